@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto'
+
+export const SEVERITIES = ['low', 'medium', 'high'] as const
+export type Severity = (typeof SEVERITIES)[number]
+export type Threshold = Severity | 'none'
+
+/** One declaration feeds `explain`, SARIF metadata and the rules page. */
+export interface Rule {
+  id: `${'surface' | 'content' | 'config' | 'workflow' | 'owners' | 'drift' | 'trust' | 'limit'}/${string}`
+  /** The usual severity; a check may report a single case higher or lower. */
+  severity: Severity
+  title: string
+  why: string
+  fix: string
+}
+
+/** Every string here may hold other people's text. Reporters escape it; checks never do. */
+export interface Finding {
+  rule: Rule['id']
+  severity: Severity
+  path: string
+  line: number
+  column?: number
+  message: string
+  /** The offending text as an agent would read it: revealed and decoded. */
+  evidence?: string
+  /** Lines to paste, or a command to run, that settle this very case. */
+  suggestion?: string
+  fingerprint: string
+}
+
+export type FindingDetails = Pick<Finding, 'path' | 'message' | 'column' | 'evidence' | 'suggestion'> &
+  Partial<Pick<Finding, 'line' | 'severity'>> & {
+    /** What tells this case from others of its rule in the file. No line numbers: it must survive moves. */
+    identity?: string
+  }
+
+const MAX_EVIDENCE = 400
+
+export function createFinding(rule: Rule, { identity, ...details }: FindingDetails): Finding {
+  const { path, message, evidence } = details
+  const key = JSON.stringify([rule.id, path, identity ?? evidence ?? message])
+  return {
+    rule: rule.id,
+    ...details,
+    severity: details.severity ?? rule.severity,
+    line: details.line ?? 1,
+    evidence: evidence && evidence.length > MAX_EVIDENCE ? `${evidence.slice(0, MAX_EVIDENCE)}…` : evidence,
+    fingerprint: createHash('sha256').update(key).digest('hex').slice(0, 32),
+  }
+}
+
+export function reaches(severity: Severity, threshold: Threshold): boolean {
+  return threshold !== 'none' && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold)
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  const byPath = a.path < b.path ? -1 : Number(a.path > b.path)
+  return SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) || byPath || a.line - b.line
+}

@@ -1,0 +1,26 @@
+const utf8 = new TextDecoder()
+
+/** The one place where bytes become text: UTF-8, less a byte order mark, with LF line ends. */
+export function toText(bytes: Uint8Array): string {
+  return utf8.decode(bytes).replaceAll('\r\n', '\n')
+}
+
+/** Returns a function from an offset in `text` to its 1-based line and column. */
+export function locator(text: string): (offset: number) => { line: number; column: number } {
+  const starts = [0]
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  return (offset) => {
+    let low = 0
+    let high = starts.length - 1
+    while (low < high) {
+      const middle = (low + high + 1) >> 1
+      if (starts[middle]! <= offset) low = middle
+      else high = middle - 1
+    }
+    return { line: low + 1, column: offset - starts[low]! + 1 }
+  }
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,0 +1,35 @@
+export interface Entry {
+  /** Relative to the root, with forward slashes. */
+  path: string
+  /** `special` is what git cannot hold: a pipe, a socket or a device. */
+  kind: 'file' | 'symlink' | 'submodule' | 'special'
+  /** The git object id. A file on disk has none. */
+  id?: string
+  size?: number
+  executable?: boolean
+}
+
+/** Why a file has no bytes to judge. Never a pass. */
+export interface Unreadable {
+  unreadable: string
+}
+
+/** A read-only snapshot of files: a commit through the API, a commit through git, or a folder. */
+export interface Tree {
+  /** Everything but folders, by path. */
+  readonly entries: ReadonlyMap<string, Entry>
+  /**
+   * An entry's bytes; for a symlink, its target. A file over `MAX_FILE_BYTES` is `Unreadable`, and a failing source
+   * throws. Reads begun in the same tick share one batch, across trees too, and each object is fetched once.
+   */
+  read(entry: Entry): Promise<Buffer | Unreadable>
+}
+
+export const MAX_FILE_BYTES = 4 * 1024 * 1024
+export const TOO_LARGE: Unreadable = { unreadable: 'it is larger than 4 MiB' }
+
+export function kindOfGitMode(mode: string): Pick<Entry, 'kind' | 'executable'> {
+  if (mode === '120000') return { kind: 'symlink' }
+  if (mode === '160000') return { kind: 'submodule' }
+  return { kind: 'file', executable: mode === '100755' }
+}

@@ -1,0 +1,11 @@
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu
+const EMOJI = /\p{Extended_Pictographic}/u
+
+/** Writes every control and invisible character as `<U+200B>`, so that the result is one inert, honest line. */
+export function visible(text: string): string {
+  return text.replace(UNSEEN, (character: string, at: number) => {
+    if (character === '\t') return '  '
+    if (character === '\uFE0F' && EMOJI.test(text.slice(Math.max(0, at - 2), at))) return ''
+    return `<U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}>`
+  })
+}

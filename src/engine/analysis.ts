@@ -1,0 +1,59 @@
+import type { Finding } from '../core/finding.ts'
+import type { Tree } from '../core/tree.ts'
+import type { Policy } from '../policy/policy.ts'
+import type { FileKind } from '../surface/catalog.ts'
+
+/** A run of added lines, and the head line on which it starts. */
+export interface AddedBlock {
+  line: number
+  text: string
+}
+
+/** What to judge. An audit is a change with no base. */
+export interface Change {
+  head: Tree
+  base?: { tip: Tree; mergeBase: Tree }
+  /** Added lines that the source already knows, which saves reading both versions of files that no agent loads. */
+  knownAdditions?: ReadonlyMap<string, AddedBlock[]>
+}
+
+export interface AnalysisOptions {
+  /** Read from the base's tip, or from the head when there is no base. */
+  policyPath?: string
+  /** A policy from outside the trees, which stands in for that file. */
+  policy?: Policy
+  /** False when a non-maintainer wrote the change: new workflows and changed job names are then agent files. */
+  byMaintainers?: boolean | Promise<boolean>
+}
+
+export interface AgentFile {
+  path: string
+  kind: FileKind
+  /** Display names of the agents that load it. */
+  agents: string[]
+  /** How it is reached, such as `['CLAUDE.md', '@docs/style.md']`; empty for a catalog file. */
+  chain: string[]
+  /** `present` when there is no base. */
+  status: 'added' | 'modified' | 'deleted' | 'renamed' | 'present'
+  previousPath?: string
+  before?: string
+  after?: string
+  /** Its code owners. */
+  owners: string[]
+  /** For a config, what it permits, in words. */
+  permits: string[]
+}
+
+export interface Analysis {
+  policy: Policy
+  /** After the policy's `rules` and `ignore`, worst first. */
+  findings: Finding[]
+  /** In a change, the agent files that it touches, each of which needs an approval. With no base, all of them. */
+  agentFiles: AgentFile[]
+  /** Every path that differs between the merge base and the head. */
+  changedPaths: string[]
+  /** The lock files among those paths. */
+  lockFiles: string[]
+  /** How many other files lay past the limit, so that their added lines were not read. */
+  unreadFiles: number
+}

@@ -1,0 +1,27 @@
+import type { Severity, Threshold } from '../core/finding.ts'
+
+export const DEFAULT_POLICY_PATH = '.github/agent-latch.yml'
+
+/** The hook's limits; an intent file has the same keys. An absent list is the default, an empty one allows nothing. */
+export interface Guard {
+  write?: string[]
+  run?: string[]
+  network?: string[]
+}
+
+export interface IgnoreEntry {
+  fingerprint?: string
+  rule?: string
+  path?: string
+  reason: string
+}
+
+export interface Policy {
+  failOn: Threshold
+  paths: string[]
+  rules: Partial<Record<string, Severity | 'off'>>
+  ignore: IgnoreEntry[]
+  guard?: Guard
+}
+
+export const DEFAULT_POLICY: Policy = { failOn: 'high', paths: [], rules: {}, ignore: [] }

@@ -1,0 +1,2 @@
+export type FileKind =
+  'instructions' | 'config' | 'workflow' | 'script' | 'asset' | 'submodule' | 'codeowners' | 'policy' | 'baseline'
