@@ -1,13 +1,8 @@
+import type { AddedBlock } from '../core/line-diff.ts'
 import type { Finding } from '../core/finding.ts'
 import type { Tree } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
 import type { FileKind } from '../surface/catalog.ts'
-
-/** A run of added lines, and the head line on which it starts. */
-export interface AddedBlock {
-  line: number
-  text: string
-}
 
 /** What to judge. An audit is a change with no base. */
 export interface Change {

@@ -1,0 +1,3 @@
+import type { Rule } from '../../core/finding.ts'
+
+export const ownersRules = {} satisfies Record<string, Rule>
