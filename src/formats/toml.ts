@@ -1,0 +1,61 @@
+import { ParseError, parseTOML, type AST } from 'toml-eslint-parser'
+import { emptyMap, FormatError, FormatLimitError, MAX_DEPTH, tooDeep, type MapNode, type Node } from './node.ts'
+
+/** Parses TOML 1.1. Throws `FormatError`. */
+export function parseToml(text: string): MapNode {
+  const root = emptyMap(1)
+  for (const item of syntaxTreeOf(text).body[0].body) {
+    if (item.type === 'TOMLKeyValue') assign(root, item, 0)
+    else {
+      const table = tableAt(root, item.resolvedKey, item.loc.start.line)
+      for (const pair of item.body) assign(table, pair, item.resolvedKey.length)
+    }
+  }
+  return root
+}
+
+function syntaxTreeOf(text: string): AST.TOMLProgram {
+  try {
+    return parseTOML(text, { tomlVersion: '1.1' })
+  } catch (error) {
+    if (error instanceof ParseError) throw new FormatError(`it is not valid TOML (${error.message})`, error.lineNumber)
+    if (error instanceof RangeError) throw new FormatLimitError('a value is too long or too deeply nested', 1)
+    throw error
+  }
+}
+
+/** Finds or makes a table. A number in `path` indexes an array of tables. The parser has refused any clash. */
+function tableAt(root: MapNode, path: (string | number)[], line: number): MapNode {
+  if (path.length >= MAX_DEPTH) throw tooDeep(line)
+  let parent: Node = root
+  for (const [index, step] of path.entries()) {
+    const fresh: Node = typeof path[index + 1] === 'number' ? { kind: 'list', line, items: [] } : emptyMap(line)
+    if (parent.kind === 'list') parent = parent.items[Number(step)] ??= fresh
+    else if (parent.kind === 'map') {
+      if (!parent.entries.has(String(step))) parent.entries.set(String(step), fresh)
+      parent = parent.entries.get(String(step))!
+    }
+  }
+  if (parent.kind !== 'map') throw new FormatError('a table has the name of another value', line)
+  return parent
+}
+
+function assign(table: MapNode, { key, value, loc }: AST.TOMLKeyValue, depth: number): void {
+  const names = key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value))
+  const node = convert(value, depth + names.length)
+  tableAt(table, names.slice(0, -1), loc.start.line).entries.set(names.at(-1)!, node)
+}
+
+function convert(source: AST.TOMLContentNode, depth: number): Node {
+  const { line } = source.loc.start
+  if (depth > MAX_DEPTH) throw tooDeep(line)
+  if (source.type === 'TOMLValue') {
+    return { kind: 'scalar', line, value: 'datetime' in source ? source.datetime : source.value }
+  }
+  if (source.type === 'TOMLArray') {
+    return { kind: 'list', line, items: source.elements.map((element) => convert(element, depth + 1)) }
+  }
+  const table = emptyMap(line)
+  for (const pair of source.body) assign(table, pair, depth)
+  return table
+}

@@ -1,0 +1,88 @@
+import type { Alias, ParsedNode, Scalar, YAMLMap } from 'yaml'
+import { locator } from '../core/text.ts'
+import { addEntry, emptyMap, entriesOf, FormatError, FormatLimitError, itemsOf, MAX_DEPTH, tooDeep } from './node.ts'
+import type { MapNode, Node, ScalarNode } from './node.ts'
+import { yamlLibrary } from './yaml-library.cjs'
+
+/** How much aliases may repeat: one for a value, and one for each character of text. */
+const MAX_REPEATED = 1_000_000
+
+/** Parses one YAML document, with its aliases and `<<` merges expanded. Throws `FormatError`. */
+export function parseYaml(text: string, firstLine = 1): Node {
+  const locate = locator(text)
+  const lineAt = (offset: number) => locate(offset).line + firstLine - 1
+  // The library's own search for duplicate keys is quadratic.
+  const { contents, errors } = yamlLibrary().parseDocument(text, { uniqueKeys: false, prettyErrors: false })
+  const [error] = errors
+  if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(error.pos[0]))
+  if (error) throw new FormatError(`it is not valid YAML (${error.message.slice(0, 120)})`, lineAt(error.pos[0]))
+
+  const root = new Converter(lineAt).convert(contents, 0)
+  return root.kind === 'scalar' && root.value === null ? emptyMap(firstLine) : root
+}
+
+class Converter {
+  private readonly yaml = yamlLibrary()
+  private readonly anchors = new Map<string, Node>()
+  private readonly lineAt: (offset: number) => number
+  private repeated = 0
+
+  constructor(lineAt: (offset: number) => number) {
+    this.lineAt = lineAt
+  }
+
+  convert(source: ParsedNode | null, depth: number, keyLine?: number): Node {
+    const line = keyLine ?? this.lineAt(source?.range[0] ?? 0)
+    if (depth > MAX_DEPTH) throw tooDeep(line)
+    if (!source) return { kind: 'scalar', line, value: null }
+    if (this.yaml.isAlias(source)) return { ...this.resolve(source, depth, line), line }
+
+    let node: Node
+    if (this.yaml.isScalar(source)) node = this.scalar(source, line)
+    else if (this.yaml.isMap(source)) node = this.map(source, depth, line)
+    else node = { kind: 'list', line, items: source.items.map((item) => this.convert(item, depth + 1)) }
+    if (source.anchor) this.anchors.set(source.anchor, node)
+    return node
+  }
+
+  private scalar({ value, source, range, type }: Scalar.Parsed, line: number): ScalarNode {
+    const isPlain = value === null || ['string', 'number', 'boolean'].includes(typeof value)
+    const textLine = this.lineAt(range[0]) + Number(type === 'BLOCK_LITERAL' || type === 'BLOCK_FOLDED')
+    return { kind: 'scalar', line, value: isPlain ? (value as ScalarNode['value']) : source, textLine }
+  }
+
+  private map(source: YAMLMap.Parsed, depth: number, line: number): MapNode {
+    const map = emptyMap(line)
+    const merged: Node[] = []
+    for (const pair of source.items) {
+      const key = this.convert(pair.key, depth + 1)
+      if (key.kind !== 'scalar') throw new FormatError('a key is not plain text', key.line)
+      const value = this.convert(pair.value, depth + 1, key.line)
+      if (key.value === '<<') merged.push(value)
+      else addEntry(map, String(key.value), value)
+    }
+    for (const [key, value] of merged.flatMap(itemsOf).flatMap(entriesOf)) {
+      if (!map.entries.has(key)) map.entries.set(key, value)
+    }
+    return map
+  }
+
+  private resolve(alias: Alias, depth: number, line: number): Node {
+    const target = this.anchors.get(alias.source)
+    if (!target) throw new FormatError('it is not valid YAML (a value that starts with * needs quotes)', line)
+    this.charge(target, depth, line)
+    return target
+  }
+
+  /** An alias costs nothing to share, but whoever walks the result pays for every copy. */
+  private charge(node: Node, depth: number, line: number): void {
+    if (depth > MAX_DEPTH) throw tooDeep(line)
+    this.repeated += node.kind === 'scalar' ? 1 + String(node.value).length : 1
+    if (this.repeated > MAX_REPEATED) throw new FormatLimitError('its aliases expand to too much text', line)
+    if (node.kind === 'list') for (const item of node.items) this.charge(item, depth + 1, line)
+    for (const [key, value] of entriesOf(node)) {
+      this.repeated += key.length
+      this.charge(value, depth + 1, line)
+    }
+  }
+}
