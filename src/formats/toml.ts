@@ -27,7 +27,7 @@ function syntaxTreeOf(text: string): AST.TOMLProgram {
 /** Finds or makes a table. A number in `path` indexes an array of tables. The parser has refused any clash. */
 function tableAt(root: MapNode, path: (string | number)[], line: number): MapNode {
   if (path.length >= MAX_DEPTH) throw tooDeep(line)
-  let parent: Node = root
+  let parent = root as Node
   for (const [index, step] of path.entries()) {
     const fresh: Node = typeof path[index + 1] === 'number' ? { kind: 'list', line, items: [] } : emptyMap(line)
     if (parent.kind === 'list') parent = parent.items[Number(step)] ??= fresh
