@@ -1,0 +1,74 @@
+import { Matcher } from './matcher.ts'
+
+/** GitHub uses the first of these that exists, and no other. */
+export const CODEOWNERS_PATHS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const
+
+/** The text of each of `CODEOWNERS_PATHS` that a tree holds. */
+export type Candidates = ReadonlyMap<string, string>
+
+export interface OwnerLine {
+  line: number
+  pattern: string
+  owners: string[]
+  /** Why GitHub skips this line. */
+  fault?: string
+}
+
+const MAX_BYTES = 3 * 1024 * 1024
+const WORD = /(?:\\.?|[^\s\\])+/gs
+const HANDLE = /^@\w[\w-]*(?:\/[\w.-]+)?$/
+const EMAIL = /^[\w.%+'-]+@[a-z\d-]+(?:\.[a-z\d-]+)+$/i
+
+export class Codeowners {
+  readonly path: string
+  readonly lines: OwnerLine[]
+  /** GitHub loads nothing from a file of 3 MB or more. */
+  readonly tooLarge: boolean
+  readonly #matcher = new Matcher()
+
+  constructor(path: string, lines: OwnerLine[], tooLarge = false) {
+    this.path = path
+    this.lines = lines
+    this.tooLarge = tooLarge
+    for (const [index, { pattern, fault }] of lines.entries()) if (!fault) this.#matcher.add(pattern, index)
+  }
+
+  /** The valid lines that match, in file order. The last one wins. */
+  matching(path: string): OwnerLine[] {
+    return this.#matcher.matches(path).map((index) => this.lines[index]!)
+  }
+
+  ownersOf(path: string): string[] {
+    return this.matching(path).at(-1)?.owners ?? []
+  }
+}
+
+export function parseCodeowners(path: string, text: string): Codeowners {
+  if (Buffer.byteLength(text) >= MAX_BYTES) return new Codeowners(path, [], true)
+
+  const lines = text.split('\n').flatMap((source, index) => {
+    const words: string[] = source.match(WORD) ?? []
+    const comment = words.findIndex((word) => word.startsWith('#'))
+    const [pattern, ...owners] = comment === -1 ? words : words.slice(0, comment)
+    return pattern === undefined ? [] : { line: index + 1, pattern, owners, fault: faultOf(pattern, owners) }
+  })
+  return new Codeowners(path, lines)
+}
+
+/** The file that GitHub uses. With none, an empty one where it should be made. */
+export function codeownersInForce(candidates: Candidates): Codeowners {
+  const path = CODEOWNERS_PATHS.find((candidate) => candidates.has(candidate)) ?? CODEOWNERS_PATHS[0]
+  return parseCodeowners(path, candidates.get(path) ?? '')
+}
+
+export function isOwner(word: string): boolean {
+  return HANDLE.test(word) || EMAIL.test(word)
+}
+
+function faultOf(pattern: string, owners: string[]): string | undefined {
+  if (pattern.startsWith('!')) return 'a pattern cannot be negated with !'
+  if (pattern.startsWith('\\#')) return 'a leading # cannot be escaped'
+  if (/[[\]\\]/.test(pattern.replace(/\\./gs, ''))) return 'brackets and backslashes must be escaped'
+  const stray = owners.find((owner) => !isOwner(owner))
+  return stray && `"${stray.slice(0, 80)}" is not an @user, an @org/team or an e-mail address`
+}
