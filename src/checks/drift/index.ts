@@ -1,0 +1,87 @@
+import { posix } from 'node:path'
+import { LatchError } from '../../core/errors.ts'
+import { createFinding, type Finding } from '../../core/finding.ts'
+import { toText } from '../../core/text.ts'
+import type { Entry, Tree } from '../../core/tree.ts'
+import { BASELINE_PATHS, covers, hasDigest, parseBaseline, type Baseline, type Pin } from './baseline.ts'
+import { driftFinding, refreshCommand, type Drift } from './findings.ts'
+import { driftRules } from './rules.ts'
+
+export interface BaselineSubject {
+  head: Tree
+  /** The agent files in `head`, less shared files with no agent settings. In a change, the touched ones suffice. */
+  agentPaths: readonly string[]
+  /** For a change: the base branch's tip, and every path that differs between the merge base and the head. */
+  change?: { tip: Tree; changedPaths: readonly string[] }
+}
+
+const MAX_LINK_HOPS = 40
+
+/** With no change: drift from the committed baselines. In a change: the files that it leaves them stale for. */
+export async function checkBaseline(subject: BaselineSubject): Promise<Finding[]> {
+  return (await Promise.all(BASELINE_PATHS.map((path) => checkOne(path, subject)))).flat()
+}
+
+async function checkOne(baselinePath: string, { head, agentPaths, change }: BaselineSubject): Promise<Finding[]> {
+  const touched = change && new Set(change.changedPaths)
+  // The baseline that will stand after the merge.
+  const holder = change && !touched?.has(baselinePath) ? change.tip : head
+  const entry = holder.entries.get(baselinePath)
+  if (!entry) return []
+
+  const baseline = await readBaseline(holder, entry)
+  if (typeof baseline === 'string') {
+    return holder === head ? [createFinding(driftRules.unreadable, { path: baselinePath, message: baseline })] : []
+  }
+  // A folder's entries have no id, and may be untracked: only `baseline check` knows whether those are new.
+  const listable = agentPaths.filter((path) => covers(baselinePath, path) && head.entries.get(path)?.id)
+  const paths = [...new Set([...baseline.keys(), ...listable])].filter((path) => touched?.has(path) ?? true)
+  const compared = await Promise.all(paths.map(async (path) => ({ path, how: await compare(head, path, baseline) })))
+
+  const suggestion = refreshCommand(baselinePath)
+  return compared
+    .filter((drift): drift is Drift => drift.how !== undefined)
+    .map((drift) =>
+      change
+        ? createFinding(driftRules.staleBaseline, {
+            path: drift.path,
+            message: `${baselinePath} no longer matches this file. Refresh it in this change.`,
+            suggestion,
+          })
+        : driftFinding(drift, `since ${baselinePath} was written`, { suggestion }),
+    )
+}
+
+/** The baseline, or why it cannot be used. */
+async function readBaseline(tree: Tree, entry: Entry): Promise<Baseline | string> {
+  const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
+  if ('unreadable' in bytes) return `This baseline cannot be read: ${bytes.unreadable}.`
+  try {
+    return parseBaseline(toText(bytes), entry.path)
+  } catch (error) {
+    if (error instanceof LatchError) return error.message
+    throw error
+  }
+}
+
+async function compare(tree: Tree, path: string, baseline: Baseline): Promise<Drift['how'] | undefined> {
+  const [entry, pin] = [tree.entries.get(path), baseline.get(path)]
+  if (!entry) return 'removed'
+  if (!pin) return entry.kind === 'submodule' ? undefined : 'added'
+  const pinned = await pinnedEntry(tree, entry, pin)
+  if (!pinned || pinned.kind === 'submodule') return 'changed'
+  const bytes = await tree.read(pinned)
+  if ('unreadable' in bytes) return 'unreadable'
+  return hasDigest(bytes, pin.digest) ? undefined : 'changed'
+}
+
+/** `sha256sum` hashes what a symlink points at. */
+async function pinnedEntry(tree: Tree, start: Entry, pin: Pin): Promise<Entry | undefined> {
+  let entry: Entry | undefined = start
+  for (let hops = 0; !pin.link && entry?.kind === 'symlink'; hops++) {
+    const target = await tree.read(entry)
+    if (hops === MAX_LINK_HOPS || 'unreadable' in target || posix.isAbsolute(toText(target))) return undefined
+    entry = tree.entries.get(posix.join(posix.dirname(entry.path), toText(target)))
+  }
+  return entry
+}
