@@ -1,0 +1,47 @@
+import type { Account } from './account.ts'
+
+/** Something that an account wrote. Times are milliseconds since the epoch. */
+export interface Post {
+  kind: 'title' | 'body' | 'comment' | 'review' | 'review comment' | 'branch name' | 'commit message'
+  /** A comment's number or a commit's SHA. */
+  id?: string
+  text: string
+  author: Account
+  createdAt: number
+  edit?: { by: Account; at: number }
+}
+
+export interface Review {
+  author: Account
+  state: 'APPROVED' | 'CHANGES_REQUESTED' | 'DISMISSED'
+  sha?: string
+  at: number
+}
+
+/** An issue, a discussion or a pull request, as it stands now. */
+export interface Thread {
+  number: number
+  author: Account
+  /** The title, the body, then the comments, oldest first. */
+  posts: Post[]
+}
+
+export interface PullRequest extends Thread {
+  head: { sha: string; branch: string; repository?: string }
+  /** Absent when the branch is in the repository itself. */
+  forkOwner?: Account
+  base: { branch: string; tip: string; isDefault: boolean }
+  /** Those that take a side, oldest first. */
+  reviews: Review[]
+  /** When the branch was last force-pushed or the base last changed: no earlier vouch outlives that. */
+  resetAt: number
+}
+
+/** Edited text belongs to its last editor. */
+export function ownerOf({ author, edit }: Post): Account {
+  return edit?.by ?? author
+}
+
+export function isComment({ kind }: Post): boolean {
+  return kind === 'comment' || kind === 'review' || kind === 'review comment'
+}

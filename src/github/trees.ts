@@ -1,0 +1,37 @@
+import { memoize } from '../core/memoize.ts'
+import { kindOfGitMode, MAX_FILE_BYTES, TOO_LARGE, type Entry, type Tree } from '../core/tree.ts'
+import { blobLoader } from './blobs.ts'
+import { ApiError, type Api } from './client.ts'
+
+export type TreeReader = (commitSha: string) => Promise<Tree>
+
+/** Opens commits as trees. They share their requests, so a folder or file that two of them hold is fetched once. */
+export function treeReader(api: Api): TreeReader {
+  const blobs = blobLoader(api)
+  const fetchTree = async (sha: string, recursive?: 'true') =>
+    (await api.octokit.git.getTree({ ...api.repo, tree_sha: sha, ...(recursive && { recursive }) })).data
+
+  const list: (sha: string) => Promise<Entry[]> = memoize(async (sha) => {
+    const whole = await fetchTree(sha, 'true')
+    const { tree, truncated } = whole.truncated ? await fetchTree(sha) : whole
+    if (truncated) throw new ApiError(`The folder with tree id ${sha} holds more entries than GitHub will list.`)
+    const entries = tree
+      .filter(({ type }) => type !== 'tree')
+      .map(({ path, mode, sha: id, size }): Entry => ({ path, id, size, ...kindOfGitMode(mode) }))
+    if (!whole.truncated) return entries
+    const folders = tree.filter(({ type }) => type === 'tree')
+    const nested = await Promise.all(
+      folders.map(async ({ path, sha: id }) =>
+        (await list(id)).map((entry) => ({ ...entry, path: `${path}/${entry.path}` })),
+      ),
+    )
+    return entries.concat(nested.flat())
+  })
+
+  const read: Tree['read'] = async ({ kind, id, size = 0 }) => {
+    if (kind === 'submodule') return { unreadable: 'it is a submodule' }
+    return size > MAX_FILE_BYTES ? TOO_LARGE : blobs.load({ id: id!, size })
+  }
+
+  return memoize(async (sha) => ({ entries: new Map((await list(sha)).map((entry) => [entry.path, entry])), read }))
+}
