@@ -1,2 +1,82 @@
-export type FileKind =
-  'instructions' | 'config' | 'workflow' | 'script' | 'asset' | 'submodule' | 'codeowners' | 'policy' | 'baseline'
+import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
+import { AGENTS } from './agents.ts'
+import { kindByName, type FileKind } from './file-kinds.ts'
+import { foldPath } from './paths.ts'
+
+export { AGENTS, type FileKind }
+
+export interface Classification {
+  kind: FileKind
+  /** Display names of the agents that load it. */
+  agents: string[]
+  /** Whether it counts only for what it holds: an editor's settings, `.env`, or a workflow, which may run no agent. */
+  shared: boolean
+}
+
+export const BASELINE_PATH = '.github/agent-latch.sha256'
+
+/** The files that guard the agent files. They mean something only at these very paths. */
+const GUARD_FILES = new Map<string, FileKind>([
+  [DEFAULT_POLICY_PATH, 'policy'],
+  [BASELINE_PATH, 'baseline'],
+  ['.github/codeowners', 'codeowners'],
+  ['codeowners', 'codeowners'],
+  ['docs/codeowners', 'codeowners'],
+])
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
+// Claude Code keeps whole checkouts here, whose ordinary files are not its own.
+const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
+
+const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
+const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
+const ANY_PATTERN = atAnyDepth(PATTERNS)
+const MATCHERS = AGENTS.map(({ name, files, shared = [] }) => ({
+  name,
+  own: atAnyDepth(files),
+  shared: atAnyDepth(shared),
+}))
+const ANY_LEADING_FOLDER = atAnyDepth(PATTERNS.flatMap(leadingFolders))
+
+/** Says what a path is by its name alone. What such files import, link to or run is `mapSurface`'s to find. */
+export function classify(path: string): Classification | undefined {
+  const folded = foldPath(path)
+  const guardKind = GUARD_FILES.get(folded)
+  if (guardKind) return { kind: guardKind, agents: [], shared: false }
+  if (!ANY_PATTERN.test(folded))
+    return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
+
+  const inProject = folded.replace(WORKTREE, '')
+  for (const role of ['own', 'shared'] as const) {
+    const agents = MATCHERS.filter((matcher) => matcher[role].test(inProject)).map(({ name }) => name)
+    if (agents.length > 0) return { kind: kindByName(inProject), agents, shared: role === 'shared' }
+  }
+  return undefined
+}
+
+/** Whether agents look inside a folder of this name, so that a link or a submodule there supplies their files. */
+export function isAgentFolder(path: string): boolean {
+  return ANY_LEADING_FOLDER.test(foldPath(path))
+}
+
+/** CODEOWNERS patterns that cover every file of the catalog but the shared ones, with none that another covers. */
+export function codeownersPatterns(): string[] {
+  const folders = OWN_PATTERNS.filter((pattern) => pattern.endsWith('/**')).map((pattern) => pattern.slice(0, -2))
+  return OWN_PATTERNS.filter(
+    (pattern) => !folders.some((folder) => pattern.startsWith(folder) && pattern !== `${folder}**`),
+  )
+    .map((pattern) => pattern.replace(/\*\*$/, ''))
+    .map((pattern) => (pattern.slice(0, -1).includes('/') ? `**/${pattern}` : pattern))
+}
+
+function atAnyDepth(patterns: string[]): RegExp {
+  const sources = [...new Set(patterns)].map((pattern) => {
+    const source = pattern.toLowerCase().replaceAll('.', '\\.')
+    return source.endsWith('/**') ? source.slice(0, -2) : `${source.replaceAll('*', '[^/]*')}$`
+  })
+  return new RegExp(`(?:^|/)(?:${sources.join('|') || '(?!)'})`)
+}
+
+function leadingFolders(pattern: string): string[] {
+  const names = pattern.split('/')
+  return names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'))
+}

@@ -1,0 +1,70 @@
+import DataLoader from 'dataloader'
+import { LatchError } from '../core/errors.ts'
+import { kindOfGitMode, type Entry, type Tree, type Unreadable } from '../core/tree.ts'
+import { byteAllowance } from './limits.ts'
+import { git, gitAnswer } from './run-git.ts'
+
+type BlobLoader = DataLoader<string, Buffer | Unreadable>
+
+const ENTRY_FORMAT = /(\d{6}) (?:[a-z]+ )?([\da-f]+)(?: (\d))?\t([^\0]*)\0/gy
+const loaders = new Map<string, BlobLoader>()
+
+/** A commit's files, read as git objects. */
+export function gitTree(repoDir: string, revision: string): Tree {
+  return treeOf(repoDir, git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision]))
+}
+
+/** The files that the next commit would hold. */
+export function stagedTree(repoDir: string): Tree {
+  return treeOf(repoDir, git(repoDir, ['ls-files', '--stage', '-z', '--full-name', '--', ':/']))
+}
+
+/** The full id of the commit that `revision` names, if there is one. */
+export function commitOf(repoDir: string, revision: string): string | undefined {
+  return gitAnswer(repoDir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
+}
+
+export function mergeBaseOf(repoDir: string, one: string, other: string): string | undefined {
+  return gitAnswer(repoDir, ['merge-base', one, other])
+}
+
+function treeOf(repoDir: string, listing: Buffer): Tree {
+  const entries = new Map<string, Entry>()
+  for (const [, mode = '', id, stage = '0', path = ''] of listing.toString().matchAll(ENTRY_FORMAT)) {
+    if (stage !== '0') throw new LatchError(`${path} has an unresolved merge conflict. Resolve it and stage the file.`)
+    // Names that are not UTF-8 can decode alike, and one file would then hide the other.
+    if (entries.has(path)) throw new LatchError(`Two files have the name ${path}. Rename one of them.`)
+    const { kind, executable } = kindOfGitMode(mode)
+    entries.set(path, { path, kind, id, executable })
+  }
+  const loader = loaders.get(repoDir) ?? blobLoader(repoDir)
+  loaders.set(repoDir, loader)
+  return {
+    entries,
+    read: ({ kind, id }) =>
+      kind === 'submodule' ? Promise.resolve({ unreadable: 'it is a submodule' }) : loader.load(id!),
+  }
+}
+
+function blobLoader(repoDir: string): BlobLoader {
+  const refusal = byteAllowance()
+  const catFile = (option: string, ids: readonly string[]) =>
+    git(repoDir, ['cat-file', option], ids.map((id) => `${id}\n`).join(''))
+
+  return new DataLoader((ids) => {
+    const sizes = catFile('--batch-check=%(objectsize)', ids).toString().split('\n', ids.length).map(Number)
+    const missing = ids.find((_, index) => Number.isNaN(sizes[index]))
+    if (missing) throw new LatchError(`This clone lacks object ${missing}. Fetch without --filter and run again.`)
+
+    const refusals = sizes.map(refusal)
+    const wanted = ids.filter((_, index) => !refusals[index])
+    const output = catFile('--batch', wanted)
+    let offset = 0
+    const nextBlob = (size: number) => {
+      const start = output.indexOf('\n', offset) + 1
+      offset = start + size + 1
+      return output.subarray(start, start + size)
+    }
+    return Promise.resolve(sizes.map((size, index) => refusals[index] ?? nextBlob(size)))
+  })
+}

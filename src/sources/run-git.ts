@@ -1,0 +1,29 @@
+import { spawnSync } from 'node:child_process'
+import { LatchError } from '../core/errors.ts'
+
+// A repository's own config can name programs. Of those, the plumbing that we call would run only the file system
+// monitor and, to fetch a missing object, a transport.
+const INERT_OPTIONS = ['--no-replace-objects', '--no-optional-locks', '-c', 'core.fsmonitor=']
+const INERT_VARIABLES = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
+
+/** The output of a git plumbing command. */
+export function git(repoDir: string, args: string[], input?: string): Buffer {
+  const { status, stdout, stderr } = start(repoDir, args, input)
+  if (status !== 0) throw new LatchError(`git ${args[0]} failed: ${stderr.toString().trim().split('\n').at(-1)}`)
+  return stdout
+}
+
+/** The one-line answer of a command that exits with 1 when there is none. */
+export function gitAnswer(repoDir: string, args: string[]): string | undefined {
+  const { status, stdout, stderr } = start(repoDir, args)
+  if (status === 1) return undefined
+  if (status !== 0) throw new LatchError(`git ${args[0]} failed: ${stderr.toString().trim().split('\n')[0]}`)
+  return stdout.toString().trim()
+}
+
+function start(repoDir: string, args: string[], input?: string) {
+  const env = { ...process.env, ...INERT_VARIABLES }
+  const result = spawnSync('git', ['-C', repoDir, ...INERT_OPTIONS, ...args], { env, input, maxBuffer: Infinity })
+  if (result.error && result.status === null) throw new LatchError(`Cannot run git: ${result.error.message}`)
+  return result
+}

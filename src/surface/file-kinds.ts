@@ -1,0 +1,41 @@
+export type FileKind =
+  'instructions' | 'config' | 'workflow' | 'script' | 'asset' | 'submodule' | 'codeowners' | 'policy' | 'baseline'
+
+const MARKDOWN = /\.(?:md|mdc|mdx|markdown)$/i
+const PROSE = /\.(?:txt|rst|adoc)$|(?:^|\/)[^./]+$|(?:^|\/)\.(?:[a-z]*rules[^/]*|goosehints|augment-guidelines)$/
+const COMMAND_PROMPT = /(?:^|\/)commands\/.*\.toml$/s
+const SETTINGS = /\.(?:jsonc?|toml|ya?ml|rules|env|roomodes|code-workspace)$/
+const WORKFLOW = /(?:^|\/)\.github\/workflows\/[^/]+\.ya?ml$/
+const IN_SKILL = /(?:^|\/)skills?\/[^/]+\//
+const SKILL_SETTINGS = /\/(?:\.?mcp\.json|hooks\.json|plugin\.json|agents\/openai\.ya?ml)$/
+const BINARY = new RegExp(
+  `\\.(?:${[
+    'png|jpe?g|gif|webp|avif|heic|bmp|ico|icns|tiff?|psd',
+    'woff2?|ttf|otf|ttc|eot',
+    'mp[34]|m4[av]|mov|webm|wav|ogg|flac',
+    'pdf|docx?|xlsx?|pptx?',
+    'zip|gz|tgz|bz2|xz|zst|7z|tar|jar|lockb|pyc|ds_store',
+  ].join('|')})$`,
+  'i',
+)
+
+export function isMarkdown(path: string): boolean {
+  return MARKDOWN.test(path)
+}
+
+/** Images, fonts, media and archives: files that nobody expects to be text. */
+export function hasBinaryName(path: string): boolean {
+  return BINARY.test(path)
+}
+
+/** What a file is to the agent whose folder holds it. `script` is any text that is neither prose nor settings. */
+export function kindByName(folded: string): FileKind {
+  if (MARKDOWN.test(folded)) return 'instructions'
+  if (BINARY.test(folded)) return 'asset'
+  if (WORKFLOW.test(folded)) return 'workflow'
+  if (PROSE.test(folded)) return /(?:^|\/)(?:hooks|scripts|bin)\/[^./]+$/.test(folded) ? 'script' : 'instructions'
+  if (!SETTINGS.test(folded)) return 'script'
+  if (folded.endsWith('.toml') && COMMAND_PROMPT.test(folded)) return 'instructions'
+  // A skill's JSON and YAML files are its own data and templates, which no agent parses as settings.
+  return IN_SKILL.test(folded) && !SKILL_SETTINGS.test(folded) ? 'script' : 'config'
+}
