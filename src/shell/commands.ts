@@ -1,8 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
-import { LatchError } from '../core/errors.ts'
+import { checkDepth } from './depth.ts'
 import { unwrap } from './wrappers.ts'
-
-const MAX_DEPTH = 400
 
 /**
  * The argv of every command in a shell script, in source order, with quotes undone and expansions left as written.
@@ -30,8 +28,4 @@ export function simpleCommands(script: string): string[][] {
 
   visit(parse(script), 0)
   return found
-}
-
-export function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) throw new LatchError('The shell command is nested too deeply to read.')
 }

@@ -20,7 +20,7 @@ interface Wrapper {
 }
 
 export const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash'
-export const XARGS_VALUED = '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines'
+export const XARGS_VALUED = '-a -d -E -I -j -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines'
 
 /** Programs that run another command. A key lists names; `uv:run` is a sub-command. */
 const WRAPPERS: Record<string, Wrapper> = {
@@ -38,8 +38,9 @@ const WRAPPERS: Record<string, Wrapper> = {
   'cross-env corepack valgrind firejail systemd-run unshare setpriv prlimit rlwrap winpty arch': {},
   'ionice strace ltrace xvfb-run': { valued: '-c -n -o -e -p -s -u -E' },
   'taskset chrt chroot faketime direnv:exec': { skip: 1 },
+  'dotenv agent-latch:exec': { valued: '-e -f --env --config' },
   flock: { valued: '-w -E --timeout', script: '-c --command', skip: 1 },
-  xargs: { valued: XARGS_VALUED },
+  'xargs parallel': { valued: XARGS_VALUED },
   eval: { joins: true },
   watch: { valued: '-n --interval', joins: true },
   'concurrently hyperfine tmux:new tmux:new-session tmux:new-window tmux:send-keys tmux:run-shell': {

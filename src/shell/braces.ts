@@ -1,0 +1,26 @@
+const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?\d+)?$/i
+/** Numbers in a longer range name nothing that its first ones and its last do not. */
+const MAX_RANGE = 64
+
+/** The alternatives of one brace expansion, `{a,b}` or `{1..3}`, still as shell source. */
+export function braceAlternatives(source: string): string[] {
+  const body = source.slice(1, -1)
+  const range = RANGE.exec(body)
+  if (range?.[1]) return sequence(Number(range[1]), Number(range[2])).map(String)
+  if (range) return sequence(body.charCodeAt(0), body.charCodeAt(3)).map((code) => `\\${String.fromCharCode(code)}`)
+
+  const alternatives = ['']
+  let depth = 0
+  for (const token of body.match(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|./gs) ?? []) {
+    if (token === '{' || token === '(') depth++
+    if (token === '}' || token === ')') depth--
+    if (token === ',' && depth === 0) alternatives.push('')
+    else alternatives[alternatives.length - 1] += token
+  }
+  return alternatives.length > 1 ? alternatives : [`\\{${body}\\}`]
+}
+
+function sequence(from: number, to: number): number[] {
+  const length = Math.min(Math.abs(to - from), MAX_RANGE)
+  return [...Array.from({ length }, (_, step) => from + step * Math.sign(to - from)), to]
+}

@@ -1,0 +1,16 @@
+import { derivedFrom } from './marks.ts'
+import type { State } from './system.ts'
+
+const MAX_STATES = 16
+
+/** The distinct states. Past a limit they become one, in which whatever they disagree on is unknown. */
+export function distinct(...lists: State[][]): State[] {
+  const states = [...new Set(lists.flat())]
+  if (states.length <= MAX_STATES) return states
+
+  const agreed = (values: string[][]) =>
+    new Set(values.map((value) => value.join('\0'))).size === 1 ? values[0]! : [derivedFrom(...values.flat())]
+  const names = new Set(states.flatMap(({ variables }) => [...variables.keys()]))
+  const variables = new Map([...names].map((name) => [name, agreed(states.map((s) => s.variables.get(name) ?? []))]))
+  return [...new Set(states.map(({ cwd }) => cwd))].map((cwd) => ({ cwd, variables }))
+}
