@@ -1,0 +1,65 @@
+import type { Account } from '../core/account.ts'
+import type { Finding } from '../core/finding.ts'
+import type { Post } from '../core/thread.ts'
+import type { Analysis } from '../engine/analysis.ts'
+import type { Policy } from '../policy/policy.ts'
+
+export interface Person {
+  account: Account
+  /** `listed` may start an agent; only `maintainer` may also change agent files and vouch. */
+  standing: 'maintainer' | 'listed' | 'stranger'
+  /** Teams on the allow list that the token could not look into. */
+  unreadTeams?: string[]
+}
+
+export const isMaintainer = ({ standing }: Person) => standing === 'maintainer'
+export const isStranger = ({ standing }: Person) => standing === 'stranger'
+
+export interface Actor extends Person {
+  role: 'sender' | 're-runner' | 'upstream actor'
+  /** They only opened or updated their own pull request, so a vouch for it speaks for them too. */
+  asAuthor: boolean
+}
+
+export interface Vouch {
+  kind: 'run' | 'review' | 'approve'
+  by: Account
+  sha: string
+  /** Set when it was given before the base was merged in: the fingerprints of the findings that it saw then. */
+  carried?: ReadonlySet<string>
+}
+
+/** A range of commits with one set of authors, or a whole repository. */
+export interface JudgedPart {
+  /** Set when a maintainer can vouch for it. */
+  pull?: { number: number; sha: string }
+  /** False for a whole repository, which nobody is asking to change. */
+  isChange: boolean
+  /** False when it was scanned for `check` alone, and has no say in whether an agent may run. */
+  gates: boolean
+  authors: Person[]
+  /** Who pushed, where that matters; `unknown` when the branch's history could not be read. */
+  pushers: Person[] | 'unknown'
+  analysis: Analysis
+  vouches: Vouch[]
+}
+
+/** Text that holds a finding or was edited late. */
+export interface FlaggedPost {
+  post: Post
+  owner: Person
+  findings: Finding[]
+  isTrigger: boolean
+  /** For a commit message, the part whose `approve` command can accept it. */
+  part?: JudgedPart
+}
+
+/** All that the decision rests on. */
+export interface Facts {
+  /** Why no agent may run on this event, whoever sent it. */
+  refusal?: string
+  policy: Policy
+  actors: Actor[]
+  parts: JudgedPart[]
+  flagged: FlaggedPost[]
+}

@@ -1,0 +1,30 @@
+import type { PullRequest } from '../core/thread.ts'
+import type { Api } from '../github/client.ts'
+import { branchTip, compare } from '../github/compare.ts'
+import type { Push } from '../github/people.ts'
+import { readPullRequest, stackBase } from '../github/pull-request.ts'
+import { authorsOf, type Subject } from './subject.ts'
+
+interface PullEvent {
+  number: number
+  /** The event's own commit. A comment names none, and gets the head as it stands. */
+  sha?: string
+  push?: Push
+  stackBase?: string
+}
+
+export async function pullSubject(api: Api, event: PullEvent): Promise<Subject> {
+  // The base is read afresh: a re-run's payload is stale, and the pull request may have been retargeted since.
+  const request = await readPullRequest(api, event.number)
+  const sha = event.sha ?? request.head.sha
+  const tip = await tipToLandOn(api, request, event)
+  const comparison = await compare(api, tip, sha)
+  const pull = { request, sha, push: event.push }
+  return { headSha: sha, parts: [{ head: sha, tip, base: comparison.mergeBase, comparison, authors: authorsOf(request), pull }] }
+}
+
+/** A stacked pull request lands where its stack does. The branch below it is unreviewed, and may not set its rules. */
+async function tipToLandOn(api: Api, { number, base }: PullRequest, event: PullEvent): Promise<string> {
+  const trunk = base.isDefault ? undefined : (event.stackBase ?? (await stackBase(api, number)))
+  return trunk && trunk !== base.branch ? branchTip(api, trunk) : base.tip
+}

@@ -1,0 +1,102 @@
+import type { Api } from '../github/client.ts'
+import { defaultBranch } from '../github/compare.ts'
+import type { RunEvent } from '../github/event.ts'
+import { openPullsAt } from '../github/find-pulls.ts'
+import { toAccount } from '../github/people.ts'
+import { readThread } from '../github/threads.ts'
+import { payloadOf, pullNumberOf, required } from './payload.ts'
+import { pullSubject } from './pull-subject.ts'
+import { pushSubject } from './push-subject.ts'
+import { queueSubject } from './queue-subject.ts'
+import { wholeRepository, type Subject } from './subject.ts'
+
+type Reader = (api: Api, event: RunEvent) => Promise<Subject>
+
+const NO_COMMIT = /^0+$/
+
+const fromPull: Reader = (api, event) => {
+  const { number, head, stack } = required(event, 'pull_request')
+  const { action, sender } = payloadOf(event)
+  const push = action === 'synchronize' ? { by: toAccount(sender), after: head.sha } : undefined
+  return pullSubject(api, { number, sha: head.sha, push, stackBase: stack?.base.ref })
+}
+
+const fromThread =
+  (kind: 'issue' | 'discussion'): Reader =>
+  async (api, event) => {
+    const { number } = required(event, kind)
+    if (pullNumberOf(event)) return pullSubject(api, { number })
+    const [{ tip }, thread] = await Promise.all([defaultBranch(api), readThread(api, kind, number)])
+    return { headSha: tip, parts: [wholeRepository(tip)], thread, textOnly: true }
+  }
+
+const fromRepository: Reader = async (api, event) => {
+  const { tip } = await defaultBranch(api)
+  const head = event.name === 'workflow_dispatch' ? event.sha : tip
+  return { headSha: head, parts: [wholeRepository(head, tip)] }
+}
+
+const fromQueue: Reader = (api, event) => {
+  const { head_sha, base_ref } = required(event, 'merge_group')
+  return queueSubject(api, head_sha, base_ref.replace(/^refs\/heads\//, ''))
+}
+
+const fromPush: Reader = async (api, event) => {
+  const { sender, before = '0', forced, head_commit } = payloadOf(event)
+  const [ref, after] = [required(event, 'ref'), required(event, 'after')]
+  if (NO_COMMIT.test(after)) return { headSha: '', parts: [], refusal: 'The push deleted its branch, so there is no commit to run on.' }
+  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
+  return pushSubject(api, {
+    branch,
+    before: branch && !NO_COMMIT.test(before) ? before : undefined,
+    // For an annotated tag, `after` is the tag object.
+    after: branch ? after : (head_commit?.id ?? after),
+    forced,
+    authors: [toAccount(sender)],
+  })
+}
+
+const fromUpstream: Reader = async (api, event) => {
+  const { head_sha: sha, head_branch, head_repository, actor } = required(event, 'workflow_run')
+  const [number] = await pullsOf(api, event)
+  if (number) return pullSubject(api, { number, sha })
+  const isOurs = head_repository?.full_name.toLowerCase() === `${api.repo.owner}/${api.repo.repo}`.toLowerCase()
+  const authors = isOurs ? [toAccount(actor)] : [toAccount(actor), toAccount(head_repository?.owner)]
+  return pushSubject(api, { branch: (isOurs && head_branch) || undefined, before: 'parent', after: sha, authors })
+}
+
+const READERS = new Map<string, Reader>([
+  ['pull_request', fromPull],
+  ['pull_request_target', fromPull],
+  ['pull_request_review', fromPull],
+  ['pull_request_review_comment', fromPull],
+  ['issues', fromThread('issue')],
+  ['issue_comment', fromThread('issue')],
+  ['discussion', fromThread('discussion')],
+  ['discussion_comment', fromThread('discussion')],
+  ['merge_group', fromQueue],
+  ['push', fromPush],
+  ['workflow_run', fromUpstream],
+  ['schedule', fromRepository],
+  ['workflow_dispatch', fromRepository],
+  ['repository_dispatch', fromRepository],
+])
+
+export function unknownEventRefusal({ name }: RunEvent): string | undefined {
+  if (READERS.has(name)) return undefined
+  return `The event "${name}" is not one that agent-latch can judge. It knows ${[...READERS.keys()].join(', ')}.`
+}
+
+export async function readSubject(api: Api, event: RunEvent): Promise<Subject> {
+  const subject = await (READERS.get(event.name) ?? fromRepository)(api, event)
+  return { refusal: unknownEventRefusal(event), ...subject }
+}
+
+/** The pull requests that an event is about: the one it names, or those of the run that woke it. */
+export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
+  const upstream = payloadOf(event).workflow_run
+  if (!upstream) return [pullNumberOf(event) ?? []].flat()
+  if (!upstream.event.startsWith('pull_request')) return []
+  const owner = upstream.head_repository?.full_name.split('/')[0] ?? api.repo.owner
+  return openPullsAt(api, { sha: upstream.head_sha, label: `${owner}:${upstream.head_branch}` })
+}

@@ -1,0 +1,48 @@
+import type { Account } from '../core/account.ts'
+import type { Post, PullRequest, Thread } from '../core/thread.ts'
+import type { Comparison } from '../github/compare.ts'
+import type { Push } from '../github/people.ts'
+
+/** A range of commits with one set of authors. Without `base`, a whole repository. */
+export interface Part {
+  head: string
+  /** The commit whose policy and CODEOWNERS rule. */
+  tip: string
+  base?: string
+  /** Set when it compares exactly `base` with `head`. */
+  comparison?: Comparison
+  authors: Account[]
+  pull?: {
+    request: PullRequest
+    /** The commit of the pull request that these commits stand for, which a vouch must name. */
+    sha: string
+    /** The push that this event reports. */
+    push?: Push
+  }
+}
+
+/** What an event asks us to judge. */
+export interface Subject {
+  headSha: string
+  parts: Part[]
+  /** The issue or discussion; a pull request's text comes with its part. */
+  thread?: Thread
+  /** Set for an event with no change, whose gate looks at text alone. */
+  textOnly?: boolean
+  /** Why no agent may run on this event, whoever sent it. */
+  refusal?: string
+}
+
+/** When an event happened, and the text as its payload has it. */
+export interface Trigger {
+  at: number
+  posts: Post[]
+}
+
+export function wholeRepository(head: string, tip = head): Part {
+  return { head, tip, authors: [] }
+}
+
+export function authorsOf({ author, forkOwner }: PullRequest): Account[] {
+  return forkOwner ? [author, forkOwner] : [author]
+}
