@@ -1,0 +1,140 @@
+// What a change lets an agent's job do that it could not do before.
+import { programName } from '../../shell/options.ts'
+import type { AgentStep } from './agents.ts'
+import { commandsOf } from './commands.ts'
+import type { Exposed } from './exposure.ts'
+import type { Hazard } from './hazard.ts'
+import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from './model.ts'
+import type { AgentWorkflow } from './read.ts'
+import { workflowRules as rules } from './rules.ts'
+import { watchesEgress } from './sandbox.ts'
+
+/** Inputs and flags whose items each grant something. */
+const GRANTING_INPUTS =
+  'allowed_tools mcp_config plugins plugin_marketplaces additional_permissions extensions settings codex-home responses-api-endpoint permission-profile enable-github-mcp endpoint path_to_claude_code_executable'.split(
+    ' ',
+  )
+const GRANTING_FLAG =
+  /^--(?:allowed-?tools|allow-(?:tool|url|domains)|mcp-config|additional-mcp-config|add-dir|plugin-dir|settings|search)$/i
+const DENYING_FLAG = /^--(?:disallowed-?tools|deny-(?:tool|url))$/i
+const HARMLESS = /^(?:read|grep|glob|ls|todowrite|false|[\d.]+)$/i
+const ITEM = /(?:[^\s,(){}[\]"']|\([^()]{0,200}\))+/g
+const ROUTING = /_(?:base_url|api_base|proxy)$|^node_options$/
+
+export function newCapabilities(before: AgentWorkflow | undefined, after: Exposed): Hazard[] {
+  const unclaimed = [...(before?.agents ?? [])]
+  const claim = (matches: (old: AgentStep) => boolean) => {
+    const at = unclaimed.findIndex(matches)
+    return at === -1 ? undefined : unclaimed.splice(at, 1)[0]
+  }
+  const inPlace = after.agents.map(({ name, job }) => claim((old) => old.name === name && old.job.id === job.id))
+  const compared = new Set<Job>()
+  return after.agents.flatMap((agent, at): Hazard[] => {
+    const { job, step, name } = agent
+    const old = inPlace[at] ?? claim((candidate) => candidate.name === name)
+    const hazard = { rule: rules.newCapability, job, line: lineOf(step, step.run ? 'run' : 'uses') }
+    if (!before || !old) {
+      const gated = after.obeysLatch(agent)
+      const message = `Job "${job.name}" now runs ${name}${gated ? ', behind agent-latch' : ''}.`
+      return [{ ...hazard, severity: gated ? 'low' : 'high', message, parts: [name] }]
+    }
+    const swapped = old.step.action.toLowerCase() !== step.action.toLowerCase()
+    const firstOfJob = !compared.has(job)
+    compared.add(job)
+    return [
+      ...(swapped
+        ? [{ ...hazard, message: `${name} now comes from ${step.action || 'a script'}.`, parts: [step.action] }]
+        : []),
+      ...newGrants(grantsOf(before, old), grantsOf(after, agent), agent),
+      ...liftedDenials(old, agent),
+      ...(firstOfJob ? newSteps(after, old.job, job) : []),
+    ]
+  })
+}
+
+/** Each grant in words, with its line. */
+function grantsOf(workflow: AgentWorkflow, agent: AgentStep): Map<string, number> {
+  const { step, job } = agent
+  const grants = new Map<string, number>()
+  for (const input of GRANTING_INPUTS) {
+    for (const item of itemsIn(inputOf(step, input))) grants.set(item, lineOf(step, 'with', input))
+  }
+  for (const [item, flag] of flagged(agent, GRANTING_FLAG)) grants.set(item, lineWithin(agent.argsText!, flag))
+  if (agent.args.some((arg) => arg.endsWith('network_access=true'))) grants.set('network access', agent.argsText!.line)
+  if (inputOf(step, 'sandbox') !== 'read-only' && agent.name === 'Codex')
+    grants.set('a writable workspace', lineOf(step, 'with', 'sandbox'))
+  for (const { env } of [workflow, job, step]) {
+    for (const [name, { text, line }] of env) if (ROUTING.test(name)) grants.set(`${name.toUpperCase()}=${text}`, line)
+  }
+  return grants
+}
+
+function itemsIn(text: string): string[] {
+  return (text.match(ITEM) ?? []).filter((item) => /\w/.test(item) && !HARMLESS.test(item))
+}
+
+/** The items that follow a flag, each with that flag. A flag with none stands for itself. */
+function flagged({ args }: AgentStep, flags: RegExp): Map<string, string> {
+  const items = new Map<string, string>()
+  let flag: string | undefined
+  for (const word of args.flatMap((arg) => (arg.startsWith('--') ? arg.split(/=(.*)/s, 2) : [arg]))) {
+    if (word.startsWith('-')) flag = flags.test(word) ? word : undefined
+    if (flag === '--search') items.set('web search', flag)
+    else if (flag && flag !== word) for (const item of itemsIn(word)) items.set(item, flag)
+  }
+  return items
+}
+
+function newGrants(old: Map<string, number>, current: Map<string, number>, { job, name }: AgentStep): Hazard[] {
+  // `Bash(npm test)` is narrower than `Bash` or `Bash(npm:*)`.
+  const broad = [...old.keys()].map((grant) =>
+    grant.includes('(') ? /^(.*[^:]):?\*\)$/.exec(grant)?.[1] : `${grant}(`,
+  )
+  const prefixes = broad.filter((prefix) => prefix !== undefined).slice(0, 200)
+  const added = [...current].filter(
+    ([grant]) => !old.has(grant) && !prefixes.some((prefix) => grant.startsWith(prefix)),
+  )
+  if (added.length === 0) return []
+  const parts = added.map(([grant]) => grant)
+  return [
+    { rule: rules.newCapability, job, line: added[0]![1], message: `${name} is newly given ${listed(parts)}.`, parts },
+  ]
+}
+
+function liftedDenials(old: AgentStep, agent: AgentStep): Hazard[] {
+  const denied = (of: AgentStep) =>
+    new Set([...flagged(of, DENYING_FLAG).keys(), ...itemsIn(inputOf(of.step, 'disallowed_tools'))])
+  const kept = denied(agent)
+  const parts = [...denied(old)].filter((item) => !kept.has(item))
+  if (parts.length === 0) return []
+  const line = agent.argsText?.line ?? agent.step.node.line
+  return [
+    {
+      rule: rules.newCapability,
+      job: agent.job,
+      line,
+      message: `${agent.name} is no longer denied ${listed(parts)}.`,
+      parts,
+    },
+  ]
+}
+
+/** A warning only: set-up steps change often, and judging them is a workflow linter's job. */
+function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Hazard[] {
+  const runBy = (step: Step) =>
+    step.run ? commandsOf(step.run.text).map(([word]) => programName(word!)) : [step.action.toLowerCase()]
+  const known = new Set([...old.steps.flatMap(runBy), 'echo', 'printf', 'set', 'exit', 'cd', 'test', '['])
+  const judged = new Set([...workflow.agents, ...workflow.latches].map(({ step }) => step))
+  return job.steps.flatMap((step) => {
+    if (judged.has(step) || isCheckout(step) || watchesEgress(step)) return []
+    const parts = [...new Set(runBy(step))].filter((name) => !known.has(name))
+    if (parts.length === 0) return []
+    const message = `The agent's job "${job.name}" now also runs ${listed(parts)}.`
+    return { rule: rules.newCapability, job, line: step.node.line, severity: 'medium', message, parts }
+  })
+}
+
+function listed(items: string[]): string {
+  const shown = items.slice(0, 6).map((item) => item.slice(0, 80))
+  return shown.join(', ') + (items.length > shown.length ? ` and ${items.length - shown.length} more` : '')
+}

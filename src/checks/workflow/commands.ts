@@ -1,0 +1,17 @@
+import { simpleCommands } from '../../shell/commands.ts'
+import { replaceSplices } from './expressions.ts'
+
+/** The commands in a `run` script. A `${{ }}` is no shell syntax, so each stands as a variable. */
+export function commandsOf(script: string): string[][] {
+  return simpleCommands(replaceSplices(script, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION')))
+}
+
+/** The words of an input that holds command-line arguments, over any number of lines or as a JSON list. */
+export function argumentsOf(text: string): string[] {
+  const plain = replaceSplices(text, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION'))
+  const lines = plain.split('\n').filter((line) => !line.trimStart().startsWith('#'))
+  const separator = plain.trimStart().startsWith('[')
+    ? /(?:"(?:\\.|[^"\\])*"?|[^\s",[\]])+/g
+    : /(?:"(?:\\.|[^"\\])*"?|'[^']*'?|[^\s"'])+/g
+  return (lines.join('\n').match(separator) ?? []).map((word) => word.replace(/["']/g, ''))
+}

@@ -1,0 +1,125 @@
+// What an agent that has been talked round could take or use.
+import { entriesOf, textOf } from '../../formats/node.ts'
+import type { AgentStep } from './agents.ts'
+import type { Exposed } from './exposure.ts'
+import { flowsInText } from './expressions.ts'
+import type { Hazard } from './hazard.ts'
+import { inputOf, isCheckout, type Job, type Step, type Text } from './model.ts'
+import { workflowRules as rules } from './rules.ts'
+
+/** The scopes that change code or what is shipped. */
+const STRONG = ['contents', 'actions', 'packages', 'deployments', 'pages', 'attestations', 'checks', 'statuses']
+/** The scopes that an agent needs to answer. */
+const TALKING = ['issues', 'pull-requests', 'discussions']
+const TOKEN = 'GITHUB_TOKEN'
+const ALL_SECRETS = 'every secret'
+const MODEL_KEY =
+  /openai|codex|anthropic|claude|gemini|google_api|opencode|openrouter|copilot|cursor|deepseek|llm|model/i
+const LOGIN_ACTION = /\/(?:configure-aws-credentials|login-action|ssh-agent|ghaction-import-gpg)$|^azure\/login$/i
+const STORES =
+  /GITHUB_ENV|\.npmrc|\.netrc|\.pypirc|\.git-credentials|\.ssh\/|\.env\b|\b(?:docker|npm|gh auth) login\b|remote set-url/
+
+export function credentialHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
+  const armed = agents.filter(({ hasTools }) => hasTools)
+  if (armed.length === 0) return []
+  const positions = armed.map(({ step }) => job.steps.indexOf(step))
+  const others = (steps: Step[]) =>
+    steps.filter((step) => ![...agents, ...workflow.latches].some((known) => known.step === step))
+  const writable = writeScopes(job).some((scope) => STRONG.includes(scope))
+  return [
+    ...permissions(workflow, job, armed),
+    ...armed.flatMap((agent) => inEnvironment(workflow, agent)),
+    ...others(job.steps.slice(0, positions.at(-1))).flatMap((step) => leftBehind(job, step, writable)),
+    ...others(job.steps.slice(positions[0])).flatMap((step) => heldAfter(job, step, writable)),
+  ]
+}
+
+function writeScopes({ permissions }: Job): string[] {
+  if (textOf(permissions) === 'write-all') return [...STRONG, ...TALKING, 'all']
+  return entriesOf(permissions).flatMap(([scope, level]) => (textOf(level) === 'write' ? [scope] : []))
+}
+
+function permissions(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
+  const hazard = { rule: rules.permissions, job, line: (job.permissions ?? job.node).line }
+  const runs = `Job "${job.name}" runs an agent`
+  if (!job.permissions) {
+    // A composite action or a called workflow has what its caller grants.
+    if ([...workflow.triggers.keys()].every((event) => event === 'workflow_call')) return []
+    const message = `${runs} with the repository's default token, which may be able to write.`
+    return [{ ...hazard, severity: 'low', message, parts: ['default', ...TALKING], safeguard: true }]
+  }
+  const scopes = writeScopes(job)
+  if (scopes.includes('all')) {
+    const severity = agents.some(({ step }) => workflow.outsideOn(step).length > 0) ? 'high' : 'medium'
+    return [{ ...hazard, severity, message: `${runs} with write-all.`, parts: scopes }]
+  }
+  return [STRONG, TALKING].flatMap((group) => {
+    const parts = scopes.filter((scope) => group.includes(scope))
+    if (parts.length === 0) return []
+    const severity = group === STRONG ? 'medium' : 'low'
+    return { ...hazard, severity, message: `${runs} with write access to ${parts.join(', ')}.`, parts }
+  })
+}
+
+function secretsIn(text: string): string[] {
+  return flowsInText(text).flatMap((path) => {
+    if (path === 'secrets') return ALL_SECRETS
+    if (path === 'github.token') return TOKEN
+    return path.startsWith('secrets.') ? path.slice('secrets.'.length).toUpperCase() : []
+  })
+}
+
+function secretsOf(step: Step): string[] {
+  const texts = [...step.env.values(), ...step.inputs.values(), ...(step.run ? [step.run] : [])]
+  return [...new Set(texts.flatMap(({ text }) => secretsIn(text)))]
+}
+
+function inEnvironment(workflow: Exposed, { job, step, name }: AgentStep): Hazard[] {
+  const held = (env: ReadonlyMap<string, Text>, owner?: Job): Hazard[] =>
+    [...env].flatMap(([variable, { text, line }]) => {
+      const needed = (secret: string) =>
+        secret === TOKEN || (env === step.env && MODEL_KEY.test(`${variable} ${secret}`))
+      const parts = secretsIn(text).filter((secret) => secret === ALL_SECRETS || !needed(secret))
+      if (parts.length === 0) return []
+      const where = env === step.env ? `the environment of ${name}` : `every step's environment, the agent's included`
+      const severity = parts.includes(ALL_SECRETS) ? 'high' : 'medium'
+      return {
+        rule: rules.secretsInReach,
+        job: owner,
+        line,
+        severity,
+        message: `${parts.join(', ')} is in ${where}.`,
+        parts,
+      }
+    })
+  const firstInJob = workflow.agents.find((agent) => agent.job === job && agent.hasTools)?.step === step
+  const firstOfAll = workflow.agents.find((agent) => agent.hasTools)?.step === step
+  return [...held(step.env, job), ...(firstInJob ? held(job.env, job) : []), ...(firstOfAll ? held(workflow.env) : [])]
+}
+
+function leftBehind(job: Job, step: Step, writable: boolean): Hazard[] {
+  const hazard = { rule: rules.leftBehind, job, line: step.node.line }
+  const secrets = secretsOf(step).filter((secret) => secret !== TOKEN)
+  if (isCheckout(step)) {
+    if (inputOf(step, 'persist-credentials').toLowerCase() === 'false') return []
+    const severity = writable || secrets.length > 0 ? 'medium' : 'low'
+    const message = `The checkout leaves ${secrets[0] ?? 'the job token'} on disk for the agent.`
+    const suggestion = 'persist-credentials: false'
+    return [{ ...hazard, severity, message, suggestion, parts: ['checkout', ...secrets], safeguard: true }]
+  }
+  if (LOGIN_ACTION.test(step.action)) {
+    return [{ ...hazard, message: `${step.action} leaves a login on the runner for the agent.`, parts: [step.action] }]
+  }
+  const stored = secrets.filter((secret) => !MODEL_KEY.test(secret))
+  if (stored.length === 0 || !STORES.test(step.run?.text ?? '')) return []
+  return [
+    { ...hazard, message: `A set-up step may store ${stored.join(', ')} where the agent can read it.`, parts: stored },
+  ]
+}
+
+function heldAfter(job: Job, step: Step, writable: boolean): Hazard[] {
+  const parts = secretsOf(step).filter((secret) => secret !== TOKEN || writable)
+  if (parts.length === 0) return []
+  const message = `A step after the agent is given ${parts.join(', ')}, on a runner that the agent could have changed.`
+  return [{ rule: rules.secretsAfter, job, line: step.node.line, message, parts }]
+}

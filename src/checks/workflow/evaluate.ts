@@ -1,0 +1,138 @@
+// Evaluates an expression on partial knowledge: to every value that it could have.
+import { data, Evaluator, type Expr } from '@actions/expressions'
+import { Binary, FunctionCall, Grouping, IndexAccess, Literal, Logical, Unary } from '@actions/expressions/ast'
+import { truthy } from '@actions/expressions/result'
+import { isAnd, parseExpression, pathOf, splicesOf, STATUS_FUNCTIONS } from './expressions.ts'
+
+/** Could be anything. */
+export const UNKNOWN = Symbol('unknown')
+/** Could be anything but empty. */
+export const PRESENT = Symbol('present')
+/** The answer of a home-made permission check. We take it that a condition on it is written the right way round. */
+export const VERDICT = Symbol('verdict')
+/** A stranger's login or fork. It equals no name in a workflow, and is in no list that a variable holds. */
+export const STRANGER = '(a stranger)'
+
+type Vague = typeof UNKNOWN | typeof PRESENT | typeof VERDICT
+export type Value = Vague | string | number | boolean | null | data.Array | data.Dictionary
+
+/** The values of a context path such as `github.actor`, or of a status call such as `success()`. */
+export type Facts = (path: string) => Value[] | undefined
+
+const MAX_VALUES = 32
+const EITHER = [true, false]
+const TESTS = ['contains', 'startswith', 'endswith']
+const STATUS_CALL = new RegExp(`\\b(?:${STATUS_FUNCTIONS.join('|')})\\s*\\(`, 'i')
+
+export function hasStatusCall(condition = ''): boolean {
+  return STATUS_CALL.test(condition.replace(/'[^']*'/g, ''))
+}
+
+/** What an `if` can come to. Neither, when it rests on a `VERDICT`. */
+export function outcomesOf(condition: string | undefined, facts: Facts): { mayHold: boolean; mayFail: boolean } {
+  if (condition === undefined) return { mayHold: true, mayFail: false }
+  const bare = !condition.includes('${{') || parseExpression(condition) !== undefined
+  const values = valuesOfText(bare ? `\${{ ${condition} }}` : condition, facts)
+  return { mayHold: values.some(mayBeTruthy), mayFail: values.some(mayBeFalsy) }
+}
+
+export function valuesOfText(text: string, facts: Facts): Value[] {
+  const [first] = splicesOf(text)
+  if (!first) return [text]
+  // Text around an expression makes a string that is never empty, so `${{ false }} && x` holds.
+  if (first.end - first.start !== text.trim().length) return [PRESENT]
+  const expr = parseExpression(first.source)
+  return expr ? evaluate(expr, facts) : [UNKNOWN]
+}
+
+function evaluate(expr: Expr, facts: Facts): Value[] {
+  const values = [...new Set(possibilities(expr, facts))]
+  return values.length > MAX_VALUES ? [UNKNOWN] : values
+}
+
+function possibilities(expr: Expr, facts: Facts): Value[] {
+  const of = (operand: Expr) => evaluate(operand, facts)
+  const path = pathOf(expr)
+  if (path) return facts(path) ?? [UNKNOWN]
+  if (expr instanceof Literal) return [fromData(expr.literal)]
+  if (expr instanceof Grouping) return of(expr.group)
+  if (expr instanceof IndexAccess) return of(expr.expr).map((value) => (value === VERDICT ? VERDICT : UNKNOWN))
+  if (expr instanceof Logical) return shortCircuit(expr, facts)
+  if (expr instanceof Unary) return of(expr.expr).flatMap(negate)
+  if (expr instanceof Binary) {
+    const rebuild = ([left, right]: Expr[]) => new Binary(left!, expr.operator, right!)
+    return apply(expr.operator.lexeme, [of(expr.left), of(expr.right)], rebuild)
+  }
+  if (!(expr instanceof FunctionCall)) return [UNKNOWN]
+  const name = expr.functionName.lexeme.toLowerCase()
+  return facts(`${name}()`) ?? apply(name, expr.args.map(of), (args) => new FunctionCall(expr.functionName, args))
+}
+
+function shortCircuit(expr: Logical, facts: Facts): Value[] {
+  const results: Value[] = []
+  for (const operand of expr.args.slice(0, -1)) {
+    const values = evaluate(operand, facts)
+    const [stops, goesOn] = isAnd(expr) ? [mayBeFalsy, mayBeTruthy] : [mayBeTruthy, mayBeFalsy]
+    results.push(...values.filter(stops).map((value) => (value !== UNKNOWN ? value : isAnd(expr) ? '' : PRESENT)))
+    if (values.includes(VERDICT)) results.push(VERDICT)
+    // A verdict shuts its own side of an `||`, and leaves the other open.
+    if (!values.some(goesOn) && (isAnd(expr) || !values.includes(VERDICT))) return results
+  }
+  return [...results, ...evaluate(expr.args.at(-1)!, facts)]
+}
+
+function negate(value: Value): Value[] {
+  return value === VERDICT ? [VERDICT] : EITHER.filter((result) => (result ? mayBeFalsy(value) : mayBeTruthy(value)))
+}
+
+/** Runs an operator or function on each combination of operands, through GitHub's own evaluator where all are known. */
+function apply(name: string, operands: Value[][], rebuild: (args: Expr[]) => Expr): Value[] {
+  if (operands.reduce((count, values) => count * values.length, 1) > MAX_VALUES) return [UNKNOWN]
+  const combinations = operands.reduce<Value[][]>(
+    (rows, values) => rows.flatMap((row) => values.map((value) => [...row, value])),
+    [[]],
+  )
+  return combinations.flatMap((args): Value[] => {
+    if (args.includes(VERDICT)) return [VERDICT]
+    const known = args.filter((value) => typeof value !== 'symbol')
+    if (known.length < args.length || name === 'hashfiles') return guess(name, args)
+    try {
+      const literals = known.map((value) => new Literal(toData(value), undefined as never))
+      const result = fromData(new Evaluator(rebuild(literals), new data.Dictionary()).evaluate())
+      // Nested `format` calls could otherwise multiply a text without end.
+      return [typeof result === 'string' && result.length > 10_000 ? PRESENT : result]
+    } catch {
+      return [UNKNOWN]
+    }
+  })
+}
+
+function guess(name: string, args: Value[]): Value[] {
+  const isStranger = (value?: Value) => typeof value === 'string' && value.includes(STRANGER)
+  if (name === '==' || name === '!=') {
+    const differ = args.some(isStranger) || (args.includes(PRESENT) && (args.includes(null) || args.includes('')))
+    return differ ? [name === '!='] : EITHER
+  }
+  if (TESTS.includes(name)) return args.some(isStranger) ? [false] : EITHER
+  return [UNKNOWN]
+}
+
+function mayBeTruthy(value: Value): boolean {
+  return typeof value === 'symbol' ? value !== VERDICT : truthy(toData(value))
+}
+
+function mayBeFalsy(value: Value): boolean {
+  return typeof value === 'symbol' ? value === UNKNOWN : !truthy(toData(value))
+}
+
+function toData(value: Exclude<Value, Vague>): data.ExpressionData {
+  if (typeof value === 'string') return new data.StringData(value)
+  if (typeof value === 'number') return new data.NumberData(value)
+  if (typeof value === 'boolean') return new data.BooleanData(value)
+  return value ?? new data.Null()
+}
+
+function fromData(value: data.ExpressionData): Value {
+  if (value instanceof data.Null) return null
+  return value instanceof data.Array || value instanceof data.Dictionary ? value : value.value
+}

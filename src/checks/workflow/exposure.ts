@@ -1,0 +1,113 @@
+// Who can make each step run.
+import type { AgentStep } from './agents.ts'
+import { VERDICT, type Facts } from './evaluate.ts'
+import { aboutStranger, anyoneSends, isOutsideEvent, isSender, strangerSends } from './events.ts'
+import { flowsInText } from './expressions.ts'
+import { failsOnRefusal, judges, type Latch } from './latch.ts'
+import { inputOf, listOf, scriptOf, type Job, type Step } from './model.ts'
+import type { AgentWorkflow } from './read.ts'
+import { stepsThatMayStart, type Effect } from './simulate.ts'
+
+export interface Exposed extends AgentWorkflow {
+  /** The triggers on which a stranger alone gets the step to start, with secrets. */
+  strangersOn(step: Step): string[]
+  /** The triggers on which the step can run over a stranger's issue or fork, whoever starts it. */
+  outsideOn(step: Step): string[]
+  /** The jobs that run before this one, and itself. */
+  chainOf(job: Job): Job[]
+  /** The agent-latch steps that judge before this step runs. */
+  latchesBefore(agent: AgentStep): Latch[]
+  /** Whether it cannot start once agent-latch has refused. */
+  obeysLatch(agent: AgentStep): boolean
+}
+
+const PERMISSION_LOOKUP =
+  /\/permission\b|CollaboratorPermission|checkCollaborator|\/collaborators\/|\/members(?:hips)?\/|(?:check|get)_?Membership|check_permissions|author_association/i
+const PERMISSION_ACTION = /permission|membership|team-?member|is-?(?:org|team)|authori[sz]|^github\/command$/i
+const MAY_EXIT = /\bexit\s*\(?[1-9]|setFailed|\bthrow\b|^[ \t]*(?:test|\[\[?|grep) /m
+const EXITS = /^exit [1-9]\d*$/m
+
+export function expose(workflow: AgentWorkflow): Exposed {
+  const judging = workflow.latches.filter(judges)
+  const steps = workflow.jobs.flatMap((job) => job.steps)
+  const refusals = new Map<Step, Effect>()
+  for (const step of steps) {
+    if (stops(step)) refusals.set(step, { fails: true })
+    else if (/outputs\W{1,2}agent-allowed/.test(readBy(step))) refusals.set(step, homeMadeCheck(step))
+  }
+  for (const latch of judging) {
+    const output = (name: string) => (name === 'agent-allowed' ? ['false'] : undefined)
+    refusals.set(latch.step, { fails: failsOnRefusal(latch), output })
+  }
+  const barriers = new Map(refusals)
+  for (const step of steps) if (!barriers.has(step) && checksPermission(step)) barriers.set(step, homeMadeCheck(step))
+  for (const agent of workflow.agents) {
+    if (refusesStrangers(agent)) barriers.set(agent.step, { fails: true })
+    else barriers.delete(agent.step)
+  }
+
+  const play = (events: string[], scenarios: (event: string) => Facts[], effects: Map<Step, Effect>) => {
+    const runs = events.map((event) =>
+      scenarios(event).map((facts) => stepsThatMayStart(workflow, facts, (step) => effects.get(step))),
+    )
+    return (step: Step) => events.filter((_, at) => runs[at]!.some((started) => started.has(step)))
+  }
+  const outside = [...workflow.triggers.keys()].filter(isOutsideEvent)
+  // A workflow that also has a maintainers' trigger, such as a dispatch, may let that one past the gate.
+  const refused =
+    outside.length > 0
+      ? play(outside, (event) => [anyoneSends(event)], refusals)
+      : play(['any'], () => [() => undefined], refusals)
+
+  const byId = new Map(workflow.jobs.map((job) => [job.id, job]))
+  const chains = new Map<Job, Job[]>()
+  const chainOf = (job: Job) => {
+    if (chains.has(job)) return chains.get(job)!
+    const chain = new Set([job])
+    for (const { needs } of chain) for (const id of needs) if (byId.has(id)) chain.add(byId.get(id)!)
+    chains.set(job, [...chain])
+    return [...chain]
+  }
+  const latchesBefore = ({ job, step }: AgentStep) => {
+    const chain = new Set(chainOf(job))
+    const earlier = new Set(job.steps.slice(0, job.steps.indexOf(step)))
+    return judging.filter((latch) => (latch.job === job ? earlier.has(latch.step) : chain.has(latch.job)))
+  }
+  return {
+    ...workflow,
+    strangersOn: play(outside, (event) => strangerSends(event, workflow.triggers.get(event)!), barriers),
+    outsideOn: play(outside, (event) => [aboutStranger(event)], new Map()),
+    chainOf,
+    latchesBefore,
+    obeysLatch: (agent) => refused(agent.step).length === 0 && latchesBefore(agent).length > 0,
+  }
+}
+
+/** Whether an allow list admits anyone: by `*`, or by naming whoever sent the event. */
+export function admitsAll(step: Step, input = ''): boolean {
+  return listOf(step, input).includes('*') || flowsInText(inputOf(step, input)).some(isSender)
+}
+
+export function refusesStrangers({ step, actorGate }: AgentStep): boolean {
+  return actorGate !== undefined && !admitsAll(step, actorGate.users)
+}
+
+/** A script that does nothing but explain and fail. */
+function stops({ run }: Step): boolean {
+  return run !== undefined && EXITS.test(run.text) && !/\b(?:if|case|exit 0)\b/.test(run.text.replace(/^echo .*/gm, ''))
+}
+
+function readBy(step: Step): string {
+  const script = scriptOf(step)
+  return script ? [script, ...step.env.values()].map(({ text }) => text).join('\n') : ''
+}
+
+function checksPermission(step: Step): boolean {
+  return PERMISSION_ACTION.test(step.action) || PERMISSION_LOOKUP.test(readBy(step))
+}
+
+/** We cannot run it. It stops the job if it has a way to, and otherwise answers through its outputs. */
+function homeMadeCheck(step: Step): Effect {
+  const script = scriptOf(step)
+  return { fails: script ? MAY_EXIT.test(script.text) : step.id === undefined, output: () => [VERDICT] }
+}

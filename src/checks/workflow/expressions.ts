@@ -1,0 +1,89 @@
+import { Lexer, Parser, type Expr } from '@actions/expressions'
+import { ContextAccess, FunctionCall, Grouping, IndexAccess, Literal, Logical } from '@actions/expressions/ast'
+
+const CONTEXTS = 'github env vars job jobs steps runner secrets strategy matrix needs inputs'.split(' ')
+export const STATUS_FUNCTIONS = ['always', 'cancelled', 'failure', 'success']
+const FUNCTIONS = [...STATUS_FUNCTIONS, 'hashFiles'].map((name) => ({ name, minArgs: 0, maxArgs: 255 }))
+/** The functions whose result holds the text of their arguments. */
+const CARRIERS = ['case', 'format', 'fromjson', 'join', 'tojson']
+
+/** One `${{ }}` in a text. */
+export interface Splice {
+  source: string
+  start: number
+  end: number
+  /** Line breaks before it. */
+  lineOffset: number
+}
+
+export function splicesOf(text: string): Splice[] {
+  const splices: Splice[] = []
+  let lineOffset = 0
+  for (let start = text.indexOf('${{'), counted = 0; start !== -1;) {
+    let quoted = false
+    let at = start + 3
+    for (; at < text.length && (quoted || !text.startsWith('}}', at)); at++) if (text[at] === "'") quoted = !quoted
+    for (; counted < start; counted++) if (text[counted] === '\n') lineOffset++
+    splices.push({ source: text.slice(start + 3, at).trim(), start, end: at + 2, lineOffset })
+    start = text.indexOf('${{', at)
+  }
+  return splices
+}
+
+export function replaceSplices(text: string, replacement: (source: string) => string): string {
+  let result = ''
+  let copied = 0
+  for (const { source, start, end } of splicesOf(text)) {
+    result += text.slice(copied, start) + replacement(source)
+    copied = end
+  }
+  return result + text.slice(copied)
+}
+
+const parsed = new Map<string, Expr | undefined>()
+
+/** Undefined for what the library refuses; callers then assume that it could be anything. */
+export function parseExpression(source: string): Expr | undefined {
+  if (!parsed.has(source)) {
+    try {
+      parsed.set(source, new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse())
+    } catch {
+      parsed.set(source, undefined)
+    }
+  }
+  return parsed.get(source)
+}
+
+/** `github['Event'].commits[0]` is `github.event.commits.*`. */
+export function pathOf(expr: Expr): string | undefined {
+  if (expr instanceof ContextAccess) return expr.name.lexeme.toLowerCase()
+  if (expr instanceof Grouping) return pathOf(expr.group)
+  if (!(expr instanceof IndexAccess)) return undefined
+  const parent = pathOf(expr.expr)
+  const key = expr.index instanceof Literal ? expr.index.literal.coerceString().toLowerCase() : '*'
+  return parent && `${parent}.${/^\d+$/.test(key) ? '*' : key}`
+}
+
+export function isAnd(expr: Logical): boolean {
+  return expr.operator.lexeme === '&&'
+}
+
+/** The context paths whose text can end up in an expression's value. A comparison gives a boolean, and so none. */
+export function flowsOf(source: string): string[] {
+  const expr = parseExpression(source)
+  return expr ? flows(expr) : []
+}
+
+export function flowsInText(text: string): string[] {
+  return splicesOf(text).flatMap(({ source }) => flowsOf(source))
+}
+
+function flows(expr: Expr): string[] {
+  const path = pathOf(expr)
+  if (path) return [path]
+  if (expr instanceof Grouping) return flows(expr.group)
+  if (expr instanceof IndexAccess) return flows(expr.expr)
+  if (expr instanceof Logical) return (isAnd(expr) ? expr.args.slice(-1) : expr.args).flatMap(flows)
+  const carries = expr instanceof FunctionCall && CARRIERS.includes(expr.functionName.lexeme.toLowerCase())
+  return carries ? expr.args.flatMap(flows) : []
+}

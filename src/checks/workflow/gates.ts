@@ -1,0 +1,109 @@
+import { get } from '../../formats/node.ts'
+import type { AgentStep } from './agents.ts'
+import { admitsAll, refusesStrangers, type Exposed } from './exposure.ts'
+import type { Hazard } from './hazard.ts'
+import { failsOnRefusal, judges, type Latch } from './latch.ts'
+import { lineOf } from './model.ts'
+import { workflowRules as rules } from './rules.ts'
+
+export function gateHazards(workflow: Exposed): Hazard[] {
+  return [
+    ...workflow.agents.flatMap((agent) => (workflow.obeysLatch(agent) ? [] : unlatched(workflow, agent))),
+    ...workflow.latches.flatMap((latch) => openLatch(workflow, latch)),
+  ]
+}
+
+function unlatched(workflow: Exposed, agent: AgentStep): Hazard[] {
+  const { job, step, name } = agent
+  const events = workflow.strangersOn(step)
+  const found = wildcards(agent, events)
+  const ignored = ignoredGate(workflow, agent)
+  if (ignored) return [ignored, ...found]
+  if (events.length === 0 || (agent.actorGate && !refusesStrangers(agent))) return found
+
+  const place = { job, line: lineOf(step, step.run ? 'run' : 'uses'), parts: events }
+  if (agent.actorGate) {
+    const message = `${name} checks who sent the event, but not who wrote the text or the files that it then reads.`
+    return [{ ...place, rule: rules.actorOnly, message }, ...found]
+  }
+  const doubt = doubtAbout(workflow, agent, events)
+  const message = `Anyone can start ${name} in job "${job.name}" through ${events.join(', ')}${doubt ?? ''}.`
+  return [{ ...place, rule: rules.ungated, severity: doubt ? 'medium' : 'high', message }]
+}
+
+/** Why an open trigger may do less harm than it seems. */
+function doubtAbout(workflow: Exposed, agent: AgentStep, events: string[]): string | undefined {
+  if (!agent.hasTools) return ', though the model has no tools'
+  if (events.every((event) => event === 'workflow_run')) return ', if a fork can start the workflow that it follows'
+  const reviewable = workflow.chainOf(agent.job).some(({ node }) => get(node, 'environment'))
+  return reviewable ? ', unless its environment requires a reviewer' : undefined
+}
+
+function wildcards({ job, step, name, actorGate = {} }: AgentStep, events: string[]): Hazard[] {
+  const lists = [
+    { input: actorGate.users, who: 'anyone', open: events.length > 0 },
+    { input: actorGate.bots, who: 'any GitHub App', open: false },
+  ]
+  return lists.flatMap(({ input, who, open }) => {
+    if (!input || !admitsAll(step, input)) return []
+    return {
+      rule: rules.wildcard,
+      job,
+      line: lineOf(step, 'with', input),
+      severity: open ? 'high' : 'medium',
+      message: `${input} lets ${who} start ${name}${open ? ` through ${events.join(', ')}` : ''}.`,
+      parts: [input, ...(open ? events : [])],
+    }
+  })
+}
+
+function ignoredGate(workflow: Exposed, agent: AgentStep): Hazard | undefined {
+  const { job, step, name } = agent
+  const [earlier] = workflow.latchesBefore(agent)
+  // A gate that no agent obeys was meant for this one. A check beside it, or a gate for another agent, was not.
+  const latch =
+    earlier ??
+    (workflow.agents.some((other) => workflow.obeysLatch(other))
+      ? undefined
+      : workflow.latches.find(({ mode }) => mode === 'gate'))
+  if (!latch) return undefined
+
+  const sameJob = latch.job === job
+  const source = sameJob ? `steps.${latch.step.id ?? 'ID'}` : `needs.${latch.job.id}`
+  const condition = `if: ${source}.outputs.agent-allowed == 'true'`
+  return {
+    rule: rules.gateIgnored,
+    job,
+    line: (sameJob ? get(step.node, 'if') : (get(job.node, 'if') ?? get(job.node, 'needs')))?.line ?? step.node.line,
+    message: `${name} in job "${job.name}" can run although agent-latch refused: ${earlier ? whyIgnored(latch) : 'it does not wait for the gate'}.`,
+    suggestion: sameJob || job.needs.includes(latch.job.id) ? condition : `needs: ${latch.job.id}\n${condition}`,
+    parts: [name],
+  }
+}
+
+function whyIgnored(latch: Latch): string {
+  if (!failsOnRefusal(latch)) {
+    const setting = latch.mode === 'gate' ? 'on-deny: skip' : `mode: ${latch.mode}`
+    return `under ${setting} the step stays green, and no condition requires agent-allowed`
+  }
+  if (latch.step.continuesOnError || latch.job.continuesOnError) return 'the gate has continue-on-error'
+  return 'a condition lets it run when the gate failed or was skipped'
+}
+
+function openLatch(workflow: Exposed, latch: Latch): Hazard[] {
+  if (!judges(latch) || !admitsAll(latch.step, 'allow-users')) return []
+  const guarded = workflow.agents.some((agent) => workflow.latchesBefore(agent).includes(latch))
+  if (!guarded && latch.mode === 'check') return []
+  const events = workflow.strangersOn(latch.step)
+  return [
+    {
+      rule: rules.wildcard,
+      job: latch.job,
+      line: lineOf(latch.step, 'with', 'allow-users'),
+      severity: guarded && events.length > 0 ? 'high' : 'medium',
+      message:
+        'allow-users opens the gate to anyone, which leaves only text detection between a stranger and the agent.',
+      parts: ['agent-latch', ...events],
+    },
+  ]
+}

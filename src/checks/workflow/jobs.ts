@@ -1,0 +1,35 @@
+import type { FileVersions } from '../../core/file-versions.ts'
+import { get, toPlain } from '../../formats/node.ts'
+import { replaceSplices } from './expressions.ts'
+import type { Job } from './model.ts'
+import { readAgentWorkflow, readWorkflow, unlessBroken } from './read.ts'
+
+export interface LatchJob {
+  /** The check's name. A reusable workflow adds ` / ` and the name of its own job. */
+  name: string
+  mode: string
+  line: number
+  triggers: string[]
+}
+
+export function latchJobs(text: string): LatchJob[] {
+  const workflow = unlessBroken(readAgentWorkflow(text))
+  if (!workflow) return []
+  const triggers = [...workflow.triggers.keys()]
+  return workflow.latches.map(({ job, mode }) => ({ name: job.name, mode, line: job.node.line, triggers }))
+}
+
+/** Whether the workflow can report under a check name that it did not have. One that cannot be read might. */
+export function jobNamesChanged({ before, after }: FileVersions): boolean {
+  if (after === undefined || after === before) return false
+  const [old, current] = [before ?? '', after].map((text) => unlessBroken(readWorkflow(text)))
+  const known = new Set(old?.jobs.map(checkName))
+  return !current || current.jobs.some((job) => !known.has(checkName(job)))
+}
+
+function checkName(job: Job): string {
+  // A name made of nothing but expressions is whatever the matrix says.
+  const computed = !/\w/.test(replaceSplices(job.name, () => ''))
+  const matrix = computed ? get(job.node, 'strategy', 'matrix') : undefined
+  return JSON.stringify([job.name, job.calls && job.steps[0]!.action, matrix && toPlain(matrix)])
+}

@@ -1,0 +1,38 @@
+import { inputOf, type Job, type Step, type Workflow } from './model.ts'
+
+/** A step or a called workflow that runs agent-latch. */
+export interface Latch {
+  job: Job
+  step: Step
+  mode: string
+}
+
+const MODES = ['gate', 'check', 'audit', 'watch', 'verify', 'restore', 'recheck', 'merge']
+const PUBLISHED = /^[\w-]+\/agent-latch(?:\/|$)/i
+const REUSABLE = /\/\.github\/workflows\/(guard|recheck|audit)\.ya?ml$/
+/** How agent-latch's own repository reaches the action: its root, a checkout of it, or a folder at the same commit. */
+const LOCAL = /^(?:\.\/?$|\$\/|\.\/.*agent-latch)/
+const OWN_INPUTS = ['on-deny', 'allow-users', 'allow-bots', 'allow-bot-users']
+
+/** `named`: the workflow's text mentions agent-latch, which tells our `./` from any other action's. */
+export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
+  return workflow.jobs.flatMap((job) =>
+    job.steps.flatMap((step) => {
+      const reusable = REUSABLE.exec(step.action)?.[1]
+      const local = LOCAL.test(step.action) || (reusable !== undefined && step.action.startsWith('./'))
+      const mode = inputOf(step, 'mode').toLowerCase()
+      const ours = named || MODES.includes(mode) || OWN_INPUTS.some((name) => step.inputs.has(name))
+      if (!PUBLISHED.test(step.action) && !(local && ours)) return []
+      return { job, step, mode: mode || (reusable === undefined || reusable === 'guard' ? 'gate' : reusable) }
+    }),
+  )
+}
+
+/** Whether it decides `agent-allowed`. A mode that an expression sets may. */
+export function judges({ mode }: Latch): boolean {
+  return mode === 'gate' || mode === 'check' || !MODES.includes(mode)
+}
+
+export function failsOnRefusal({ step, mode }: Latch): boolean {
+  return mode === 'gate' && ['', 'fail'].includes(inputOf(step, 'on-deny').toLowerCase())
+}

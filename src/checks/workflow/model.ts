@@ -1,0 +1,167 @@
+import {
+  entriesOf,
+  FormatError,
+  FormatLimitError,
+  get,
+  itemsOf,
+  textOf,
+  textsOf,
+  type Node,
+} from '../../formats/node.ts'
+import { parseYaml } from '../../formats/yaml.ts'
+
+/** A piece of a workflow's text, and the line on which it starts. */
+export interface Text {
+  text: string
+  line: number
+}
+
+export interface Step {
+  node: Node
+  id?: string
+  /** What it `uses`, less the ref; empty for a script. */
+  action: string
+  /** By name in lower case, as the runner reads them. */
+  inputs: ReadonlyMap<string, Text>
+  env: ReadonlyMap<string, Text>
+  run?: Text
+  condition?: string
+  continuesOnError: boolean
+}
+
+/** A job that calls a reusable workflow is one step, whose outputs are the job's. */
+export interface Job {
+  node: Node
+  id: string
+  name: string
+  needs: string[]
+  calls: boolean
+  steps: Step[]
+  env: ReadonlyMap<string, Text>
+  outputs: ReadonlyMap<string, Text>
+  /** Its own, else the workflow's. */
+  permissions?: Node
+  condition?: string
+  continuesOnError: boolean
+}
+
+export interface Workflow {
+  node: Node
+  triggers: ReadonlyMap<string, Node>
+  env: ReadonlyMap<string, Text>
+  /** Each comes after the jobs that it needs. A composite action is one job, with no triggers. */
+  jobs: Job[]
+}
+
+const MAX_JOBS = 500
+const MAX_STEPS = 5000
+
+/** Throws `FormatError`. */
+export function parseWorkflow(text: string): Workflow {
+  const node = parseYaml(text)
+  const on = get(node, 'on')
+  const triggers = on?.kind === 'map' ? on.entries : new Map(itemsOf(on).map((item) => [textOf(item) ?? '', item]))
+  const runs = get(node, 'runs')
+  const sources: [string, Node][] = runs && !on ? [['action', runs]] : entriesOf(get(node, 'jobs'))
+  const jobs = sources.map(([id, job]) => readJob(id, job, get(node, 'permissions')))
+  if (jobs.length > MAX_JOBS || jobs.flatMap((job) => job.steps).length > MAX_STEPS) {
+    throw new FormatLimitError(`it has more than ${MAX_JOBS} jobs or ${MAX_STEPS} steps`, 1)
+  }
+  return { node, triggers, env: textsByName(get(node, 'env')), jobs: inRunOrder(jobs) }
+}
+
+function readJob(id: string, node: Node, inherited: Node | undefined): Job {
+  const calls = get(node, 'uses') !== undefined
+  return {
+    node,
+    id: id.toLowerCase(),
+    name: textOf(get(node, 'name')) ?? id,
+    needs: [...new Set(textsOf(get(node, 'needs')).map((name) => name.toLowerCase()))],
+    calls,
+    steps: calls ? [{ ...readStep(node), condition: undefined }] : itemsOf(get(node, 'steps')).map(readStep),
+    env: textsByName(get(node, 'env')),
+    outputs: textsByName(get(node, 'outputs')),
+    permissions: get(node, 'permissions') ?? inherited,
+    ...readControls(node),
+  }
+}
+
+function readStep(node: Node): Step {
+  return {
+    node,
+    id: textOf(get(node, 'id'))?.toLowerCase(),
+    action: (textOf(get(node, 'uses')) ?? '').trim().split('@', 1)[0]!,
+    inputs: textsByName(get(node, 'with')),
+    env: textsByName(get(node, 'env')),
+    run: readText(get(node, 'run')),
+    ...readControls(node),
+  }
+}
+
+function readControls(node: Node): Pick<Step, 'condition' | 'continuesOnError'> {
+  const tolerance = textOf(get(node, 'continue-on-error')) ?? 'false'
+  return {
+    condition: textOf(get(node, 'if'))?.trim() || undefined,
+    continuesOnError: !/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/i.test(tolerance),
+  }
+}
+
+export function readText(node: Node | undefined): Text | undefined {
+  const text = textOf(node)
+  return node?.kind === 'scalar' && text !== undefined ? { text, line: node.textLine ?? node.line } : undefined
+}
+
+function textsByName(node: Node | undefined): Map<string, Text> {
+  const texts = new Map<string, Text>()
+  for (const [name, value] of entriesOf(node)) {
+    const text = readText(value)
+    if (text) texts.set(name.toLowerCase(), text)
+  }
+  return texts
+}
+
+function inRunOrder(jobs: Job[]): Job[] {
+  const byId = new Map(jobs.map((job) => [job.id, job]))
+  const entered = new Set<Job>()
+  const ordered = new Set<Job>()
+  const visit = (job: Job | undefined) => {
+    if (!job || ordered.has(job)) return
+    if (entered.has(job)) throw new FormatError(`the job "${job.id.slice(0, 80)}" needs itself`, job.node.line)
+    entered.add(job)
+    for (const id of job.needs) visit(byId.get(id))
+    ordered.add(job)
+  }
+  jobs.forEach(visit)
+  return [...ordered]
+}
+
+export function inputOf(step: Step, name: string): string {
+  return step.inputs.get(name)?.text.trim() ?? ''
+}
+
+/** The names in an input that holds a list. */
+export function listOf(step: Step, name: string): string[] {
+  return (
+    inputOf(step, name)
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? []
+  )
+}
+
+export function lineOf(step: Step, ...keys: string[]): number {
+  return (get(step.node, ...keys) ?? step.node).line
+}
+
+/** The line of the first `needle` in a text; its first line if there is none. */
+export function lineWithin({ text, line }: Text, needle: string): number {
+  return line + text.slice(0, Math.max(0, text.indexOf(needle))).split('\n').length - 1
+}
+
+/** The shell or JavaScript that a step runs. */
+export function scriptOf(step: Step): Text | undefined {
+  return step.run ?? (step.action.toLowerCase() === 'actions/github-script' ? step.inputs.get('script') : undefined)
+}
+
+export function isCheckout(step: Step): boolean {
+  return step.action.toLowerCase() === 'actions/checkout'
+}

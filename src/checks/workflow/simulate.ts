@@ -1,0 +1,142 @@
+// Plays a workflow through as the runner would, to learn which steps can start.
+import { hasStatusCall, outcomesOf, UNKNOWN, valuesOfText, type Facts, type Value } from './evaluate.ts'
+import type { Job, Step, Workflow } from './model.ts'
+
+/** What is certain about a step, if it runs. */
+export interface Effect {
+  fails: boolean
+  output?: (name: string) => Value[] | undefined
+}
+
+export type Effects = (step: Step) => Effect | undefined
+
+/** What a job or step can come to. */
+interface Ending {
+  mayRun: boolean
+  maySkip: boolean
+  mayPass: boolean
+  /** Its outputs, if it ran. */
+  output: (name: string) => Value[] | undefined
+}
+
+/** The state of the jobs or steps that one depends on. */
+interface Upstream {
+  mayBeGreen: boolean
+  mustFail: boolean
+}
+
+interface JobEnding extends Ending, Upstream {}
+
+export function stepsThatMayStart(workflow: Workflow, event: Facts, effects: Effects): Set<Step> {
+  const started = new Set<Step>()
+  const endings = new Map<string, JobEnding>()
+  for (const job of workflow.jobs) {
+    const needed = job.needs.flatMap((id) => endings.get(id) ?? [])
+    const upstream = {
+      mayBeGreen: needed.every((ending) => ending.mayBeGreen),
+      mustFail: needed.some((ending) => ending.mustFail),
+    }
+    const factsWhen = (green: boolean): Facts => {
+      const own = (path: string) => {
+        const [context, id = '', ...keys] = path.split('.')
+        if (context !== 'needs' || id === '*') return event(path)
+        return job.needs.includes(id) ? endingFact(endings.get(id), keys, green) : [null]
+      }
+      return withEnv(own, [job, workflow])
+    }
+    const { mayRun, maySkip } = decide(job.condition, upstream, factsWhen, needed.length > 0)
+    const inside = factsWhen(!hasStatusCall(job.condition))
+    const { mayBeGreen, output } = mayRun ? runSteps(job, inside, effects, started) : SKIPPED
+    const mayPass = mayRun && (mayBeGreen || job.continuesOnError)
+    endings.set(job.id, {
+      mayRun,
+      maySkip,
+      mayPass,
+      output,
+      // A failure or a skip carries down the whole chain of `needs`.
+      mayBeGreen: mayPass && upstream.mayBeGreen,
+      mustFail: upstream.mustFail || (mayRun && !maySkip && !mayPass),
+    })
+  }
+  return started
+}
+
+const SKIPPED = { mayBeGreen: false, output: () => [''] }
+
+function runSteps(job: Job, outer: Facts, effects: Effects, started: Set<Step>) {
+  const endings = new Map<string, Ending>()
+  const facts: Facts = (path) => {
+    const [context, id = '', ...keys] = path.split('.')
+    return context === 'steps' && id !== '*' ? endingFact(endings.get(id), keys, false) : outer(path)
+  }
+  // A gate under an `if` still stops the later steps that have the same one.
+  const stoppedWhen = new Set<string | undefined>()
+  let mayBeGreen = true
+  for (const step of job.steps) {
+    const upstream = { mayBeGreen: mayBeGreen && !stoppedWhen.has(step.condition), mustFail: !mayBeGreen }
+    const stepFacts = withEnv(facts, [step])
+    const { mayRun, maySkip } = decide(step.condition, upstream, () => stepFacts, false)
+    const { fails = false, output = () => undefined } = effects(step) ?? {}
+    if (mayRun) started.add(step)
+    if (fails && !step.continuesOnError) {
+      stoppedWhen.add(step.condition)
+      mayBeGreen &&= outcomesOf(step.condition, withStatus(stepFacts, true, false)).mayFail
+    }
+    if (step.id) endings.set(step.id, { mayRun, maySkip, mayPass: mayRun && !fails, output })
+  }
+
+  if (job.calls) return { mayBeGreen, output: effects(job.steps[0]!)?.output ?? (() => undefined) }
+  const outputs = new Map([...job.outputs].map(([name, { text }]) => [name, asText(valuesOfText(text, facts))]))
+  return { mayBeGreen, output: (name: string) => outputs.get(name) ?? [''] }
+}
+
+/** Tries a condition in both states: with all before it green, and with something before it failed or skipped. */
+function decide(
+  condition: string | undefined,
+  upstream: Upstream,
+  factsWhen: (green: boolean) => Facts,
+  mayBeRed: boolean,
+) {
+  const explicit = hasStatusCall(condition)
+  const inState = (green: boolean) => outcomesOf(condition, withStatus(factsWhen(green), green, upstream.mustFail))
+  const states = [...(upstream.mayBeGreen ? [inState(true)] : []), ...(explicit ? [inState(false)] : [])]
+  const mayRun = states.some(({ mayHold }) => mayHold)
+  return { mayRun, maySkip: !mayRun || states.some(({ mayFail }) => mayFail) || (mayBeRed && !explicit) }
+}
+
+/** Nobody cancels the run: the question is what a stranger can do alone. */
+function withStatus(facts: Facts, green: boolean, mustFail: boolean): Facts {
+  const status = new Map<string, Value[]>([
+    ['always()', [true]],
+    ['cancelled()', [false]],
+    ['success()', [green]],
+    ['failure()', green ? [false] : mustFail ? [true] : [true, false]],
+  ])
+  return (path) => status.get(path) ?? facts(path)
+}
+
+function withEnv(facts: Facts, scopes: Pick<Step, 'env'>[]): Facts {
+  return (path) => {
+    const name = path.startsWith('env.') ? path.slice(4) : undefined
+    const text = name && scopes.find(({ env }) => env.has(name))?.env.get(name)?.text
+    return text ? asText(valuesOfText(text, facts)) : facts(path)
+  }
+}
+
+function endingFact(ending: Ending | undefined, [key, name]: string[], passed: boolean): Value[] | undefined {
+  if (!ending) return [null]
+  const { mayRun, maySkip, mayPass } = ending
+  const skipped = maySkip && !passed
+  if (key === 'outputs' && name)
+    return [...(mayRun ? (ending.output(name) ?? [UNKNOWN]) : []), ...(skipped ? [''] : [])]
+  if (key !== 'result' && key !== 'outcome') return undefined
+  const results = { success: mayPass, skipped, failure: mayRun && !passed }
+  return Object.entries(results).flatMap(([result, possible]) => (possible ? [result] : []))
+}
+
+/** Outputs and variables are always strings, so `false` becomes a truthy `'false'`. */
+function asText(values: Value[]): Value[] {
+  return values.map((value) =>
+    typeof value === 'boolean' || typeof value === 'number' ? String(value) : (value ?? ''),
+  )
+}
