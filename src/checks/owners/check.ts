@@ -1,7 +1,7 @@
-import { createFinding, type Finding } from '../../core/finding.ts'
-import { codeownersInForce, type Candidates } from './codeowners.ts'
-import { linesToPaste, patternFor } from './paste.ts'
-import { ownersRules } from './rules.ts'
+import type { Finding } from '../../core/finding.ts'
+import { CODEOWNERS_PATHS, codeownersInForce, type Candidates, type Codeowners } from './codeowners.ts'
+import { futureGaps, ignoredParts, overridden, uncovered, unprotected } from './gaps.ts'
+import { lostCoverage } from './losses.ts'
 
 export interface OwnersInput {
   /** As they will be once the change has merged: the head's where it touches them, else the tip's. */
@@ -13,14 +13,46 @@ export interface OwnersInput {
 }
 
 export function checkOwners({ head, agentPaths, change }: OwnersInput): Finding[] {
-  const file = codeownersInForce(change?.tip ?? head)
-  return (change?.touched ?? agentPaths)
-    .filter((path) => file.ownersOf(path).length === 0)
-    .map((path) =>
-      createFinding(ownersRules.uncovered, {
-        path,
-        message: 'This agent file has no code owner.',
-        suggestion: linesToPaste([patternFor(path)], file.ownersOf(file.path)),
-      }),
-    )
+  const paths = lessCodeowners(agentPaths)
+  if (!change) {
+    if (head.size + paths.length === 0) return []
+    const file = codeownersInForce(head)
+    return [
+      ...uncovered(head, paths),
+      ...overridden(file, paths),
+      ...unprotected(head),
+      ...futureGaps(file),
+      ...ignoredParts(head),
+    ]
+  }
+
+  // GitHub asks for this change's reviews by the tip's file, whatever the change does to it.
+  const { tip } = change
+  const touched = lessCodeowners(change.touched)
+  const unreviewed = [...uncovered(tip, touched), ...overridden(codeownersInForce(tip), touched)]
+  if (CODEOWNERS_PATHS.every((path) => tip.get(path) === head.get(path))) return unreviewed
+
+  const [before, after] = [codeownersInForce(tip), codeownersInForce(head)]
+  const known = new Set(ignoredParts(tip).map(({ fingerprint }) => fingerprint))
+  const wasProtected = before.ownersOf(before.path).length > 0
+  return [
+    ...unreviewed.map((finding) => (isMended(finding, after) ? mended(finding) : finding)),
+    ...lostCoverage(before, after, paths, head.size > 0),
+    ...(wasProtected ? [] : unprotected(head)),
+    ...ignoredParts(head).filter(({ fingerprint }) => !known.has(fingerprint)),
+  ]
+}
+
+function lessCodeowners(paths: readonly string[]): string[] {
+  return paths.filter((path) => !CODEOWNERS_PATHS.some((candidate) => candidate === path))
+}
+
+function isMended({ rule, path }: Finding, after: Codeowners): boolean {
+  return rule === 'owners/uncovered' && after.ownersOf(path).length > 0
+}
+
+function mended(finding: Finding): Finding {
+  const message =
+    'No code owner reviews this change to an agent file: the owner that it names counts only once it has merged.'
+  return { ...finding, severity: 'low', message }
 }

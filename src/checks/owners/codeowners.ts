@@ -25,6 +25,7 @@ export class Codeowners {
   /** GitHub loads nothing from a file of 3 MB or more. */
   readonly tooLarge: boolean
   readonly #matcher = new Matcher()
+  readonly #matched = new Map<string, OwnerLine[]>()
 
   constructor(path: string, lines: OwnerLine[], tooLarge = false) {
     this.path = path
@@ -35,11 +36,18 @@ export class Codeowners {
 
   /** The valid lines that match, in file order. The last one wins. */
   matching(path: string): OwnerLine[] {
-    return this.#matcher.matches(path).map((index) => this.lines[index]!)
+    const lines = this.#matched.get(path) ?? this.#matcher.matches(path).map((index) => this.lines[index]!)
+    this.#matched.set(path, lines)
+    return lines
   }
 
   ownersOf(path: string): string[] {
     return this.matching(path).at(-1)?.owners ?? []
+  }
+
+  /** Whom to suggest for a file that has nobody: the owners of CODEOWNERS itself. */
+  usualOwners(): string[] {
+    return this.ownersOf(this.path)
   }
 }
 
@@ -55,10 +63,13 @@ export function parseCodeowners(path: string, text: string): Codeowners {
   return new Codeowners(path, lines)
 }
 
+const inForce = new WeakMap<Candidates, Codeowners>()
+
 /** The file that GitHub uses. With none, an empty one where it should be made. */
 export function codeownersInForce(candidates: Candidates): Codeowners {
   const path = CODEOWNERS_PATHS.find((candidate) => candidates.has(candidate)) ?? CODEOWNERS_PATHS[0]
-  return parseCodeowners(path, candidates.get(path) ?? '')
+  if (!inForce.has(candidates)) inForce.set(candidates, parseCodeowners(path, candidates.get(path) ?? ''))
+  return inForce.get(candidates)!
 }
 
 export function isOwner(word: string): boolean {

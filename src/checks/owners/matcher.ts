@@ -1,10 +1,10 @@
 import { LatchError } from '../../core/errors.ts'
 
 /** A pattern as path segments. `**` spans any number of folders; in the others, a backslash escapes. */
-export type Segments = string[]
+type Segments = string[]
 
 /** Reads a pattern as GitHub does. A match always ends at a file, so a folder's contents are spelled out. */
-export function expand(pattern: string): Segments[] {
+function expand(pattern: string): Segments[] {
   const segments = pattern.split('/')
   const folderOnly = segments.at(-1) === ''
   if (folderOnly) segments.pop()

@@ -15,7 +15,7 @@ export interface CodeownersError {
 export function acceptedCodeowners(candidates: Candidates, errors: readonly CodeownersError[]): Codeowners {
   const { path, lines, tooLarge } = codeownersInForce(candidates)
   const sources = candidates.get(path)?.split('\n') ?? []
-  const byNumber = new Map(lines.map((entry) => [entry.line, entry]))
+  const byNumber = new Map(lines.map((entry) => [entry.line, { ...entry }]))
   for (const error of errors) {
     const entry = byNumber.get(error.line)
     if (error.path !== path || !entry) continue
@@ -24,7 +24,7 @@ export function acceptedCodeowners(candidates: Candidates, errors: readonly Code
     // A column that points at no owner leaves all of the line's owners in doubt.
     else entry.owners = entry.owners.includes(owner) ? entry.owners.filter((other) => other !== owner) : []
   }
-  return new Codeowners(path, lines, tooLarge)
+  return new Codeowners(path, [...byNumber.values()], tooLarge)
 }
 
 /** `errors` is undefined when the token could not read them. */
@@ -62,7 +62,7 @@ export function checkRejectedOwners(
       createFinding(ownersRules.uncovered, {
         path,
         message: `This agent file has no code owner: GitHub rejects ${written.ownersOf(path).join(' ')}.`,
-        suggestion: linesToPaste([patternFor(path)], accepted.ownersOf(accepted.path)),
+        suggestion: linesToPaste([patternFor(path)], accepted.usualOwners()),
         identity: path,
       }),
     )

@@ -1,5 +1,5 @@
-import { among, programName } from '../../shell/options.ts'
-import { SHELLS, unwrap } from '../../shell/wrappers.ts'
+import { entriesOf, get, textOf } from '../../formats/node.ts'
+import { among, lookUp, programName } from '../../shell/options.ts'
 import { argumentsOf, commandsOf } from './commands.ts'
 import { inputOf, type Job, type Step, type Text, type Workflow } from './model.ts'
 
@@ -15,8 +15,10 @@ export interface AgentStep {
   actorGate?: { users?: string; bots?: string }
   /** False for a model that only returns text. */
   hasTools: boolean
-  /** It runs inside a sandbox that limits its network. */
-  firewalled: boolean
+  /** What it runs inside: a container, or a sandbox that also limits its network. */
+  isolation?: 'container' | 'firewall'
+  /** An action or workflow that we do not know runs it, and may have a gate or a sandbox of its own. */
+  wrapped?: boolean
 }
 
 interface AgentAction extends Pick<AgentStep, 'name' | 'actorGate'> {
@@ -58,12 +60,14 @@ const PROGRAMS: { name: string; programs: string; only?: string }[] = [
 const HOUSEKEEPING =
   '--version -v -V --help -h help version login logout auth setup-token config mcp plugin plugins extensions skills ' +
   'features install update upgrade doctor completion'
-const FIREWALLS = 'awf srt'
-const LAUNCHERS = `${FIREWALLS} docker podman bwrap node`
+const ISOLATORS: Record<string, AgentStep['isolation']> = { 'awf srt': 'firewall', 'docker podman bwrap': 'container' }
+const WRAPPED_NAME = /claude|codex|gemini|opencode|aider/i
+const MODEL_KEY = /(?:api[_-]?key|oauth[_-]?token)$/i
+const AGENT_LOGIN = /^(?:claude_code_oauth_token|anthropic[_-]api[_-]key)$/i
 
 /** Matches every text that names an agent, and many that do not. */
 export const AGENT_NAMES = new RegExp(
-  `ai-inference|\\b(?:${PROGRAMS.flatMap(({ programs }) => programs.split(' ')).join('|')})\\b`,
+  `ai-inference|claude_code|anthropic[_-]api|\\b(?:${PROGRAMS.flatMap(({ programs }) => programs.split(' ')).join('|')})\\b`,
   'i',
 )
 
@@ -80,39 +84,49 @@ type Agent = Omit<AgentStep, 'job' | 'step'>
 
 function inAction(step: Step): Agent | undefined {
   const action = ACTIONS.find(({ uses }) => uses.test(step.action.replace(/\/$/, '')))
-  if (!action) return undefined
+  if (!action) return inWrapper(step)
   const { name, actorGate, argsInput = '', toolsInput } = action
   const argsText = step.inputs.get(argsInput)
   const hasTools = !toolsInput || !['', 'false'].includes(inputOf(step, toolsInput))
-  return { name, actorGate, argsText, args: argumentsOf(argsText?.text ?? ''), hasTools, firewalled: false }
+  return { name, actorGate, argsText, args: argumentsOf(argsText?.text ?? ''), hasTools }
+}
+
+function inWrapper(step: Step): Agent | undefined {
+  const secrets = get(step.node, 'secrets')
+  const given = [...step.inputs.keys(), ...entriesOf(secrets).map(([name]) => name)]
+  const named = WRAPPED_NAME.test(step.action)
+  const inherits = textOf(secrets) === 'inherit'
+  if (!given.some((name) => (named ? MODEL_KEY : AGENT_LOGIN).test(name)) && !(named && inherits)) return undefined
+  return { name: step.action, args: [], hasTools: true, wrapped: true }
 }
 
 function inScript(script: Text): Agent | undefined {
   if (!AGENT_NAMES.test(script.text.replace(/["'\\]/g, ''))) return undefined
-  const calls = commandsOf(script.text).flatMap((argv) => callsIn(argv, false, 0))
+  const calls = commandsOf(script.text).flatMap((argv) => callsIn(argv, undefined, 0))
   if (calls.length === 0) return undefined
-  const firewalled = calls.every((call) => call.firewalled)
-  return { name: calls[0]!.name, args: calls.flatMap(({ args }) => args), argsText: script, hasTools: true, firewalled }
+  const { name, isolation } = calls.find((call) => !call.isolation) ?? calls[0]!
+  return { name, args: calls.flatMap(({ args }) => args), argsText: script, hasTools: true, isolation }
 }
 
-function callsIn(argv: string[], firewalled: boolean, depth: number): Pick<Agent, 'name' | 'args' | 'firewalled'>[] {
+function callsIn(argv: string[], isolation: Agent['isolation'], depth: number): Omit<Agent, 'hasTools'>[] {
   const [word = '', ...args] = argv
   const program = programFor(word)
   if (program) {
     const runs = !among(HOUSEKEEPING, args[0] ?? '') && (!program.only || args.some((arg) => among(program.only, arg)))
-    return runs ? [{ name: program.name, args, firewalled }] : []
+    return runs ? [{ name: program.name, args, isolation }] : []
   }
-  if (depth > 2 || !(among(LAUNCHERS, programName(word)) || /^\$[\w{}]+$/.test(word))) return []
+  const inside = lookUp(ISOLATORS, programName(word))
+  const launches = inside !== undefined || programName(word) === 'node' || /^\$[\w{}]+$/.test(word)
+  if (!launches || depth > 2) return []
+  return launchedBy(args).flatMap((inner) => callsIn(inner, isolation ?? inside, depth + 1))
+}
 
-  // A launcher's own options are unknown, so what it starts is the first word that names an agent or a shell.
-  const start = args.findIndex((arg, at) => {
-    const isValue = /^-(?:\w|-\w[\w-]*)$/.test(args[at - 1] ?? '')
-    return !isValue && at + 1 < args.length && (programFor(arg) !== undefined || among(SHELLS, programName(arg)))
-  })
-  if (start === -1) return []
-  const launched = args.slice(start)
-  const commands = unwrap(launched)?.scripts.flatMap(commandsOf) ?? [launched]
-  return commands.flatMap((inner) => callsIn(inner, firewalled || among(FIREWALLS, programName(word)), depth + 1))
+/** A launcher's own options are unknown, so it starts the first word that names an agent, or else a `-c` script. */
+function launchedBy(args: string[]): string[][] {
+  const isValue = (at: number) => /^-(?:\w|-\w[\w-]*)$/.test(args[at - 1] ?? '')
+  const start = args.findIndex((arg, at) => !isValue(at) && at + 1 < args.length && programFor(arg))
+  if (start !== -1) return [args.slice(start)]
+  return args.filter((_, at) => /^-[elx]*c$/.test(args[at - 1] ?? '')).flatMap(commandsOf)
 }
 
 function programFor(word: string) {

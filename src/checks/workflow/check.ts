@@ -1,8 +1,10 @@
+import { LatchError } from '../../core/errors.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { FormatError } from '../../formats/node.ts'
 import { newCapabilities } from './capabilities.ts'
 import { credentialHazards } from './credentials.ts'
+import { withinBudget } from './evaluate.ts'
 import { expose, type Exposed } from './exposure.ts'
 import { gateHazards } from './gates.ts'
 import { introduced, toFinding, type Hazard } from './hazard.ts'
@@ -18,17 +20,24 @@ export function isAgentWorkflow(text: string): boolean {
 }
 
 export function checkWorkflow(file: FileVersions, { inChange }: { inChange: boolean }): Finding[] {
+  const { path } = file
   if (inChange && file.before === file.after) return []
-  const head = readAgentWorkflow(file.after)
-  if (head instanceof FormatError) {
-    const message = `This workflow cannot be judged: ${head.message}.`
-    return [createFinding(workflowRules.unreadable, { path: file.path, line: head.line, message })]
+  try {
+    const head = readAgentWorkflow(file.after)
+    if (head instanceof FormatError) throw head
+    const base = inChange ? unlessBroken(readAgentWorkflow(file.before)) : undefined
+    const [before, after] = [base, head].map((workflow) => workflow && withinBudget(() => expose(workflow)))
+    const findings = new Map<string, Finding>()
+    for (const finding of (inChange ? changes(before, after) : hazardsOf(after)).map((it) => toFinding(path, it))) {
+      if (!findings.has(finding.fingerprint)) findings.set(finding.fingerprint, finding)
+    }
+    return [...findings.values()]
+  } catch (error) {
+    if (!(error instanceof LatchError)) throw error
+    const line = error instanceof FormatError ? error.line : 1
+    const message = `This workflow cannot be judged: ${error.message.replace(/\.$/, '')}.`
+    return [createFinding(workflowRules.unreadable, { path, line, message })]
   }
-  const base = inChange ? unlessBroken(readAgentWorkflow(file.before)) : undefined
-  const [before, after] = [base && expose(base), head && expose(head)]
-  const hazards = inChange ? changes(before, after) : hazardsOf(after)
-  const findings = hazards.map((hazard) => toFinding(file.path, hazard))
-  return [...new Map(findings.toReversed().map((finding) => [finding.fingerprint, finding])).values()].reverse()
 }
 
 function changes(before: Exposed | undefined, after: Exposed | undefined): Hazard[] {

@@ -1,14 +1,18 @@
 import { simpleCommands } from '../../shell/commands.ts'
 import { replaceSplices } from './expressions.ts'
 
-/** The commands in a `run` script. A `${{ }}` is no shell syntax, so each stands as a variable. */
+/** A `${{ }}` is no shell syntax, so each stands as a variable. */
+export function withoutSplices(text: string): string {
+  return replaceSplices(text, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION'))
+}
+
 export function commandsOf(script: string): string[][] {
-  return simpleCommands(replaceSplices(script, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION')))
+  return simpleCommands(withoutSplices(script))
 }
 
 /** The words of an input that holds command-line arguments, over any number of lines or as a JSON list. */
 export function argumentsOf(text: string): string[] {
-  const plain = replaceSplices(text, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION'))
+  const plain = withoutSplices(text)
   const lines = plain.split('\n').filter((line) => !line.trimStart().startsWith('#'))
   const separator = plain.trimStart().startsWith('[')
     ? /(?:"(?:\\.|[^"\\])*"?|[^\s",[\]])+/g

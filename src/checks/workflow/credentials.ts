@@ -14,13 +14,13 @@ const TALKING = ['issues', 'pull-requests', 'discussions']
 const TOKEN = 'GITHUB_TOKEN'
 const ALL_SECRETS = 'every secret'
 const MODEL_KEY =
-  /openai|codex|anthropic|claude|gemini|google_api|opencode|openrouter|copilot|cursor|deepseek|llm|model/i
+  /openai|codex|anthropic|claude|gemini|google_api|opencode|openrouter|copilot|cursor|deepseek|mistral|groq|xai|zhipu|moonshot|dashscope|llm|model/i
 const LOGIN_ACTION = /\/(?:configure-aws-credentials|login-action|ssh-agent|ghaction-import-gpg)$|^azure\/login$/i
 const STORES =
   /GITHUB_ENV|\.npmrc|\.netrc|\.pypirc|\.git-credentials|\.ssh\/|\.env\b|\b(?:docker|npm|gh auth) login\b|remote set-url/
 
 export function credentialHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
-  const armed = agents.filter(({ hasTools }) => hasTools)
+  const armed = agents.filter(({ hasTools }) => hasTools && !job.calls)
   if (armed.length === 0) return []
   const positions = armed.map(({ step }) => job.steps.indexOf(step))
   const others = (steps: Step[]) =>
@@ -81,14 +81,14 @@ function inEnvironment(workflow: Exposed, { job, step, name }: AgentStep): Hazar
         secret === TOKEN || (env === step.env && MODEL_KEY.test(`${variable} ${secret}`))
       const parts = secretsIn(text).filter((secret) => secret === ALL_SECRETS || !needed(secret))
       if (parts.length === 0) return []
-      const where = env === step.env ? `the environment of ${name}` : `every step's environment, the agent's included`
+      const where = env === step.env ? `The environment of ${name}` : `Every step's environment, the agent's included,`
       const severity = parts.includes(ALL_SECRETS) ? 'high' : 'medium'
       return {
         rule: rules.secretsInReach,
         job: owner,
         line,
         severity,
-        message: `${parts.join(', ')} is in ${where}.`,
+        message: `${where} holds ${parts.join(', ')}.`,
         parts,
       }
     })

@@ -2,6 +2,7 @@
 import { data, Evaluator, type Expr } from '@actions/expressions'
 import { Binary, FunctionCall, Grouping, IndexAccess, Literal, Logical, Unary } from '@actions/expressions/ast'
 import { truthy } from '@actions/expressions/result'
+import { FormatLimitError } from '../../formats/node.ts'
 import { isAnd, parseExpression, pathOf, splicesOf, STATUS_FUNCTIONS } from './expressions.ts'
 
 /** Could be anything. */
@@ -24,6 +25,21 @@ const EITHER = [true, false]
 const TESTS = ['contains', 'startswith', 'endswith']
 const STATUS_CALL = new RegExp(`\\b(?:${STATUS_FUNCTIONS.join('|')})\\s*\\(`, 'i')
 
+// About two seconds of work; the largest real workflows need a thousandth of it.
+const MAX_WORK = 3_000_000
+let work = 0
+
+/** Runs the evaluations for one workflow. Throws `FormatLimitError` if they would take too long. */
+export function withinBudget<Result>(evaluations: () => Result): Result {
+  work = 0
+  return evaluations()
+}
+
+function spend(amount: number): void {
+  work += amount
+  if (work > MAX_WORK) throw new FormatLimitError('its conditions are too long to evaluate', 1)
+}
+
 export function hasStatusCall(condition = ''): boolean {
   return STATUS_CALL.test(condition.replace(/'[^']*'/g, ''))
 }
@@ -37,6 +53,7 @@ export function outcomesOf(condition: string | undefined, facts: Facts): { mayHo
 }
 
 export function valuesOfText(text: string, facts: Facts): Value[] {
+  spend(text.length / 20)
   const [first] = splicesOf(text)
   if (!first) return [text]
   // Text around an expression makes a string that is never empty, so `${{ false }} && x` holds.
@@ -46,6 +63,7 @@ export function valuesOfText(text: string, facts: Facts): Value[] {
 }
 
 function evaluate(expr: Expr, facts: Facts): Value[] {
+  spend(1)
   const values = [...new Set(possibilities(expr, facts))]
   return values.length > MAX_VALUES ? [UNKNOWN] : values
 }
@@ -88,11 +106,12 @@ function negate(value: Value): Value[] {
 /** Runs an operator or function on each combination of operands, through GitHub's own evaluator where all are known. */
 function apply(name: string, operands: Value[][], rebuild: (args: Expr[]) => Expr): Value[] {
   if (operands.reduce((count, values) => count * values.length, 1) > MAX_VALUES) return [UNKNOWN]
-  const combinations = operands.reduce<Value[][]>(
-    (rows, values) => rows.flatMap((row) => values.map((value) => [...row, value])),
-    [[]],
-  )
+  let combinations: Value[][] = [[]]
+  for (const values of operands) {
+    combinations = combinations.flatMap((row) => values.map((value): Value[] => [...row, value]))
+  }
   return combinations.flatMap((args): Value[] => {
+    spend(args.reduce((cost: number, value) => cost + (typeof value === 'string' ? value.length / 100 : 1), 1))
     if (args.includes(VERDICT)) return [VERDICT]
     const known = args.filter((value) => typeof value !== 'symbol')
     if (known.length < args.length || name === 'hashfiles') return guess(name, args)

@@ -1,4 +1,5 @@
 // Who can make each step run.
+import { get } from '../../formats/node.ts'
 import type { AgentStep } from './agents.ts'
 import { VERDICT, type Facts } from './evaluate.ts'
 import { aboutStranger, anyoneSends, isOutsideEvent, isSender, strangerSends } from './events.ts'
@@ -90,6 +91,17 @@ export function admitsAll(step: Step, input = ''): boolean {
 
 export function refusesStrangers({ step, actorGate }: AgentStep): boolean {
   return actorGate !== undefined && !admitsAll(step, actorGate.users)
+}
+
+/** Why an agent that a stranger can start may do less harm than it seems, as the end of a sentence. */
+export function doubtAbout(workflow: Exposed, { job, step, hasTools, wrapped }: AgentStep): string | undefined {
+  if (!hasTools) return ', though the model has no tools'
+  if (wrapped) return ', unless it has a gate of its own'
+  if (workflow.strangersOn(step).every((event) => event === 'workflow_run')) {
+    return ', if a fork can start the workflow that it follows'
+  }
+  const reviewable = workflow.chainOf(job).some(({ node }) => get(node, 'environment'))
+  return reviewable ? ', unless its environment requires a reviewer' : undefined
 }
 
 /** A script that does nothing but explain and fail. */

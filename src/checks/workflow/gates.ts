@@ -1,6 +1,6 @@
 import { get } from '../../formats/node.ts'
 import type { AgentStep } from './agents.ts'
-import { admitsAll, refusesStrangers, type Exposed } from './exposure.ts'
+import { admitsAll, doubtAbout, refusesStrangers, type Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
 import { failsOnRefusal, judges, type Latch } from './latch.ts'
 import { lineOf } from './model.ts'
@@ -26,17 +26,9 @@ function unlatched(workflow: Exposed, agent: AgentStep): Hazard[] {
     const message = `${name} checks who sent the event, but not who wrote the text or the files that it then reads.`
     return [{ ...place, rule: rules.actorOnly, message }, ...found]
   }
-  const doubt = doubtAbout(workflow, agent, events)
+  const doubt = doubtAbout(workflow, agent)
   const message = `Anyone can start ${name} in job "${job.name}" through ${events.join(', ')}${doubt ?? ''}.`
   return [{ ...place, rule: rules.ungated, severity: doubt ? 'medium' : 'high', message }]
-}
-
-/** Why an open trigger may do less harm than it seems. */
-function doubtAbout(workflow: Exposed, agent: AgentStep, events: string[]): string | undefined {
-  if (!agent.hasTools) return ', though the model has no tools'
-  if (events.every((event) => event === 'workflow_run')) return ', if a fork can start the workflow that it follows'
-  const reviewable = workflow.chainOf(agent.job).some(({ node }) => get(node, 'environment'))
-  return reviewable ? ', unless its environment requires a reviewer' : undefined
 }
 
 function wildcards({ job, step, name, actorGate = {} }: AgentStep, events: string[]): Hazard[] {

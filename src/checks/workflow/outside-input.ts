@@ -1,6 +1,6 @@
 // How a stranger's code or text gets into an agent's job.
 import type { AgentStep } from './agents.ts'
-import { refusesStrangers, type Exposed } from './exposure.ts'
+import { doubtAbout, refusesStrangers, type Exposed } from './exposure.ts'
 import { flowsInText, flowsOf, splicesOf } from './expressions.ts'
 import type { Hazard } from './hazard.ts'
 import { inputOf, isCheckout, lineOf, scriptOf, type Job, type Step, type Text } from './model.ts'
@@ -14,7 +14,7 @@ const EVENT_TEXT = new RegExp(
 )
 const BRANCH_NAME = /[._-](?:head[._-]?(?:ref|branch)(?:_?name)?|pr[_-]?branch)$/
 const PULL_REF = /\bpull\/.{1,200}?\/(?:head|merge)\b/
-const PULL_COMMAND = /\bgh pr checkout\b|\bgit (?:fetch|pull)\b.{0,200}?\bpull\/.{1,200}?\/(?:head|merge)\b/
+const PULL_COMMAND = /\bgh pr checkout\b|\bgit (?:fetch|pull) .{0,200}?\bpull\/.{1,200}?\/(?:head|merge)\b/
 /** The triggers that hand secrets to a run about a fork's pull request. */
 const PRIVILEGED = ['pull_request_target', 'issue_comment', 'workflow_run']
 const PROMPT_INPUT = /prompt|instructions|args$|^input$|^settings$/
@@ -70,7 +70,7 @@ function scriptSplice(workflow: Exposed, job: Job, step: Step, { path, line }: T
 }
 
 function promptSplice(workflow: Exposed, agent: AgentStep, { path, line }: TextUse): Hazard {
-  const open = agent.hasTools && !refusesStrangers(agent) && workflow.strangersOn(agent.step).length > 0
+  const open = workflow.strangersOn(agent.step).length > 0 && !refusesStrangers(agent) && !doubtAbout(workflow, agent)
   return {
     rule: rules.promptSplice,
     job: agent.job,

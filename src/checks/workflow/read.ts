@@ -1,5 +1,5 @@
 import { LatchError } from '../../core/errors.ts'
-import { FormatError } from '../../formats/node.ts'
+import { FormatError, FormatLimitError } from '../../formats/node.ts'
 import { AGENT_NAMES, agentsOf, type AgentStep } from './agents.ts'
 import { latchesOf, type Latch } from './latch.ts'
 import { parseWorkflow, type Workflow } from './model.ts'
@@ -9,6 +9,7 @@ export interface AgentWorkflow extends Workflow {
   latches: Latch[]
 }
 
+const MAX_USES = 100
 const LATCH_NAMES = /agent-latch|agent-allowed/i
 const LOCAL_ACTION = /uses["']?:\s*["']?(?:\.\/?["']?[\s,}]|\$\/|\.\/\.github\/workflows\/)/
 /** YAML escapes and shell quotes can spell a name that a plain search misses. */
@@ -25,7 +26,10 @@ export function readWorkflow(text: string): AgentWorkflow | FormatError {
 function read(text: string): AgentWorkflow | FormatError {
   try {
     const workflow = parseWorkflow(text)
-    return { ...workflow, agents: agentsOf(workflow), latches: latchesOf(workflow, LATCH_NAMES.test(text)) }
+    const [agents, latches] = [agentsOf(workflow), latchesOf(workflow, LATCH_NAMES.test(text))]
+    if (agents.length + latches.length > MAX_USES)
+      return new FormatLimitError(`it runs more than ${MAX_USES} agents`, 1)
+    return { ...workflow, agents, latches }
   } catch (error) {
     if (!(error instanceof LatchError)) throw error
     return error instanceof FormatError ? error : new FormatError('a script in it is nested too deeply', 1)

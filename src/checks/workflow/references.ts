@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import type { Reference } from '../../core/file-versions.ts'
 import { get } from '../../formats/node.ts'
 import type { AgentStep } from './agents.ts'
-import { replaceSplices } from './expressions.ts'
+import { withoutSplices } from './commands.ts'
 import { lineOf, readText, type Step, type Text } from './model.ts'
 import { readWorkflow, unlessBroken } from './read.ts'
 
@@ -69,8 +69,7 @@ function matchesIn(script: Text, pattern: RegExp): Text[] {
 
 /** Nothing for inline JSON, or for a path that is only known on the runner. */
 function refer({ text, line }: Text, loadedAs: LoadedAs, from = ''): Reference[] {
-  const spliced = replaceSplices(text.trim(), (source) => (source === 'github.workspace' ? '.' : '$'))
-  const target = spliced.replace(/^\$\{?GITHUB_WORKSPACE\}?/, '.')
+  const target = withoutSplices(text.trim()).replace(/^\$\{?GITHUB_WORKSPACE\}?/, '.')
   if (target === '' || /^[/~]|[${\n]/.test(target)) return []
   return [{ target: posix.normalize(target), from, match: 'path', loadedAs, line }]
 }

@@ -1,5 +1,4 @@
 // What the agent may do once it runs.
-import type { Severity } from '../../core/finding.ts'
 import type { AgentStep } from './agents.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
@@ -10,7 +9,7 @@ interface Setting {
   /** Settings with one effect share it, so that swapping one for another is not new. */
   effect: string
   /** `outside`: high where the agent reads what strangers wrote, and medium elsewhere. */
-  severity: Severity | 'outside'
+  severity: 'high' | 'medium' | 'outside'
   /** An input and its value. */
   input?: [string, RegExp]
   /** Matches an argument, or `flag=value` for one that follows a flag. */
@@ -48,7 +47,7 @@ const SETTINGS: Setting[] = [
 ]
 
 export function sandboxHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
-  const loose = agents.filter(({ hasTools, firewalled }) => hasTools && !firewalled)
+  const loose = agents.filter(({ hasTools, isolation, wrapped }) => hasTools && isolation !== 'firewall' && !wrapped)
   return [...loose.flatMap((agent) => unsafeSettings(workflow, agent)), ...openEgress(job, loose)]
 }
 
@@ -56,12 +55,14 @@ function unsafeSettings(workflow: Exposed, agent: AgentStep): Hazard[] {
   return SETTINGS.flatMap((setting) => {
     const found = find(setting, agent)
     if (!found) return []
-    const outside = workflow.outsideOn(agent.step).length > 0
+    const high =
+      setting.severity === 'outside' ? workflow.outsideOn(agent.step).length > 0 : setting.severity === 'high'
     return {
       rule: rules.unsafeSandbox,
       job: agent.job,
       line: found.line,
-      severity: setting.severity === 'outside' ? (outside ? 'high' : 'medium') : setting.severity,
+      // These flags are made for containers, though the secrets that go into one are still the agent's.
+      severity: high && !agent.isolation ? 'high' : 'medium',
       message: `${agent.name} runs with ${found.text}, which ${setting.effect}.`,
       parts: [setting.effect],
     }
@@ -90,7 +91,7 @@ function openEgress(job: Job, agents: AgentStep[]): Hazard[] {
   const earlier = job.steps.slice(0, job.steps.indexOf(first.step))
   const blocks = (step: Step) =>
     (watchesEgress(step) && inputOf(step, 'egress-policy') !== 'audit') ||
-    /\biptables\b.{0,200}\bOUTPUT\b.{0,200}\b(?:DROP|REJECT)\b/.test(step.run?.text ?? '')
+    /\biptables -\w OUTPUT .{0,200}(?:DROP|REJECT)/.test(step.run?.text ?? '')
   if (earlier.some(blocks)) return []
   const message = `Nothing limits which hosts job "${job.name}" can reach.`
   return [{ rule: rules.openEgress, job, line: job.node.line, message, parts: ['egress'], safeguard: true }]

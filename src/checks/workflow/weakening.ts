@@ -30,7 +30,7 @@ export function weakenings(before: Exposed, after: Exposed | undefined): Hazard[
     const message = `Job "${old.job.name}" no longer runs agent-latch (mode ${old.mode}).`
     return [{ rule: rules.latchRemoved, job: old.job, line, message, parts: [old.mode] }]
   })
-  return after ? [...found, ...unguarded(before, after)] : found
+  return after?.latches.some(judges) ? [...found, ...unguarded(before, after)] : found
 }
 
 /** Matches each old use of agent-latch with a new one, the surest matches first. */
@@ -171,12 +171,6 @@ function* surroundings(old: Side, current: Side): Generator<Text> {
 
 function unguarded(before: Exposed, after: Exposed): Hazard[] {
   const guarded = new Set(before.agents.filter((agent) => before.obeysLatch(agent)).map(({ job }) => job.id))
-  // Where a gate is there and ignored, or gone, another rule says so.
-  if (
-    after.latches.length === 0 ||
-    (after.latches.every(({ mode }) => mode === 'gate') && !after.agents.some((agent) => after.obeysLatch(agent)))
-  )
-    return []
   return after.agents
     .filter((agent) => guarded.has(agent.job.id) && after.latchesBefore(agent).length === 0)
     .map(({ job, name }) => ({

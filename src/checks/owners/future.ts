@@ -1,0 +1,59 @@
+// Paths that stand for the agent files which do not exist yet.
+import { classify, codeownersPatterns } from '../../surface/catalog.ts'
+import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
+import { CODEOWNERS_PATHS, type Codeowners } from './codeowners.ts'
+import { patternFor } from './paste.ts'
+
+/** A path to try, and a pattern that would cover it. */
+export interface Probe {
+  path: string
+  pattern: string
+}
+
+export function probeFor(path: string): Probe {
+  return { path, pattern: patternFor(path) }
+}
+
+/** A path that the pattern matches. */
+export function exampleOf(pattern: string): string {
+  const path = pattern.replace(/^\//, '').replace(/\/(?:\*\*)?$/, '/*')
+  const names = path.split('/').filter((name) => name !== '**')
+  const fill = (wildcard: string, escaped: string | undefined, at: number) =>
+    escaped ?? (wildcard === '?' ? 'x' : at === 0 ? 'new' : '')
+  return names.map((name) => name.replace(/\\(.)|\*+|\?/gs, fill)).join('/')
+}
+
+/** Whether the pattern is about agent files, as `AGENTS.md` and `/.claude` are and `*.md` is not. */
+export function namesAgentFiles(pattern: string): boolean {
+  const example = exampleOf(pattern)
+  return [example, `${example}/new`].some((path) => classify(path)?.shared === false)
+}
+
+/** Each kind of agent file at the root and in a new folder, and the files that guard them. */
+export function futureFiles(file: Codeowners): Probe[] {
+  const readFirst = CODEOWNERS_PATHS.slice(
+    0,
+    CODEOWNERS_PATHS.findIndex((path) => path === file.path),
+  )
+  return [
+    ...codeownersPatterns().flatMap((pattern) =>
+      ['', 'new-folder/'].map((folder) => ({ path: folder + exampleOf(pattern), pattern })),
+    ),
+    { path: '.github/workflows/new.yml', pattern: '/.github/workflows/' },
+    ...[DEFAULT_POLICY_PATH, ...readFirst].map(probeFor),
+  ]
+}
+
+/** The agent files that lines of the file name outright. */
+export function namedFiles({ lines }: Codeowners): Probe[] {
+  return lines
+    .filter(({ fault, pattern }) => !fault && classify(exampleOf(pattern))?.shared === false)
+    .map(({ pattern }) => ({ path: exampleOf(pattern), pattern }))
+}
+
+/** An AGENTS.md in each folder that a line leaves with no owner. */
+export function inDisownedFolders({ lines }: Codeowners): Probe[] {
+  return lines
+    .filter(({ fault, owners, pattern }) => !fault && owners.length === 0 && /\/(?:\*\*?)?$|\/[^.*/]+$/.test(pattern))
+    .map(({ pattern }) => ({ path: `${exampleOf(pattern).replace(/\/new$/, '')}/AGENTS.md`, pattern: 'AGENTS.md' }))
+}

@@ -1,0 +1,64 @@
+// What a change to CODEOWNERS takes away.
+import { createFinding, type Finding } from '../../core/finding.ts'
+import type { Codeowners, OwnerLine } from './codeowners.ts'
+import { futureFiles, inDisownedFolders, namedFiles, probeFor, type Probe } from './future.ts'
+import { sharesOwner } from './gaps.ts'
+import { linesToPaste, someOf } from './paste.ts'
+import { ownersRules } from './rules.ts'
+
+interface Loss extends Probe {
+  owners: string[]
+  /** `remote`: an AGENTS.md that someone might add to a folder which the change disowns, such as generated code. */
+  kind: 'existing' | 'future' | 'remote'
+}
+
+/** One finding for each line that causes a loss, and one for the files that no line matches any more. */
+export function lostCoverage(before: Codeowners, after: Codeowners, paths: string[], exists: boolean): Finding[] {
+  const tried = (probes: Probe[], kind: Loss['kind']) => probes.map((probe) => ({ ...probe, kind }))
+  const byCause = new Map<OwnerLine | undefined, Loss[]>()
+  for (const probe of [
+    ...tried(paths.map(probeFor), 'existing'),
+    ...tried([...futureFiles(after), ...namedFiles(before)], 'future'),
+    ...tried(inDisownedFolders(after), 'remote'),
+    ...tried([probeFor(after.path)], 'existing'),
+  ]) {
+    // A CODEOWNERS file that moves is still the same file.
+    const owners = before.ownersOf(probe.path === after.path ? before.path : probe.path)
+    const winner = after.matching(probe.path).at(-1)
+    if (owners.length === 0 || sharesOwner(owners, winner?.owners ?? [])) continue
+    if (winner?.owners.length && probe.kind !== 'existing') continue
+    if (!byCause.has(winner)) byCause.set(winner, [])
+    byCause.get(winner)!.push({ ...probe, owners })
+  }
+
+  const moved = exists && before.path !== after.path
+  const unmatched = !exists
+    ? `Deleting ${before.path}`
+    : moved
+      ? `GitHub will read this file instead of ${before.path}, which`
+      : 'This change'
+  return [...byCause].map(([winner, losses]) => {
+    const existing = losses.filter(({ kind }) => kind === 'existing')
+    const names = [...new Set((existing.length > 0 ? existing : losses).map(({ path }) => path))]
+    const files = existing.length > 0 ? someOf(names) : `agent files that may be added later (${someOf(names)})`
+    const details = {
+      path: exists ? after.path : before.path,
+      line: winner?.line,
+      suggestion: restoringLines(losses),
+      identity: JSON.stringify([winner?.pattern, names]),
+    }
+    if (winner?.owners.length) {
+      const message = `This line hands ${files} from ${losses[0]!.owners.join(' ')} to ${winner.owners.join(' ')}.`
+      return createFinding(ownersRules.overridden, { ...details, message })
+    }
+    const severity = losses.every(({ kind }) => kind === 'remote') ? 'medium' : 'high'
+    const message = `${winner ? 'This line' : unmatched} leaves ${files} with no code owner.`
+    return createFinding(ownersRules.removed, { ...details, severity, message })
+  })
+}
+
+/** General patterns come first, so that each existing file gets its own owners back. */
+function restoringLines(losses: Loss[]): string {
+  const ordered = losses.toSorted((a, b) => Number(a.kind === 'existing') - Number(b.kind === 'existing'))
+  return [...new Set(ordered.map(({ pattern, owners }) => linesToPaste([pattern], owners)))].join('\n')
+}
