@@ -50,7 +50,11 @@ function convert(source: AST.TOMLContentNode, depth: number): Node {
   const { line } = source.loc.start
   if (depth > MAX_DEPTH) throw tooDeep(line)
   if (source.type === 'TOMLValue') {
-    return { kind: 'scalar', line, value: 'datetime' in source ? source.datetime : source.value }
+    if (source.kind !== 'string')
+      return { kind: 'scalar', line, value: 'datetime' in source ? source.datetime : source.value }
+    // A line break straight after the opening quotes is not part of the text.
+    const textLine = Math.max(line, source.loc.end.line - source.value.split('\n').length + 1)
+    return { kind: 'scalar', line, value: source.value, textLine }
   }
   if (source.type === 'TOMLArray') {
     return { kind: 'list', line, items: source.elements.map((element) => convert(element, depth + 1)) }

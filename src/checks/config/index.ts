@@ -1,8 +1,74 @@
 import type { FileVersions, Reference } from '../../core/file-versions.ts'
-import type { Finding } from '../../core/finding.ts'
+import { createFinding, type Finding } from '../../core/finding.ts'
+import { FormatLimitError, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
+import { simpleCommands } from '../../shell/commands.ts'
+import { referencesOf } from './commands/references.ts'
+import { distinct, findingFor, gained, lost } from './compare.ts'
+import { beyondGuard } from './guard.ts'
+import { read } from './read.ts'
+import type { Reading } from './reading.ts'
+import { configRules } from './rules.ts'
+import { masked } from './secrets.ts'
 
-export const checkConfig: (file: FileVersions, options: { inChange: boolean; guard?: Guard }) => Finding[] = () => []
-export const permitsOf: (path: string, text: string) => string[] = () => []
-export const configReferences: (path: string, text: string) => Reference[] = () => []
-export const agentSettingsChanged = (file: FileVersions): boolean => file.before !== file.after
+/** In a change, what a config, skill, command or sub-agent newly permits. With no base, what it holds. */
+export function checkConfig(file: FileVersions, { inChange, guard }: { inChange: boolean; guard?: Guard }): Finding[] {
+  const { path } = file
+  const [before, after] = [read(path, file.before), read(path, file.after)]
+  if (inChange && file.before === file.after) return []
+
+  const permitted = distinct(inChange ? gained(before, after) : grantsOf(after))
+  const findings = permitted.flatMap((capability) => {
+    const severity = inChange ? (capability.severity ?? capability.rule.severity) : capability.standing
+    return severity ? [findingFor(path, capability, severity)] : []
+  })
+  const isGone = after.isPrompt && file.after === undefined
+  const removed = inChange && !isGone && !after.fault ? lost(before, after, permitted) : []
+  const excess = guard && after.isPrompt ? beyondGuard(permitted, guard) : []
+  for (const capability of [...removed, ...excess]) findings.push(findingFor(path, capability, 'high'))
+
+  if (after.fault) findings.push(faultFinding(path, after.fault))
+  else if (inChange && before.fault && !isGone) {
+    const message = 'the earlier version cannot be read, so any protection that this change removes is not known'
+    findings.push(createFinding(configRules.unparsable, { path, message, severity: 'medium' }))
+  }
+  return [...new Map(findings.map((finding) => [finding.fingerprint, finding])).values()]
+}
+
+/** What a file permits, in words. */
+export function permitsOf(path: string, text: string): string[] {
+  return [...new Set(distinct(grantsOf(read(path, text))).map(({ says }) => says))]
+}
+
+/** The files that a config names as instructions or settings, and the scripts that its commands run. */
+export function configReferences(path: string, text: string): Reference[] {
+  return read(path, text).references
+}
+
+/** What a line of shell that starts in the folder `from`, such as a package script, runs in turn. */
+export function commandReferences(script: string, from: string, line: number): Reference[] {
+  return referencesOf(script, simpleCommands(script), { cwd: from, root: from, own: from }, line)
+}
+
+/** Whether a file that agents share with an editor or an application differs in anything that concerns them. */
+export function agentSettingsChanged({ path, before, after }: FileVersions): boolean {
+  if (before === after) return false
+  const [old, current] = [read(path, before), read(path, after)]
+  return Boolean(old.fault ?? current.fault) || summaryOf(old) !== summaryOf(current)
+}
+
+function grantsOf({ capabilities }: Reading) {
+  return capabilities.filter(({ effect, inLimit }) => effect === 'grant' && !inLimit)
+}
+
+function summaryOf({ capabilities }: Reading): string {
+  const facts = capabilities.map(({ effect, key, value, extent, strength }) =>
+    JSON.stringify([effect, key, value, extent, strength]),
+  )
+  return [...new Set(facts)].sort().join('\n')
+}
+
+function faultFinding(path: string, fault: FormatError): Finding {
+  const message = `what it permits is not known: ${masked(fault.message)}`
+  return createFinding(configRules.unparsable, { path, line: fault.line, message })
+}

@@ -1,0 +1,74 @@
+import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
+import type { Node } from '../../formats/node.ts'
+import type { Capability } from './capability.ts'
+import { coveredBy } from './coverage.ts'
+import type { Reading } from './reading.ts'
+
+export function findingFor(path: string, capability: Capability, severity?: Severity): Finding {
+  const { rule, key, value, extent, level, says, node } = capability
+  const identity = JSON.stringify([key, value, extent, level?.shown])
+  return createFinding(rule, { path, line: node.line, severity, message: says, identity })
+}
+
+/** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */
+export function gained(before: Reading, after: Reading): Capability[] {
+  const isOld = coveredBy(before.capabilities)
+  const oldLevels = loosestLevels(before)
+  const oldLimits = new Set(protectionsOf(before).map(({ key }) => key))
+
+  return after.capabilities.flatMap((capability) => {
+    const { effect, key, level, inLimit } = capability
+    const old = oldLevels.get(key)
+    const isNewGrant = effect === 'grant' && !isOld(capability) && (!inLimit || oldLimits.has(key))
+    if (!level) return isNewGrant ? [capability] : []
+    const says = `${level.label}: ${old?.shown ?? 'unset'} -> ${level.shown}`
+    return isNewGrant || (old && level.rank > old.rank) ? [{ ...capability, says }] : []
+  })
+}
+
+/** The protections of `before` that `after` lacks, each placed at the nearest key that is left. */
+export function lost(before: Reading, after: Reading, alreadyTold: Capability[]): Capability[] {
+  const isKept = coveredBy(after.capabilities)
+  const toldModes = new Set(alreadyTold.filter(({ level }) => level).map(({ key }) => key))
+  return protectionsOf(before)
+    .filter(({ owner, key }) => (owner === undefined || after.owners.has(owner)) && !toldModes.has(key))
+    .filter((capability) => !isKept(capability))
+    .map((capability) => {
+      const { level, says, key, node } = capability
+      return {
+        ...capability,
+        says: level ? `${level.label}: ${level.shown} -> unset` : `no longer ${says}`,
+        node: { ...node, line: nearestLine(after, key) },
+      }
+    })
+}
+
+/** A value that is read twice, as a selected profile is, is told once. */
+export function distinct(capabilities: Capability[]): Capability[] {
+  const seen = new Map<Node, Set<string>>()
+  return capabilities.filter(({ node, rule, value, extent }) => {
+    const told = seen.get(node) ?? new Set()
+    const id = JSON.stringify([rule.id, value, extent])
+    if (told.has(id)) return false
+    seen.set(node, told.add(id))
+    return true
+  })
+}
+
+function protectionsOf({ capabilities }: Reading): Capability[] {
+  return capabilities.filter(({ effect }) => effect === 'protection')
+}
+
+function loosestLevels({ capabilities }: Reading): Map<string, NonNullable<Capability['level']>> {
+  const levels = new Map<string, NonNullable<Capability['level']>>()
+  for (const { key, level } of capabilities) {
+    if (level && level.rank > (levels.get(key)?.rank ?? -Infinity)) levels.set(key, level)
+  }
+  return levels
+}
+
+function nearestLine({ lines }: Reading, key: string): number {
+  const steps = key.split('.', 10)
+  const keys = steps.map((_, index) => steps.slice(0, index + 1).join('.'))
+  return lines.get(keys.findLast((known) => lines.has(known)) ?? '') ?? 1
+}

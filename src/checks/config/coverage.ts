@@ -1,0 +1,85 @@
+import type { Capability, Extent } from './capability.ts'
+
+// Past these sizes only equal text counts as covered, which errs towards reporting.
+const MAX_PATTERNS = 200
+const MAX_LENGTH = 300
+const MAX_SEGMENTS = 16
+
+const EVERYTHING: Extent = { style: 'words', text: '*' }
+/** What a wildcard must not be taken to include: a second command, or a way out of a folder. */
+const ESCAPES = /[;&|`<>\n]|\$\(|(?:^|\/)\.\.(?:\/|$)/
+
+/** Returns a test of whether `known` already holds all that a capability says. */
+export function coveredBy(known: Capability[]): (capability: Capability) => boolean {
+  const groups = new Map<string, { exact: Map<string, Capability[]>; patterns: [Extent, Capability][] }>()
+  const groupKey = ({ effect, rule, key }: Capability, value: string) => [effect, rule.id, key, value].join('\0')
+  for (const capability of known) {
+    const id = groupKey(capability, capability.value)
+    if (!groups.has(id)) groups.set(id, { exact: new Map(), patterns: [] })
+    const { exact, patterns } = groups.get(id)!
+    for (const extent of capability.extent ?? [EVERYTHING]) {
+      if (!exact.has(extent.text)) exact.set(extent.text, [])
+      exact.get(extent.text)!.push(capability)
+      if (extent.text.includes('*') && patterns.length < MAX_PATTERNS) patterns.push([extent, capability])
+    }
+  }
+
+  return (capability) => {
+    const candidates = [capability.value, ...(capability.within ?? [])].flatMap(
+      (value) => groups.get(groupKey(capability, value)) ?? [],
+    )
+    const isEnough = (other: Capability) => isAsStrong(other, capability)
+    return (capability.extent ?? [EVERYTHING]).every(({ text }) =>
+      candidates.some(
+        ({ exact, patterns }) =>
+          exact.get(text)?.some(isEnough) ||
+          patterns.some(([extent, other]) => isEnough(other) && includes(extent, text)),
+      ),
+    )
+  }
+}
+
+function isAsStrong(one: Capability, other: Capability): boolean {
+  if (other.effect === 'protection' && one.doubtful && !other.doubtful) return false
+  return (other.strength ?? []).every((needed, index) => (one.strength?.[index] ?? 0) >= needed)
+}
+
+/** Whether all that `narrow` matches is matched by `wide`. Both may hold wildcards. */
+export function includes({ style, text: wide }: Extent, narrow: string): boolean {
+  if (wide === narrow || (style === 'words' && wide === '*')) return true
+  if (style === 'exact' || wide.length + narrow.length > MAX_LENGTH || ESCAPES.test(narrow)) return false
+  if (style === 'path') return pathIncludes(wide, narrow)
+  return wildcardIncludes(wide, narrow) || wide === `${narrow} *`
+}
+
+function wildcardIncludes(wide: string, narrow: string): boolean {
+  const [first = '', ...middle] = wide.split('*')
+  const last = middle.pop()
+  if (last === undefined) return wide === narrow
+  if (!narrow.startsWith(first)) return false
+  let at = first.length
+  for (const part of middle) {
+    const found = narrow.indexOf(part, at)
+    if (found === -1) return false
+    at = found + part.length
+  }
+  return at <= narrow.length - last.length && narrow.endsWith(last)
+}
+
+function pathIncludes(wide: string, narrow: string): boolean {
+  const anchorOf = (path: string) => /^[~/]*/.exec(path)![0]
+  const [patterns, names] = [wide.split('/'), narrow.split('/')]
+  if (anchorOf(wide) !== anchorOf(narrow) || Math.max(patterns.length, names.length) > MAX_SEGMENTS) return false
+
+  // How many leading names the patterns so far can have used up, in rising order.
+  let used = [0]
+  for (const pattern of patterns) {
+    const least = used[0]
+    if (least === undefined) return false
+    used =
+      pattern === '**'
+        ? Array.from({ length: names.length - least + 1 }, (_, more) => least + more)
+        : used.filter((at) => (names[at] ?? '**') !== '**' && wildcardIncludes(pattern, names[at]!)).map((at) => at + 1)
+  }
+  return used.includes(names.length)
+}

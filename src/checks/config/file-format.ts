@@ -1,0 +1,39 @@
+import { classify } from '../../surface/catalog.ts'
+
+export type Format = 'json' | 'toml' | 'yaml' | 'dotenv' | 'starlark' | 'prose'
+
+const BY_NAME: [RegExp, Format][] = [
+  [/\.(?:jsonc?|code-workspace|kiro\.hook)$/, 'json'],
+  [/\.toml$/, 'toml'],
+  [/\.(?:ya?ml|roomodes)$/, 'yaml'],
+  [/\.env$|(?:^|\/)\.env\.[^/]*$/, 'dotenv'],
+  [/[^/]\.rules$/, 'starlark'],
+]
+
+/** How the first line that is not a comment starts. */
+const BY_SHAPE: [RegExp, Format][] = [
+  [/^(?:\{|\/\*)/, 'json'],
+  [/^prefix_rule *\(/, 'starlark'],
+  [/^(?:export +)?[A-Z][A-Z\d_]*=/, 'dotenv'],
+  [/^(?:\[|[\w."'-]+ *=)/, 'toml'],
+  [/^[a-z][\w-]*:(?:\s|$)/, 'yaml'],
+]
+const FIRST_LINE = /^[ \t]*(?!#|\/\/)(\S.{0,200})/m
+
+/**
+ * The format that a file's name tells. A link or a setting can make an agent parse a file of any name, so one that
+ * the catalog does not know is also read as what its text looks like.
+ */
+export function formatOf(folded: string, text: string): { format: Format; guess?: Format } {
+  const format = BY_NAME.find(([name]) => name.test(folded))?.[1]
+  if (format) return { format }
+  if (classify(folded)) return { format: 'prose' }
+  const start = FIRST_LINE.exec(text)?.[1] ?? ''
+  return { format: 'prose', guess: BY_SHAPE.find(([shape]) => shape.test(start))?.[1] }
+}
+
+/** Whether an agent may expand this text as a skill or a command. Rules and a skill's other pages are only read. */
+export function mayRunOnLoad(folded: string, text: string): boolean {
+  if (/(?:^|\/)(?:skill\.md$|commands?\/)/.test(folded)) return true
+  return text.startsWith('---') && !classify(folded)
+}

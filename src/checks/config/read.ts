@@ -1,0 +1,128 @@
+import { parseDotenv } from '../../formats/dotenv.ts'
+import { parseFrontMatter } from '../../formats/front-matter.ts'
+import { parseJson } from '../../formats/json.ts'
+import { FormatError, get, type Node } from '../../formats/node.ts'
+import { parseStarlarkCalls } from '../../formats/starlark.ts'
+import { parseToml } from '../../formats/toml.ts'
+import { parseYaml } from '../../formats/yaml.ts'
+import { folderOf, foldPath } from '../../surface/paths.ts'
+import { claude, frontMatter } from './agents/claude.ts'
+import { codex, codexSelections, prefixRule } from './agents/codex.ts'
+import { cursor, cursorEnvironment, devcontainer, noteAgentSettings, vscode, zed } from './agents/editors.ts'
+import { gemini } from './agents/gemini.ts'
+import { opencode } from './agents/opencode.ts'
+import { aider, aiderOnly, others } from './agents/others.ts'
+import { formatOf, mayRunOnLoad, type Format } from './file-format.ts'
+import { sharedVariables } from './readers/environment.ts'
+import { embeddedFiles } from './readers/files.ts'
+import { hooks } from './readers/hooks.ts'
+import { readShellOnLoad } from './readers/prompts.ts'
+import { serverLists, servers } from './readers/servers.ts'
+import { folderOpenTasks } from './readers/tasks.ts'
+import { Place, type Reader, type Reading } from './reading.ts'
+import { settings } from './table.ts'
+
+/** Every table applies to every config: agents read each other's files, and a link can give a file any name. */
+const EVERYWHERE: Reader[] = [
+  settings(codex, claude, gemini, vscode, devcontainer, cursor, zed, opencode, aider, others),
+  codexSelections,
+  serverLists,
+  folderOpenTasks,
+  noteAgentSettings,
+]
+
+/** Forms that mean something only under certain names. */
+const BY_NAME: [RegExp, Reader][] = [
+  [/(?:^|\/)\.aider\.conf\.ya?ml$/, settings(aiderOnly)],
+  [/(?:^|\/)\.cursor\/environment\.json$/, settings(cursorEnvironment)],
+  [/(?:^|\/)opencode\.jsonc?$/, embeddedFiles],
+  [/(?:^|\/)\.?(?:mcp|lsp)\.json$/, servers],
+  [/(?:^|\/)hooks(?:\.v1)?\.json$/, (root, at) => !get(root, 'hooks') && hooks(root, at)],
+]
+
+/** These agents reject a whole file for one comment or trailing comma, and its protections with it. */
+const STRICT_JSON = /(?:^|\/)\.(?:claude\/settings[^/]*|codex\/hooks)\.json$/
+const PROMPT = /(?:^|\/)(?:agents|commands)\/.*\.toml$/s
+const FRONT_MATTER_KEYS = Object.keys(frontMatter).flatMap((keys) => keys.split(' '))
+const readFrontMatter = settings(frontMatter)
+const readRules = settings({ '*.prefix_rule': prefixRule })
+
+const READERS: Record<Format, (text: string, at: Place) => void> = {
+  json: (text, at) => readConfig(parseJson(text), isRejected(at.reading.path, text) ? at.doubted() : at),
+  toml: (text, at) => readConfig(parseToml(text), at),
+  yaml: (text, at) => readConfig(parseYaml(text), at),
+  dotenv: (text, at) => sharedVariables(parseDotenv(text), at),
+  starlark: (text, at) => readRules(parseStarlarkCalls(text), at),
+  prose: (text, at) => {
+    readFrontMatter(parseFrontMatter(text, FRONT_MATTER_KEYS), at)
+    if (mayRunOnLoad(foldPath(at.reading.path), text)) readShellOnLoad(text, at)
+  },
+}
+
+// The surface, the check and the report each ask about the same versions of a file.
+const known = new Map<string, { text: string; reading: Reading }[]>()
+const VERSIONS_KEPT = 3
+
+/** Reads one version of a file. An absent file says nothing. */
+export function read(path: string, text = ''): Reading {
+  const versions = known.get(path) ?? []
+  const reading = versions.find((version) => version.text === text)?.reading ?? readAfresh(path, text)
+  if (!versions.some((version) => version.reading === reading))
+    known.set(path, [{ text, reading }, ...versions].slice(0, VERSIONS_KEPT))
+  return reading
+}
+
+function readAfresh(path: string, text: string): Reading {
+  const folded = foldPath(path)
+  const { format, guess } = formatOf(folded, text)
+  const reading: Reading = {
+    path,
+    root: projectRoot(path),
+    isPrompt: format === 'prose' || PROMPT.test(folded),
+    capabilities: [],
+    references: [],
+    owners: new Set(),
+    lines: new Map(),
+  }
+  if (text === '') return reading
+  reading.fault = attempt(format, text, reading)
+  // Prose may well start like a config, so a wrong guess is no fault.
+  if (guess) attempt(guess, text, reading)
+  return reading
+}
+
+function attempt(format: Format, text: string, reading: Reading): FormatError | undefined {
+  try {
+    READERS[format](text, new Place(reading))
+    return undefined
+  } catch (error) {
+    if (error instanceof FormatError) return error
+    throw error
+  }
+}
+
+function readConfig(root: Node, at: Place): void {
+  const path = foldPath(at.reading.path)
+  for (const reader of EVERYWHERE) reader(root, at)
+  for (const [name, reader] of BY_NAME) if (name.test(path)) reader(root, at)
+}
+
+function isRejected(path: string, text: string): boolean {
+  if (!STRICT_JSON.test(foldPath(path))) return false
+  try {
+    JSON.parse(text)
+    return false
+  } catch {
+    return true
+  }
+}
+
+/** The folder above the agent's own dot-folder, or above a plugin's parts. */
+function projectRoot(path: string): string {
+  const names = folderOf(path).split('/')
+  const dotFolder = names.findLastIndex((name) => /^\.[^.]/.test(name))
+  const part = names.findLastIndex((name) => /^(?:hooks|skills|commands|agents)$/i.test(name))
+  const isPlugin = dotFolder !== -1 && names[dotFolder + 1] === 'plugins'
+  const end = dotFolder === -1 || isPlugin ? part : dotFolder
+  return (end === -1 ? names : names.slice(0, end)).join('/')
+}

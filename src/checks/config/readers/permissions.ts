@@ -1,0 +1,214 @@
+import type { Severity } from '../../../core/finding.ts'
+import { entriesOf, get, itemsOf, textOf, type Node } from '../../../formats/node.ts'
+import { among, lookUp, programName } from '../../../shell/options.ts'
+import type { Demand, Extent } from '../capability.ts'
+import { isInterpreter, isNetworkClient } from '../commands/programs.ts'
+import { includes } from '../coverage.ts'
+import { hostsIn } from '../hosts.ts'
+import type { Place, Reader } from '../reading.ts'
+import { configRules } from '../rules.ts'
+import { code } from '../secrets.ts'
+import { canonical, membersOf, wordOf } from './values.ts'
+
+type ToolKind = 'run' | 'network' | 'write' | 'read' | 'inert'
+
+/** Every agent's tool names, in lower case. `read` and `inert` tools need no approval inside the project. */
+const TOOLS: Record<string, ToolKind> = {
+  '* bash powershell shell run_shell_command shelltool execute_bash execute exec terminal runcommands runinterminal':
+    'run',
+  'webfetch websearch web_fetch web_search google_web_search fetch web url': 'network',
+  'write edit multiedit notebookedit write_file replace fs_write patch editfiles': 'write',
+  'read grep glob ls list view notebookread read_file read_many_files list_directory grep_search search_file_content fs_read':
+    'read',
+  'todowrite todoread task agent taskcreate taskupdate tasklist taskget taskoutput askuserquestion question': 'inert',
+  'bashoutput killbash killshell enterplanmode exitplanmode toolsearch lsp': 'inert',
+}
+/** Tools whose rule names the first words of a command. */
+const TAKES_PREFIX = 'run_shell_command ShellTool Shell'
+const SENSITIVE_PATH = /^(?:~|\/\/|\/(?:etc|home|root|proc|Users)\b|\$)|\.\.|\.env|secret|credential/i
+const RUNS_ANYTHING = 'sudo env xargs eval exec npx bunx uvx ssh docker'
+const MAX_ORDERED = 500
+
+interface ToolRule {
+  written: string
+  tool: string
+  kind?: ToolKind
+  extent: Extent
+}
+
+function toolRule(tool: string, specifier: string, written: string): ToolRule {
+  const kind = lookUp(TOOLS, tool.toLowerCase())
+  const rule = (style: Extent['style'], text: string, name = tool) => ({
+    written,
+    tool: name,
+    kind,
+    extent: { style, text },
+  })
+  if (tool.startsWith('mcp__')) return rule('words', tool.split('__').length === 2 ? `${tool}__*` : tool, 'mcp')
+  if (among('* :*', specifier || '*')) return rule('words', '*')
+  if (kind === 'read' || kind === 'write') return rule('path', specifier.replace(/^\.\//, ''))
+  const text = kind === 'run' ? specifier.replace(/:\*$/, ' *') : specifier
+  return rule('words', among(TAKES_PREFIX, tool) && !text.endsWith('*') ? `${text} *` : text)
+}
+
+/** `Tool` or `Tool(specifier)`. */
+function parseRule(written: string): ToolRule {
+  const open = written.indexOf('(')
+  if (open === -1 || !written.endsWith(')')) return toolRule(written, '', written)
+  return toolRule(written.slice(0, open), written.slice(open + 1, -1).trim(), written)
+}
+
+/** The rules of a list, or of one text that separates them by commas or spaces. */
+function rulesOf(node: Node, { reading }: Place): [ToolRule, Node][] {
+  const split = reading.isPrompt || node.kind === 'scalar' ? splitOutsideBrackets : (text: string) => [text]
+  return membersOf(node).flatMap(([text, item]) => split(text).map((part): [ToolRule, Node] => [parseRule(part), item]))
+}
+
+function splitOutsideBrackets(text: string): string[] {
+  const parts: string[] = []
+  let [depth, start] = [0, 0]
+  for (const { 0: mark, index } of text.matchAll(/[\s,()[\]"']/g)) {
+    if (mark === '(') depth++
+    else if (mark === ')') depth = Math.max(0, depth - 1)
+    else if (depth === 0) {
+      parts.push(text.slice(start, index))
+      start = index + 1
+    }
+  }
+  return [...parts, text.slice(start)].filter(Boolean)
+}
+
+function allow(rule: ToolRule, node: Node, at: Place, strength?: number[]): void {
+  const { written, tool, kind, extent } = rule
+  if (kind === 'inert' || (kind === 'read' && !SENSITIVE_PATH.test(extent.text))) return
+  const isWholeShell = kind === 'run' && extent.text === '*'
+  at.grant(node, {
+    rule: configRules.allowList,
+    says: `allows ${isWholeShell ? `any command (${code(written)})` : code(written)} without asking`,
+    value: tool,
+    within: ['*'],
+    extent: [extent],
+    strength,
+    standing: standingOf(rule, at.reading.isPrompt),
+    demand: demandOf(rule),
+  })
+}
+
+function standingOf({ kind, extent }: ToolRule, isPrompt: boolean): Severity | undefined {
+  if (kind !== 'run') return kind === 'network' && extent.text === '*' && !isPrompt ? 'low' : undefined
+  // A skill's grant lasts only while someone uses that skill.
+  if (extent.text === '*') return isPrompt ? 'medium' : 'high'
+  const [, program] = /^([^\s*]+)(?: -[ce])? ?\*$/.exec(extent.text) ?? []
+  if (program === undefined) return undefined
+  const isOpen = isInterpreter(program) || isNetworkClient([program]) || among(RUNS_ANYTHING, programName(program))
+  return isOpen ? (isPrompt ? 'low' : 'medium') : undefined
+}
+
+function demandOf({ kind, extent: { text } }: ToolRule): Demand | undefined {
+  if (kind === 'run') return { kind, text }
+  if (kind === 'write') return { kind, text: text === '*' ? '**' : text.replace(/^\/(?!\/)/, '') }
+  return kind === 'network' ? { kind, text: hostsIn(text)[0] ?? text.replace(/^domain:/, '').toLowerCase() } : undefined
+}
+
+function restrict(
+  { written, tool, extent }: ToolRule,
+  node: Node,
+  at: Place,
+  decision: 'ask' | 'deny',
+  key = at.key,
+): void {
+  const says = `${decision === 'deny' ? 'denies' : 'asks before'} ${code(written)}`
+  at.protect(node, { says, key, value: tool, within: ['*'], extent: [extent], strength: [Number(decision === 'deny')] })
+}
+
+export const allowedTools: Reader = (node, at) => {
+  for (const [rule, item] of rulesOf(node, at)) allow(rule, item, at)
+}
+
+/** `ask` and `deny` lists share their parent's key, so that moving a rule from the first to the second loses nothing. */
+export function restrictedTools(decision: 'ask' | 'deny'): Reader {
+  return (node, at) => {
+    const key = at.key.replace(/\.ask$/, '.deny')
+    for (const [rule, item] of rulesOf(node, at)) restrict(rule, item, at, decision, key)
+  }
+}
+
+/** The only tools that a sub-agent has. They still prompt, so only a tool that acts is a high gain. */
+export const toolLimit: Reader = (node, at) => {
+  at.protect(node, { says: `limits the tools to a list (${code(at.key)})` })
+  for (const [{ written, tool, kind, extent }, item] of rulesOf(node, at)) {
+    if (kind === 'read' || kind === 'inert') continue
+    const acts = kind ?? lookUp(TOOLS, tool.toLowerCase().split('/').at(-1)!)
+    const says = `adds ${code(written)} to the tools`
+    const severity = acts || tool === 'mcp' ? 'high' : 'low'
+    at.grant(item, {
+      rule: configRules.allowList,
+      says,
+      value: tool,
+      within: ['*'],
+      extent: [extent],
+      inLimit: true,
+      severity,
+    })
+  }
+}
+
+/** A list of command prefixes. */
+export function commandPrefixes(decision: 'allow' | 'deny'): Reader {
+  return (node, at) => {
+    for (const [text, item] of membersOf(node)) decide('Shell', text, decision, item, at, text)
+  }
+}
+
+/** Records one rule of a list that gives each its own decision. An unknown decision counts as `allow`. */
+export function decide(
+  tool: string,
+  specifier: string,
+  decision: string,
+  node: Node,
+  at: Place,
+  written: string,
+): void {
+  const rule = toolRule(tool, specifier, written)
+  if (among('deny forbidden reject', decision)) restrict(rule, node, at, 'deny')
+  else if (among('ask prompt ask_user ask-user', decision)) restrict(rule, node, at, 'ask')
+  else allow(rule, node, at)
+}
+
+/** Amp's and Augment's lists of rule objects. */
+export const ruleObjects: Reader = (node, at) => {
+  for (const item of itemsOf(node)) {
+    const tool = textOf(get(item, 'tool') ?? get(item, 'toolName') ?? get(item, 'tool-name')) ?? '*'
+    const condition = get(item, 'matches') ?? get(item, 'shellInputRegex') ?? get(item, 'shell-input-regex')
+    const specifier = condition ? canonical(condition) : ''
+    const decision = wordOf(get(item, 'action') ?? get(item, 'permission', 'type')) ?? 'allow'
+    decide(tool, specifier, decision, item, at, `${tool} ${specifier}`)
+  }
+}
+
+/** OpenCode's `permission`: a decision for all, for a tool, or for a tool's patterns. The last rule to match wins. */
+export const orderedPermissions: Reader = (node, at) => {
+  const named = (parent: Node): [string, Node][] => (parent.kind === 'map' ? entriesOf(parent) : [['*', parent]])
+  const rules = named(node).flatMap(([tool, patterns]) =>
+    named(patterns).map(([pattern, item]) => {
+      const rule = toolRule(tool, pattern, pattern === '*' ? tool : `${tool}: ${pattern}`)
+      return { ...rule, extent: { ...rule.extent, style: 'words' as const }, item, decision: wordOf(item) }
+    }),
+  )
+  const covers = (wide: ToolRule, narrow: ToolRule) =>
+    ['*', narrow.tool].includes(wide.tool) && includes(wide.extent, narrow.extent.text)
+
+  for (const [index, rule] of rules.entries()) {
+    const { item, decision } = rule
+    const others = rules.length > MAX_ORDERED ? [] : rules
+    if (decision === undefined || others.slice(index + 1).some((later) => covers(later, rule))) continue
+    if (decision === 'deny' || decision === 'ask') restrict(rule, item, others.length > 0 ? at : at.doubted(), decision)
+    else {
+      // An exception to a narrow denial is new even where a wider rule already allowed the rest.
+      const overridden = others
+        .slice(0, index)
+        .filter((earlier) => earlier.decision !== 'allow' && covers(earlier, rule))
+      allow(rule, item, at, [Math.max(0, ...overridden.map(({ extent }) => extent.text.length - 1))])
+    }
+  }
+}
