@@ -24,7 +24,8 @@ export interface Exposed extends AgentWorkflow {
 
 const PERMISSION_LOOKUP =
   /\/permission\b|CollaboratorPermission|checkCollaborator|\/collaborators\/|\/members(?:hips)?\/|(?:check|get)_?Membership|check_permissions|author_association/i
-const PERMISSION_ACTION = /permission|membership|team-?member|is-?(?:org|team)|authori[sz]|^github\/command$/i
+const PERMISSION_ACTION =
+  /(?:check|has|actor|user|repo|repository)-permission|permission-(?:action|check)|membership|(?:team|org|organization)-member|^github\/command$/i
 const MAY_EXIT = /\bexit\s*\(?[1-9]|setFailed|\bthrow\b|^[ \t]*(?:test|\[\[?|grep) /m
 const EXITS = /^exit [1-9]\d*$/m
 
