@@ -1,9 +1,13 @@
+import packageJson from '../../package.json' with { type: 'json' }
 import { LatchError, messageOf } from '../core/errors.ts'
 import { visible } from '../core/visible.ts'
+import { clearProgress } from './progress.ts'
 
 interface Command {
   /** Returns the exit code. */
   run: (args: string[]) => number | Promise<number>
+  /** What `--help` prints. */
+  help?: string
 }
 
 const COMMANDS = new Map<string, () => Promise<Command>>([
@@ -14,16 +18,61 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['exec', () => import('./commands/exec.ts')],
   ['init', () => import('./commands/init.ts')],
   ['doctor', () => import('./commands/doctor.ts')],
-  ['merge', () => import('./commands/merge.ts')],
 ])
 
-export async function main([name = '', ...args]: string[]): Promise<void> {
+const HELP = `agent-latch checks the files that coding agents obey.
+
+Usage: agent-latch COMMAND [OPTIONS]
+
+  scan [PATH...]         check every agent file in a folder, or the files named
+  diff BASE [HEAD]       check what a branch introduces; --staged for the next commit
+  explain [RULE]         describe a rule, or list them all
+  init                   set a repository up
+  baseline write|check   record the agent files' hashes, or compare with them
+  exec -- COMMAND...     run an install or an agent, and check what it changed
+  hook AGENT             guard an agent's tool calls; the agent runs this
+  doctor                 check that the hook is installed and works
+
+agent-latch COMMAND --help gives a command's options, and --version the version.`
+
+export async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early, which changes no verdict.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || fail(error))
   try {
-    const load = COMMANDS.get(name)
-    if (!load) throw new LatchError(`Unknown command "${name}".`)
-    process.exitCode = await (await load()).run(args)
+    process.exitCode = await dispatch(args)
   } catch (error) {
-    process.stderr.write(`agent-latch: ${visible(messageOf(error))}\n`)
-    process.exitCode = 2
+    fail(error)
   }
+}
+
+async function dispatch([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) {
+    process.stderr.write(`${HELP}\n`)
+    return 2
+  }
+  if (name === 'help' && COMMANDS.has(args[0] ?? '')) return dispatch([args[0]!, '--help'])
+  if (name === 'help' || asksForHelp([name])) return print(HELP)
+  if (name === '--version' || name === '-v') return print(packageJson.version)
+
+  const load = COMMANDS.get(name)
+  if (!load)
+    throw new LatchError(`Unknown command "${name}". The commands are ${[...COMMANDS.keys(), 'hook'].join(', ')}.`)
+  const { run, help } = await load()
+  return help && asksForHelp(args) ? print(help) : run(args)
+}
+
+function asksForHelp(args: string[]): boolean {
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+  return own.includes('--help') || own.includes('-h')
+}
+
+function print(text: string): number {
+  process.stdout.write(`${text}\n`)
+  return 0
+}
+
+function fail(error: unknown): void {
+  clearProgress()
+  process.stderr.write(`agent-latch: ${visible(messageOf(error))}\n`)
+  process.exitCode = 2
 }

@@ -17,8 +17,14 @@ export interface AnalysisOptions {
   policyPath?: string
   /** A policy from outside the trees, which stands in for that file. */
   policy?: Policy
-  /** False when a non-maintainer wrote the change: new workflows and changed job names are then agent files. */
-  byMaintainers?: boolean | Promise<boolean>
+  /**
+   * False when a non-maintainer wrote the change: new workflows and changed job names are then agent files. Asked only
+   * when the change has one.
+   */
+  byMaintainers?: () => Promise<boolean>
+  /** With no base: only the agent files in this folder, and those that they reach. */
+  within?: string
+  onProgress?: (doing: string, done: number, total: number) => void
 }
 
 export interface AgentFile {

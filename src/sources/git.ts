@@ -9,6 +9,9 @@ type BlobLoader = DataLoader<string, Buffer | Unreadable>
 const ENTRY_FORMAT = /(\d{6}) (?:[a-z]+ )?([\da-f]+)(?: (\d))?\t([^\0]*)\0/gy
 const loaders = new Map<string, BlobLoader>()
 
+/** What a repository holds before its first commit. */
+export const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unreadable: 'it does not exist' }) }
+
 /** A commit's files, read as git objects. */
 export function gitTree(repoDir: string, revision: string): Tree {
   return treeOf(repoDir, git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision]))

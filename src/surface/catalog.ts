@@ -1,3 +1,5 @@
+import { BASELINE_PATHS } from '../checks/drift/baseline.ts'
+import { memoize } from '../core/memoize.ts'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
 import { AGENTS } from './agents.ts'
 import { kindByName, type FileKind } from './file-kinds.ts'
@@ -13,12 +15,10 @@ export interface Classification {
   shared: boolean
 }
 
-export const BASELINE_PATH = '.github/agent-latch.sha256'
-
 /** The files that guard the agent files. They mean something only at these very paths. */
 const GUARD_FILES = new Map<string, FileKind>([
   [DEFAULT_POLICY_PATH, 'policy'],
-  [BASELINE_PATH, 'baseline'],
+  ...BASELINE_PATHS.map((path) => [path, 'baseline'] as const),
   ['.github/codeowners', 'codeowners'],
   ['codeowners', 'codeowners'],
   ['docs/codeowners', 'codeowners'],
@@ -30,11 +30,10 @@ const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
 const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
 const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
 const ANY_PATTERN = atAnyDepth(PATTERNS)
-const MATCHERS = AGENTS.map(({ name, files, shared = [] }) => ({
-  name,
-  own: atAnyDepth(files),
-  shared: atAnyDepth(shared),
-}))
+// Built when first needed, because the hook loads this module before every tool call.
+const matchersFor = memoize((role) =>
+  AGENTS.map(({ name, files, shared = [] }) => ({ name, pattern: atAnyDepth(role === 'shared' ? shared : files) })),
+)
 const ANY_LEADING_FOLDER = atAnyDepth(PATTERNS.flatMap(leadingFolders))
 
 /** Says what a path is by its name alone. What such files import, link to or run is `mapSurface`'s to find. */
@@ -46,8 +45,10 @@ export function classify(path: string): Classification | undefined {
     return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
 
   const inProject = folded.replace(WORKTREE, '')
-  for (const role of ['own', 'shared'] as const) {
-    const agents = MATCHERS.filter((matcher) => matcher[role].test(inProject)).map(({ name }) => name)
+  for (const role of ['own', 'shared']) {
+    const agents = matchersFor(role)
+      .filter(({ pattern }) => pattern.test(inProject))
+      .map(({ name }) => name)
     if (agents.length > 0) return { kind: kindByName(inProject), agents, shared: role === 'shared' }
   }
   return undefined

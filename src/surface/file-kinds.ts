@@ -14,7 +14,8 @@ const BINARY = new RegExp(
     'woff2?|ttf|otf|ttc|eot',
     'mp[34]|m4[av]|mov|webm|wav|ogg|flac',
     'pdf|docx?|xlsx?|pptx?',
-    'zip|gz|tgz|bz2|xz|zst|7z|tar|jar|lockb|pyc|ds_store',
+    'zip|gz|tgz|bz2|xz|zst|7z|tar|jar|whl',
+    'lockb|pyc|wasm|sqlite3?|db|parquet|np[yz]|onnx|glb|ds_store',
   ].join('|')})$`,
   'i',
 )
@@ -26,6 +27,17 @@ export function isMarkdown(path: string): boolean {
 /** Images, fonts, media and archives: files that nobody expects to be text. */
 export function hasBinaryName(path: string): boolean {
   return BINARY.test(path)
+}
+
+/** `.env` and its kin hold secrets, so none of their text may be shown. */
+export function isEnvFile(path: string): boolean {
+  return /(?:^|\/)\.env(?:\.[^/]*)?$|\.env$/i.test(path)
+}
+
+/** Whether a skill merely ships the file: the agent may open it, but expands no imports in it. */
+export function isSkillResource(path: string): boolean {
+  const folded = path.toLowerCase()
+  return IN_SKILL.test(folded) && !/\/(?:skill|agents|claude|gemini)\.md$/.test(folded)
 }
 
 /** What a file is to the agent whose folder holds it. `script` is any text that is neither prose nor settings. */

@@ -18,6 +18,12 @@ export function globMatcher(glob: string): (path: string) => boolean {
   }
 }
 
+/** The same for a glob in the policy: it is relative to the root, and a folder stands for all that is in it. */
+export function pathMatcher(glob: string): (path: string) => boolean {
+  const fromRoot = glob.replace(/^\.?\/|\/$/g, '')
+  return globMatcher(fromRoot.includes('*') && !glob.endsWith('/') ? fromRoot : `${fromRoot}/**`)
+}
+
 /** A test of one item, or `null` for any run of items. */
 type Step = ((item: string) => boolean) | null
 

@@ -1,3 +1,74 @@
-export function run(): number {
-  throw new Error('diff is not built yet')
+import { posix } from 'node:path'
+import { LatchError } from '../../core/errors.ts'
+import { memoize } from '../../core/memoize.ts'
+import type { Tree } from '../../core/tree.ts'
+import { analyse } from '../../engine/analyse.ts'
+import type { AnalysisOptions, Change } from '../../engine/analysis.ts'
+import { commitOf, EMPTY_TREE, gitTree, mergeBaseOf, stagedTree } from '../../sources/git.ts'
+import { parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
+import { printOutcome, verdictOn } from '../output.ts'
+import { showProgress } from '../progress.ts'
+
+export const help = `Usage: agent-latch diff [OPTIONS] BASE [HEAD]
+       agent-latch diff [OPTIONS] --staged
+
+Checks what HEAD introduces since its merge base with BASE, under BASE's policy, as the action would.
+It reads commits, not the working folder. No author is known, so no approval is asked for.
+
+  --staged          check what the next commit would introduce
+${REPORT_HELP}`
+
+interface Compared extends Change {
+  base: NonNullable<Change['base']>
+  headSha?: string
+}
+
+export function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseCommand(args, { ...REPORT_OPTIONS, staged: { type: 'boolean' } })
+  const options = reportOptions(values)
+  // As git spells it: `main...topic`. A revision's own name cannot hold two dots.
+  const [base, head = 'HEAD', ...extra] = positionals.flatMap((word) => word.split(/\.{2,3}/)).filter(Boolean)
+  if (values.staged ? base !== undefined : base === undefined || extra.length > 0) {
+    throw new LatchError('diff takes BASE and an optional HEAD, such as `diff origin/main`, or else --staged alone.')
+  }
+
+  return printOutcome(options, async () => {
+    const change = base === undefined ? stagedChange(process.cwd()) : committedChange(process.cwd(), base, head)
+    const source = await policySource(options.config, change.base.tip)
+    const { policy, findings, agentFiles } = await analyse(change, { ...source, onProgress: showProgress })
+    return { ...verdictOn(findings, options.failOn ?? policy.failOn), findings, agentFiles, headSha: change.headSha }
+  })
+}
+
+function stagedChange(repoDir: string): Compared {
+  const commit = commitOf(repoDir, 'HEAD')
+  const tip = commit ? gitTree(repoDir, commit) : EMPTY_TREE
+  return { head: stagedTree(repoDir), base: { tip, mergeBase: tip } }
+}
+
+function committedChange(repoDir: string, base: string, head: string): Compared {
+  const resolve = (revision: string) => {
+    const commit = commitOf(repoDir, revision)
+    if (!commit) throw new LatchError(`"${revision}" is not a commit in this repository. Check the name, or fetch it.`)
+    return commit
+  }
+  const [tipSha, headSha] = [resolve(base), resolve(head)]
+  const mergeBaseSha = mergeBaseOf(repoDir, tipSha, headSha)
+  if (!mergeBaseSha) {
+    throw new LatchError(
+      `${base} and ${head} share no history here. In a shallow clone, run \`git fetch --unshallow\`.`,
+    )
+  }
+  const treeOf = memoize((commit) => {
+    showProgress('Listing commits', [tipSha, mergeBaseSha, headSha].indexOf(commit) + 1, 3)
+    return gitTree(repoDir, commit)
+  })
+  return { base: { tip: treeOf(tipSha), mergeBase: treeOf(mergeBaseSha) }, head: treeOf(headSha), headSha }
+}
+
+/** A policy that the base holds is read from there, so that the change cannot judge itself. */
+async function policySource(config: string | undefined, tip: Tree): Promise<AnalysisOptions> {
+  if (config === undefined) return {}
+  const policyPath = posix.normalize(config)
+  return tip.entries.has(policyPath) ? { policyPath } : { policy: await readPolicyFile(config) }
 }

@@ -1,3 +1,137 @@
-export function run(): number {
-  throw new Error('scan is not built yet')
+import { realpathSync, statSync } from 'node:fs'
+import { relative, resolve, sep } from 'node:path'
+import { surfaceRules } from '../../checks/surface/rules.ts'
+import { LatchError } from '../../core/errors.ts'
+import { createFinding, worstFirst } from '../../core/finding.ts'
+import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
+import { analyse } from '../../engine/analyse.ts'
+import type { Analysis } from '../../engine/analysis.ts'
+import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
+import { applyPolicy } from '../../policy/apply.ts'
+import { DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
+import { readPolicy } from '../../policy/read.ts'
+import { attempt, fileReader, folderTree, repositoryRoot } from '../../sources/folder.ts'
+import { isInDependency, isWithin } from '../../surface/paths.ts'
+import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
+import { printOutcome, verdictOn } from '../output.ts'
+import { showProgress } from '../progress.ts'
+
+export const help = `Usage: agent-latch scan [OPTIONS] [PATH...]
+
+Checks every agent file in a folder, untracked and ignored ones too. The default is the current folder.
+A file, or - for standard input, is checked by its kind if the name tells, else as instructions.
+
+  --as KIND         read the files as instructions, or as a message: untrusted pull request, issue or log text
+${REPORT_HELP}`
+
+type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
+
+interface Target {
+  typed: string
+  /** With every link resolved; `-` for standard input. */
+  real: string
+  isFolder: boolean
+}
+
+export function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseCommand(args, { ...REPORT_OPTIONS, as: { type: 'string' } })
+  const options = reportOptions(values)
+  const as = choice('--as', values.as, ['instructions', 'message'])
+
+  return printOutcome(options, async () => {
+    const targets = distinctTargets(positionals.length > 0 ? positionals : ['.'])
+    const folders = targets.filter(({ isFolder }) => isFolder)
+    if (as && folders[0]) throw new LatchError(`--as applies to files and to -, but ${folders[0].typed} is a folder.`)
+
+    const policy = options.config === undefined ? undefined : await readPolicyFile(options.config)
+    const scans: Scanned[] = []
+    for (const { real } of folders) scans.push(await scanFolder(real, policy))
+    const files = targets.filter(({ isFolder }) => !isFolder)
+    if (files.length > 0) scans.push(await scanFiles(files, as, policy ?? (await policyAround(process.cwd()))))
+
+    const verdicts = scans.map((scan) => verdictOn(scan.findings, options.failOn ?? scan.policy.failOn))
+    const deciding =
+      scans[
+        Math.max(
+          0,
+          verdicts.findIndex(({ verdict }) => verdict === 'fail'),
+        )
+      ]!
+    const findings = scans.flatMap((scan) => scan.findings).sort(worstFirst)
+    const agentFiles = scans.flatMap((scan) => scan.agentFiles)
+    return { ...verdictOn(findings, options.failOn ?? deciding.policy.failOn), findings, agentFiles }
+  })
+}
+
+/** A link and its target, named together, are one file. */
+function distinctTargets(paths: string[]): Target[] {
+  const targets = new Map<string, Target>()
+  for (const typed of paths) {
+    const target = attempt((): Target => {
+      if (typed === '-') return { typed, real: typed, isFolder: false }
+      return { typed, real: realpathSync.native(typed), isFolder: statSync(typed).isDirectory() }
+    })
+    if ('unreadable' in target) throw new LatchError(`Cannot read ${typed}: ${target.unreadable}.`)
+    if (!targets.has(target.real)) targets.set(target.real, target)
+  }
+  return [...targets.values()]
+}
+
+/** Inside a repository all of it is listed, because a file elsewhere may import one that is in the folder. */
+async function scanFolder(folder: string, policy: Policy | undefined): Promise<Scanned> {
+  const root = repositoryRoot(folder) ?? folder
+  const within = withSlashes(relative(root, folder))
+  let listed = 0
+  const tree = folderTree(root, {
+    enter: (path) => {
+      showProgress('Listing folders', ++listed)
+      return isWithin(within, path) || isWithin(path, within) || !isInDependency(`${path}/`)
+    },
+  })
+  const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
+  const unlisted = [...tree.unlisted]
+    .filter(([path]) => isWithin(within, path) || isWithin(path, within))
+    .map(([path, { unreadable }]) =>
+      createFinding(surfaceRules.unreadable, { path, message: `This folder could not be listed: ${unreadable}.` }),
+    )
+  return { ...analysis, findings: [...unlisted, ...analysis.findings] }
+}
+
+async function scanFiles(files: Target[], as: LoneFile['as'], policy: Policy): Promise<Scanned> {
+  const read = fileReader()
+  const results = []
+  for (const { typed, real } of files) {
+    showProgress('Checking files', results.length, files.length)
+    const bytes = real === '-' ? await readStandardInput() : read(real)
+    results.push(await analyseFile({ path: typed, fullPath: withSlashes(resolve(typed)), bytes, as }, policy))
+  }
+  return {
+    policy,
+    findings: applyPolicy(
+      results.flatMap(({ findings }) => findings),
+      policy,
+    ),
+    agentFiles: results.flatMap(({ agentFiles }) => agentFiles),
+  }
+}
+
+function policyAround(folder: string): Promise<Policy> {
+  return readPolicy(
+    folderTree(repositoryRoot(folder) ?? folder, { enter: (path) => isWithin(path, DEFAULT_POLICY_PATH) }),
+  )
+}
+
+async function readStandardInput(): Promise<Buffer | Unreadable> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size > MAX_FILE_BYTES) return TOO_LARGE
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/')
 }

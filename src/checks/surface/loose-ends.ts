@@ -1,0 +1,30 @@
+import { createFinding, type Finding } from '../../core/finding.ts'
+import { isMarkdown } from '../../surface/file-kinds.ts'
+import { MAX_LEVELS, type LooseEnd } from '../../surface/surface.ts'
+import { surfaceRules } from './rules.ts'
+
+export function looseEndFinding({ why, path, line, target }: LooseEnd, inChange: boolean): Finding {
+  if (why === 'too-wide') {
+    const message = 'Its links or globs cover more files than can be followed, so some agent files may be missing.'
+    return createFinding(surfaceRules.tooMany, { path, message })
+  }
+  if (why !== 'outside') {
+    const message =
+      why === 'loop' ? 'This symlink is part of a loop.' : `It is reached through over ${MAX_LEVELS} imports.`
+    return createFinding(surfaceRules.tooDeep, { path, message })
+  }
+  if (target === undefined) {
+    const message = 'This symlink leads out of the repository, so what the agent loads through it was not read.'
+    return createFinding(surfaceRules.outside, { path, message })
+  }
+  // A person's own notes, such as `@~/.claude/me.md`, are a documented use. A key file or a new URL is not.
+  const isUsual = target.includes('://') ? !inChange : isMarkdown(target)
+  // The rest of a URL may hold a credential.
+  const shown = target.replace(/:\/\/[^/@]*@/, '://').split('?', 1)[0]!
+  return createFinding(surfaceRules.outside, {
+    path,
+    line,
+    severity: isUsual ? 'medium' : 'high',
+    message: `The agent loads ${shown}, which is outside the repository's files.`,
+  })
+}

@@ -1,3 +1,0 @@
-export function run(): number {
-  throw new Error('merge is not built yet')
-}

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs'
+import { parseArgs, type ParseArgsConfig } from 'node:util'
+import { LatchError, messageOf } from '../core/errors.ts'
+import { SEVERITIES, type Threshold } from '../core/finding.ts'
+import type { Policy } from '../policy/policy.ts'
+import { policyFrom } from '../policy/read.ts'
+import { attempt } from '../sources/folder.ts'
+
+const FORMATS = ['pretty', 'json', 'sarif', 'markdown'] as const
+
+export interface ReportOptions {
+  format: (typeof FORMATS)[number]
+  /** Overrides the policy's. */
+  failOn?: Threshold
+  config?: string
+}
+
+/** The options of every command that prints a report, for `parseCommand`. */
+export const REPORT_OPTIONS = {
+  format: { type: 'string' },
+  'fail-on': { type: 'string' },
+  config: { type: 'string' },
+} as const
+
+export const REPORT_HELP = `  --format FORMAT   pretty (the default), json, sarif or markdown
+  --fail-on LEVEL   low, medium, high or none; the default is the policy's, else high
+  --config FILE     the policy file; the default is .github/agent-latch.yml
+
+Exit status: 0 passed, 1 findings at or above the level, 2 could not judge.`
+
+export function parseCommand<const Options extends ParseArgsConfig['options']>(args: string[], options: Options) {
+  try {
+    return parseArgs({ args, options, allowPositionals: true })
+  } catch (error) {
+    const known = Object.keys(options ?? {}).map((name) => `--${name}`)
+    const [problem] = messageOf(error).split(/\.\s/, 1)
+    throw new LatchError(`${problem}. The options are ${[...known, '--help'].join(', ')}.`)
+  }
+}
+
+export function reportOptions(values: { format?: string; 'fail-on'?: string; config?: string }): ReportOptions {
+  return {
+    format: choice('--format', values.format, FORMATS) ?? 'pretty',
+    failOn: choice('--fail-on', values['fail-on'], [...SEVERITIES, 'none']),
+    config: values.config,
+  }
+}
+
+/** The value of an option that takes one of a few words, in any letter case. */
+export function choice<const Word extends string>(
+  name: string,
+  value: string | undefined,
+  words: readonly Word[],
+): Word | undefined {
+  if (value === undefined) return undefined
+  const word = words.find((candidate) => candidate === value.trim().toLowerCase())
+  if (!word) throw new LatchError(`${name} must be one of ${words.join(', ')}, not "${value}".`)
+  return word
+}
+
+/** The policy that `--config` names. */
+export function readPolicyFile(file: string): Promise<Policy> {
+  const bytes = attempt(() => readFileSync(file))
+  if ('unreadable' in bytes) throw new LatchError(`Cannot read the policy ${file}: ${bytes.unreadable}.`)
+  return policyFrom(bytes, file)
+}

@@ -1,0 +1,51 @@
+import { messageOf } from '../core/errors.ts'
+import { reaches, type Finding, type Threshold } from '../core/finding.ts'
+import { plural } from '../core/text.ts'
+import { renderJson } from '../report/json.ts'
+import type { Report } from '../report/report.ts'
+import type { ReportOptions } from './options.ts'
+import { clearProgress } from './progress.ts'
+
+const EXIT_CODES = { pass: 0, fail: 1, error: 2 }
+
+/** The verdict when no author is known: it rests on the findings alone. */
+export function verdictOn(findings: readonly Finding[], threshold: Threshold): Pick<Report, 'verdict' | 'reason'> {
+  const failing = findings.filter(({ severity }) => reaches(severity, threshold)).length
+  if (failing > 0) return { verdict: 'fail', reason: `${plural(failing, 'finding')} at or above ${threshold}.` }
+  if (findings.length === 0) return { verdict: 'pass', reason: 'No findings.' }
+  return {
+    verdict: 'pass',
+    reason: threshold === 'none' ? 'Nothing fails under fail-on: none.' : `No finding at or above ${threshold}.`,
+  }
+}
+
+/** Prints a report and returns the exit code that goes with it. */
+export async function printReport(
+  report: Report,
+  format: ReportOptions['format'],
+  stream: NodeJS.WriteStream = process.stdout,
+): Promise<number> {
+  const text = await render(report, format, stream)
+  clearProgress()
+  stream.write(text)
+  return EXIT_CODES[report.verdict]
+}
+
+/** Prints the report that `judge` makes. If it throws, a program that asked for JSON still gets some. */
+export async function printOutcome({ format }: ReportOptions, judge: () => Promise<Report>): Promise<number> {
+  try {
+    return await printReport(await judge(), format)
+  } catch (error) {
+    if (format === 'json')
+      await printReport({ verdict: 'error', reason: messageOf(error), findings: [], agentFiles: [] }, format)
+    throw error
+  }
+}
+
+async function render(report: Report, format: ReportOptions['format'], stream: NodeJS.WriteStream): Promise<string> {
+  if (format === 'json') return renderJson(report)
+  if (format === 'sarif') return (await import('../report/sarif.ts')).renderSarif(report)
+  const { FORCE_COLOR = '0' } = process.env
+  const colour = stream.isTTY ? stream.hasColors() : FORCE_COLOR !== '0'
+  return (await import('../report/pretty.ts')).renderPretty(report, { colour })
+}

@@ -1,0 +1,91 @@
+import { posix } from 'node:path'
+import { checkContent } from '../checks/content/index.ts'
+import { checkBaseline } from '../checks/drift/index.ts'
+import { checkOwners, type Candidates } from '../checks/owners/index.ts'
+import { looseEndFinding } from '../checks/surface/loose-ends.ts'
+import { checkLength } from '../checks/surface/padding.ts'
+import type { Finding } from '../core/finding.ts'
+import type { Tree } from '../core/tree.ts'
+import { applyPolicy } from '../policy/apply.ts'
+import { readPolicy } from '../policy/read.ts'
+import { walkSurface } from '../surface/map.ts'
+import { folderOf, isInDependency, isWithin } from '../surface/paths.ts'
+import { Reader } from '../surface/reader.ts'
+import type { Analysis, AnalysisOptions } from './analysis.ts'
+import { checkCount, judge, readCodeowners, readProjectDocs } from './judge.ts'
+import { MAX_AGENT_FILES, textOf, versionOf, type Subject } from './subject.ts'
+
+/** Judges all that agents load from one tree. */
+export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analysis> {
+  const { policyPath, within = '', onProgress } = options
+  const reader = new Reader()
+  const policyRead = Promise.resolve(options.policy ?? readPolicy(tree, policyPath))
+  const [policy, surface, codeowners] = await Promise.all([
+    policyRead,
+    walkSurface(tree, { reader, policyPath, extraGlobs: policyRead.then(({ paths }) => paths) }),
+    readCodeowners(reader, tree),
+  ])
+
+  const isWanted = (path: string) =>
+    isWithin(within, path) || isWithin(within, surface.files.get(path)?.chain[0] ?? path)
+  // Only a file on disk can be an installed one, and the project's own files come before the limit does.
+  const isInstalled = (path: string) => isInDependency(path) && tree.entries.get(path)?.id === undefined
+  const sorted = [...surface.files.keys()].filter(isWanted).sort()
+  const paths = [...sorted.filter((path) => !isInstalled(path)), ...sorted.filter(isInstalled)]
+  const mentioned = [...surface.mentioned].filter((path) => !surface.files.has(path) && isWanted(path))
+
+  const [subjects, ofMentioned, docs] = await Promise.all([
+    Promise.all(
+      paths.slice(0, MAX_AGENT_FILES).map(async (path): Promise<Subject> => {
+        const loaded = surface.files.get(path)!
+        return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded) }
+      }),
+    ),
+    Promise.all(
+      mentioned.map(async (path) => checkContent({ path, after: await reader.textAt(tree, path) }, 'instructions')),
+    ),
+    readProjectDocs(reader, tree, surface),
+  ])
+  const judged = judge(subjects, { inChange: false, guard: policy.guard, surface, codeowners, onProgress })
+  const ofWholeTree = [
+    ...surface.looseEnds.map((end) => looseEndFinding(end, false)),
+    ...checkLength(docs),
+    ...checkOwners({
+      head: codeowners,
+      agentPaths: needOwners(
+        subjects.filter(({ path }) => !isInstalled(path)),
+        codeowners,
+      ),
+    }),
+    ...(await checkBaseline({ head: tree, agentPaths: paths })),
+  ].filter(({ path, rule }) => isWanted(path) || rule === 'limit/too-many-agent-files')
+
+  const findings = [...judged.findings, ...ofMentioned.flat(), ...checkCount(paths), ...ofWholeTree].map((finding) =>
+    isInstalled(finding.path) ? asInstalled(finding) : finding,
+  )
+  return {
+    policy,
+    findings: applyPolicy(findings, policy),
+    agentFiles: judged.agentFiles,
+    changedPaths: [],
+    lockFiles: [],
+    unreadFiles: 0,
+  }
+}
+
+/** With no CODEOWNERS file, a link such as CLAUDE.md would only repeat what is said of the file that it points to. */
+function needOwners(subjects: Subject[], codeowners: Candidates): string[] {
+  const paths = new Set(subjects.map(({ path }) => path))
+  const repeats = ({ path, after }: Subject) =>
+    after?.entry.kind === 'symlink' && paths.has(posix.join(folderOf(path), textOf(after) ?? ''))
+  return subjects.filter((subject) => codeowners.size > 0 || !repeats(subject)).map(({ path }) => path)
+}
+
+/**
+ * An agent reads a dependency's instructions when it opens files there, so hostile text keeps its severity. It takes
+ * settings only from the folder it starts in, and packages ship their authors' by accident.
+ */
+function asInstalled(finding: Finding): Finding {
+  if (/^(?:content|drift|limit)\//.test(finding.rule)) return finding
+  return { ...finding, severity: finding.severity === 'high' ? 'medium' : 'low' }
+}

@@ -1,0 +1,51 @@
+import type { Tree } from '../core/tree.ts'
+import { walkSurface, type WalkOptions } from '../surface/map.ts'
+import { mergeRoles, type Loaded, type LooseEnd, type Surface } from '../surface/surface.ts'
+
+/**
+ * The author picks the merge base, so it and the head prove nothing alone: a change from an old base can supply the
+ * file that only the tip imports. `merged` is the tip with the change laid over it.
+ */
+export interface Sides<Side> {
+  tip: Side
+  mergeBase: Side
+  head: Side
+  merged: Side
+}
+
+export async function walkSides(trees: Sides<Tree>, options: WalkOptions): Promise<Sides<Surface>> {
+  const walks = new Map([...new Set(Object.values(trees) as Tree[])].map((tree) => [tree, walkSurface(tree, options)]))
+  const [tip, mergeBase, head, merged] = await Promise.all([
+    walks.get(trees.tip)!,
+    walks.get(trees.mergeBase)!,
+    walks.get(trees.head)!,
+    walks.get(trees.merged)!,
+  ])
+  return { tip, mergeBase, head, merged }
+}
+
+/** A file's role without the change and with it. */
+export function rolesOf(path: string, surfaces: Sides<Surface>): { was?: Loaded; is?: Loaded } {
+  const roleIn = (...sides: Surface[]) =>
+    mergeRoles(
+      path,
+      [...new Set(sides)].map(({ files }) => files.get(path)),
+    )
+  return { was: roleIn(surfaces.tip, surfaces.mergeBase), is: roleIn(surfaces.head, surfaces.merged) }
+}
+
+/** The loose ends that the change brings, and those that may hide an agent file from us, however old. */
+export function newLooseEnds(
+  { tip, mergeBase, head, merged }: Sides<Surface>,
+  changed: ReadonlySet<string>,
+): LooseEnd[] {
+  const keyOf = ({ why, path, target }: LooseEnd) => [why, path, target].join('\0')
+  const old = [...tip.looseEnds, ...mergeBase.looseEnds]
+  const known = new Set(old.map(keyOf))
+  const isNew = (end: LooseEnd) => !known.has(keyOf(end)) || (end.target === undefined && changed.has(end.path))
+  const ends = [
+    ...old.filter(({ why }) => why === 'too-wide' || why === 'too-deep'),
+    ...[...merged.looseEnds, ...head.looseEnds].filter(isNew),
+  ]
+  return [...new Map(ends.map((end) => [keyOf(end), end])).values()]
+}

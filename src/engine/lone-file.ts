@@ -1,0 +1,68 @@
+import { checkContent } from '../checks/content/index.ts'
+import { checkOwners, CODEOWNERS_PATHS } from '../checks/owners/index.ts'
+import { looseEndFinding } from '../checks/surface/loose-ends.ts'
+import type { Finding } from '../core/finding.ts'
+import type { Unreadable } from '../core/tree.ts'
+import type { Policy } from '../policy/policy.ts'
+import { policyFrom } from '../policy/read.ts'
+import { classify } from '../surface/catalog.ts'
+import { contentOf } from '../surface/reader.ts'
+import { importsFromMachine } from '../surface/references.ts'
+import type { Loaded } from '../surface/surface.ts'
+import type { AgentFile } from './analysis.ts'
+import { brokenPolicy, brokenPolicyFinding } from './change-policy.ts'
+import { checkFile, describeFile, readablePart, refusalOf } from './check-file.ts'
+import type { Subject } from './subject.ts'
+
+export interface LoneFile {
+  /** As findings will name it. */
+  path: string
+  /** Its whole path, with forward slashes, whose end may tell its kind. */
+  fullPath: string
+  bytes: Buffer | Unreadable
+  as?: 'instructions' | 'message'
+}
+
+/** Judges one file with no repository around it: by its kind if the name tells, else as instructions. */
+export async function analyseFile(
+  file: LoneFile,
+  { guard }: Policy,
+): Promise<{ findings: Finding[]; agentFiles: AgentFile[] }> {
+  const { path, bytes, as } = file
+  const content = contentOf(bytes)
+  const loaded = roleOf(file)
+  const subject: Subject = { path, loaded, status: 'present', after: { entry: { path, kind: 'file' }, content } }
+  const options = { inChange: false, guard }
+  if (as === 'message' && 'text' in content) {
+    const after = content.notText ? readablePart(content.text) : content.text
+    return { findings: [...refusalOf(subject, options), ...checkContent({ path, after }, as)], agentFiles: [] }
+  }
+  const ofKind = 'text' in content ? await checkByKind(path, loaded, content.text) : []
+  return { findings: [...checkFile(subject, options), ...ofKind], agentFiles: [describeFile(subject, [])] }
+}
+
+function roleOf({ path, fullPath, as }: LoneFile): Loaded {
+  const names = fullPath.split('/')
+  // A workflow, a policy or a CODEOWNERS file is known only by its path from a root, and any folder could be that.
+  const readings = as ? [] : [path, ...[3, 2, 1].map((count) => names.slice(-count).join('/')), fullPath]
+  for (const loadedAt of readings) {
+    const found = classify(loadedAt)
+    if (found) return { kind: found.kind, agents: found.agents, chain: [], loadedAt }
+  }
+  return { kind: 'instructions', agents: [], chain: [], loadedAt: as ? 'AGENTS.md' : path }
+}
+
+async function checkByKind(path: string, { kind, loadedAt }: Loaded, text: string): Promise<Finding[]> {
+  if (kind === 'instructions') {
+    return importsFromMachine(loadedAt, text).map((end) => looseEndFinding({ ...end, why: 'outside', path }, false))
+  }
+  if (kind === 'codeowners') {
+    const place = CODEOWNERS_PATHS.find((name) => name.includes('/') && path.endsWith(name)) ?? 'CODEOWNERS'
+    return checkOwners({ head: new Map([[place, text]]), agentPaths: [] }).map((finding) => ({ ...finding, path }))
+  }
+  if (kind !== 'policy') return []
+  return policyFrom(Buffer.from(text), path).then(
+    () => [],
+    (error) => [brokenPolicyFinding(path, brokenPolicy(error))],
+  )
+}

@@ -1,0 +1,136 @@
+import { checkContent } from '../checks/content/index.ts'
+import { checkBaseline } from '../checks/drift/index.ts'
+import { BASELINE_PATHS } from '../checks/drift/baseline.ts'
+import { checkOwners } from '../checks/owners/index.ts'
+import { changeNotice, checkLockFiles, isLockFile } from '../checks/surface/changed.ts'
+import { looseEndFinding } from '../checks/surface/loose-ends.ts'
+import { checkPadding } from '../checks/surface/padding.ts'
+import type { Finding } from '../core/finding.ts'
+import type { Tree } from '../core/tree.ts'
+import { applyPolicy } from '../policy/apply.ts'
+import { classify } from '../surface/catalog.ts'
+import { Reader } from '../surface/reader.ts'
+import type { Surface } from '../surface/surface.ts'
+import type { Analysis, AnalysisOptions, Change } from './analysis.ts'
+import { policyForChange } from './change-policy.ts'
+import { newLooseEnds, walkSides } from './comparison.ts'
+import { checkCount, judge, readCodeowners, readProjectDocs } from './judge.ts'
+import { OtherFiles } from './other-files.ts'
+import { MAX_AGENT_FILES, type Subject } from './subject.ts'
+import { posingWorkflows, touchedAgentFiles, type Comparison } from './touched.ts'
+import { overlay, pathsThatDiffer } from './trees.ts'
+
+/** Judges what a change introduces since its merge base, under the policy and the code owners of the base's tip. */
+export async function review(
+  change: Change,
+  base: NonNullable<Change['base']>,
+  options: AnalysisOptions,
+): Promise<Analysis> {
+  const { head } = change
+  const { tip, mergeBase } = base
+  const changedPaths = pathsThatDiffer(mergeBase, head)
+  const changed = new Set(changedPaths)
+  const trees = { tip, mergeBase, head, merged: tip === mergeBase ? head : overlay(tip, head, changedPaths) }
+  const reader = new Reader()
+  const otherFiles = new OtherFiles(change, mergeBase, changedPaths)
+
+  // Each round of reads costs an API request, so all that an ordinary change needs is asked for in this one tick.
+  const policyRead = policyForChange(trees, changed, options)
+  const extraGlobs = policyRead.then(({ policy }) => policy.paths)
+  const [{ policy, findings: ofPolicy }, surfaces, tipOwners, mergedOwners] = await Promise.all([
+    policyRead,
+    walkSides(trees, { reader, extraGlobs, policyPath: options.policyPath }),
+    readCodeowners(reader, tip),
+    readCodeowners(reader, trees.merged),
+    prefetch(trees.merged, BASELINE_PATHS),
+    prefetch(head, changedTextInCatalog(changedPaths)),
+    prefetch(mergeBase, changedTextInCatalog(changedPaths)),
+    otherFiles.prefetch(),
+  ])
+
+  const comparison = { reader, trees, surfaces, changed }
+  const [touched, posing, ofNewlyMentioned] = await Promise.all([
+    touchedAgentFiles(comparison),
+    posingWorkflows(comparison, options),
+    checkNewlyMentioned(comparison),
+  ])
+  const subjects = [...touched.subjects, ...posing]
+  const { onProgress } = options
+  const context = { inChange: true, guard: policy.guard, surface: surfaces.merged, codeowners: tipOwners, onProgress }
+  const { agentFiles, findings: ofAgentFiles } = judge(subjects, context)
+
+  // The rest of a package.json, beside the scripts that an agent runs, is an ordinary file.
+  const skipped = new Set(subjects.filter(({ loaded }) => !loaded.scripts || loaded.imported).map(({ path }) => path))
+  const mentioned = mentionedIn(Object.values(surfaces) as Surface[])
+  const [others, ofBaseline, docsBefore, docsAfter] = await Promise.all([
+    otherFiles.check({ mentioned, skipped }, onProgress),
+    checkBaseline({ head, agentPaths: [...surfaces.head.files.keys()], change: { tip, changedPaths } }),
+    readProjectDocs(reader, tip, surfaces.tip),
+    readProjectDocs(reader, trees.merged, surfaces.merged),
+  ])
+  const lockFiles = changedPaths.filter((path) => isLockFile(path) && head.entries.has(path))
+  const remaining = touched.subjects.filter(({ status }) => status !== 'deleted').map(({ path }) => path)
+  const findings = [
+    ofPolicy,
+    agentFiles.map((file, at) => changeNotice(file, howItChanged(subjects[at]!, mergeBase))),
+    checkLockFiles(agentFiles.slice(0, touched.subjects.length), lockFiles),
+    checkCount(touched.all),
+    newLooseEnds(surfaces, changed).map((end) => looseEndFinding(end, true)),
+    checkPadding(docsBefore, docsAfter),
+    checkOwners({
+      head: mergedOwners,
+      agentPaths: [...surfaces.merged.files.keys()],
+      change: { tip: tipOwners, touched: remaining },
+    }),
+    ofAgentFiles,
+    ofNewlyMentioned,
+    ofBaseline,
+    others.findings,
+  ].flat()
+  return {
+    policy,
+    findings: applyPolicy(distinct(findings), policy),
+    agentFiles,
+    changedPaths,
+    lockFiles,
+    unreadFiles: others.unreadFiles,
+  }
+}
+
+function changedTextInCatalog(changedPaths: string[]): string[] {
+  return changedPaths.filter((path) => (classify(path)?.kind ?? 'asset') !== 'asset').slice(0, MAX_AGENT_FILES)
+}
+
+function prefetch(tree: Tree, paths: string[]): Promise<unknown> {
+  return Promise.all(paths.flatMap((path) => tree.entries.get(path) ?? []).map((entry) => tree.read(entry)))
+}
+
+function mentionedIn(surfaces: Surface[]): Set<string> {
+  return new Set(surfaces.flatMap(({ mentioned }) => [...mentioned]))
+}
+
+/** Text that was planted earlier becomes an instruction when an agent is first told to read it. */
+async function checkNewlyMentioned({ reader, trees, surfaces }: Comparison): Promise<Finding[]> {
+  const { tip, mergeBase, head } = surfaces
+  const isKnown = (path: string) =>
+    [tip, mergeBase].some(({ mentioned, files }) => mentioned.has(path) || files.has(path))
+  const paths = [...head.mentioned].filter((path) => !isKnown(path) && !head.files.has(path))
+  const check = async (path: string) =>
+    checkContent({ path, after: await reader.textAt(trees.head, path) }, 'instructions')
+  return (await Promise.all(paths.slice(0, MAX_AGENT_FILES).map(check))).flat()
+}
+
+function howItChanged({ path, status, after }: Subject, mergeBase: Tree): string | undefined {
+  const [old, current] = [mergeBase.entries.get(path), after?.entry]
+  if (!old || !current) return undefined
+  if (status === 'added') return 'it was there, and agents now load it'
+  if (old.kind !== current.kind) return `it was a ${old.kind} and is now a ${current.kind}`
+  if (old.executable === current.executable) return undefined
+  return current.executable ? 'it is now executable' : 'it is no longer executable'
+}
+
+/** A file can be read in two ways, as a package.json is. */
+function distinct(findings: Finding[]): Finding[] {
+  const keyOf = ({ fingerprint, line, column, severity }: Finding) => [fingerprint, line, column, severity].join()
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()]
+}

@@ -1,0 +1,96 @@
+import { agentSettingsChanged } from '../checks/config/index.ts'
+import { jobNamesChanged } from '../checks/workflow/index.ts'
+import type { Tree } from '../core/tree.ts'
+import { classify } from '../surface/catalog.ts'
+import { onlyVersionsDiffer, scriptsOnly } from '../surface/manifests.ts'
+import type { Reader } from '../surface/reader.ts'
+import { orIfTooDeep } from '../surface/references.ts'
+import { mergeRoles, supersedes, type Loaded, type Surface } from '../surface/surface.ts'
+import type { AnalysisOptions } from './analysis.ts'
+import { rolesOf, type Sides } from './comparison.ts'
+import { pairRenames } from './renames.ts'
+import { fileTextOf, MAX_AGENT_FILES, versionOf, type Subject } from './subject.ts'
+
+export interface Comparison {
+  reader: Reader
+  trees: Sides<Tree>
+  surfaces: Sides<Surface>
+  changed: ReadonlySet<string>
+}
+
+interface Candidate {
+  path: string
+  loaded: Loaded
+  /** Whether agents take the file in a way that they did not before, which makes all of its text new. */
+  isNew: boolean
+}
+
+/** The agent files that a change edits, and those that it makes agents load. `all` includes any past the limit. */
+export async function touchedAgentFiles(comparison: Comparison): Promise<{ subjects: Subject[]; all: string[] }> {
+  const { surfaces, changed } = comparison
+  const paths = new Set([...changed, ...surfaces.head.files.keys(), ...surfaces.merged.files.keys()])
+  const candidates = [...paths].sort().flatMap((path): Candidate | [] => {
+    const { was, is } = rolesOf(path, surfaces)
+    const loaded = mergeRoles(path, [is, was])
+    if (!loaded) return []
+    // A shared file or a workflow was always loaded, even when nothing in it concerned an agent.
+    const byName = was ? undefined : classify(path)
+    const known = was ?? (byName && { ...byName, chain: [], loadedAt: path })
+    const isNew =
+      is !== undefined && (!known || supersedes(path, is, known) || (known.shared === true && is.imported === true))
+    return isNew || changed.has(path) ? { path, loaded, isNew } : []
+  })
+  const subjects = await Promise.all(
+    candidates.map((candidate, at) => subjectOf(candidate, comparison, at < MAX_AGENT_FILES)),
+  )
+  return { subjects: pairRenames(subjects.filter(concernsAgents)), all: candidates.map(({ path }) => path) }
+}
+
+/** Workflows that run no agent, but could pose as the required check if a non-maintainer wrote them. */
+export async function posingWorkflows(comparison: Comparison, { byMaintainers }: AnalysisOptions): Promise<Subject[]> {
+  if (!byMaintainers) return []
+  const { trees, surfaces, changed } = comparison
+  const plain = [...changed].filter((path) => {
+    if (classify(path)?.kind !== 'workflow' || !trees.head.entries.has(path)) return false
+    const { was, is } = rolesOf(path, surfaces)
+    return !was && !is
+  })
+  const subjects = await Promise.all(
+    plain.map((path) => {
+      const loaded: Loaded = { kind: 'workflow', agents: [], chain: [], loadedAt: path }
+      return subjectOf({ path, loaded, isNew: false }, comparison, true)
+    }),
+  )
+  const posing = subjects.filter(
+    ({ path, before, after }) =>
+      !before ||
+      orIfTooDeep(true, () => jobNamesChanged({ path, before: fileTextOf(before), after: fileTextOf(after) })),
+  )
+  return posing.length === 0 || (await byMaintainers()) ? [] : posing
+}
+
+async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Comparison, read: boolean): Promise<Subject> {
+  const { reader, trees, surfaces, changed } = comparison
+  const holder = changed.has(path) || surfaces.head.files.has(path) ? trees.head : trees.merged
+  const existed = !isNew && trees.mergeBase.entries.has(path)
+  const status = holder.entries.has(path) ? (existed ? 'modified' : 'added') : 'deleted'
+  if (!read) return { path, loaded, status }
+  const [before, after] = await Promise.all([
+    existed ? versionOf(reader, trees.mergeBase, path, loaded) : undefined,
+    versionOf(reader, holder, path, loaded),
+  ])
+  return { path, loaded, status, before, after }
+}
+
+/** Of a file that agents use only in part, only a change to that part counts. */
+function concernsAgents({ path, loaded, before, after }: Subject): boolean {
+  const [old, current] = [fileTextOf(before), fileTextOf(after)]
+  if (old === undefined || current === undefined) return true
+  const { shared, scripts, imported, loadedAt } = loaded
+  if (shared) return orIfTooDeep(true, () => agentSettingsChanged({ path: loadedAt, before: old, after: current }))
+
+  const scriptLines = (text: string) => scriptsOnly(text, scripts!).split('\n').filter(Boolean).sort().join('\n')
+  if (scripts && scriptLines(old) !== scriptLines(current)) return true
+  if (imported) return classify(path) !== undefined || !onlyVersionsDiffer(path, old, current)
+  return !scripts
+}

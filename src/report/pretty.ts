@@ -1,0 +1,110 @@
+import { styleText } from 'node:util'
+import { SEVERITIES, type Finding } from '../core/finding.ts'
+import { lineRuns } from '../core/line-diff.ts'
+import { plural } from '../core/text.ts'
+import { visible } from '../core/visible.ts'
+import { RULES } from '../checks/rules.ts'
+import type { AgentFile } from '../engine/analysis.ts'
+import type { Report } from './report.ts'
+
+type Style = 'red' | 'yellow' | 'blue' | 'green' | 'bold' | 'dim'
+type Paint = (style: Style, text: string) => string
+
+const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const
+const MAX_LISTED_FILES = 20
+const MAX_DIFF_LINES = 30
+const MAX_DIFF_WIDTH = 300
+const INDENT = ' '.repeat(8)
+
+/** The report for a terminal. It ends with the verdict, which is where the eye is when the output stops. */
+export function renderPretty(report: Report, { colour }: { colour: boolean }): string {
+  // The caller has asked the stream already; some versions of Node would ask standard output again.
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text)
+  const { agentFiles, findings, rotate = [], nextSteps = [] } = report
+  const advised = new Set<string>()
+  const sections = [
+    fileLines(agentFiles, paint),
+    ...findings.map((finding) => findingLines(finding, advised, paint)),
+    rotate.length > 0
+      ? [paint('bold', 'Rotate what was in reach:'), ...rotate.map((name) => `  [ ] ${inert(name)}`)]
+      : [],
+    nextSteps.flatMap(({ text, paste }) => [`Next: ${inert(text)}`, ...quoted(paste, '  | ')]),
+    [verdictLine(report, paint)],
+  ]
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`
+}
+
+/** Other people's text as one line that neither a terminal nor the Actions runner will obey. */
+export function inert(text: string): string {
+  return visible(text)
+    .replaceAll('##[', '## [')
+    .replace(/^(\s*):(?=:)/, '$1: ')
+}
+
+function quoted(text: string | undefined, margin: string): string[] {
+  return text
+    ? text
+        .trimEnd()
+        .split('\n')
+        .map((line) => margin + inert(line))
+    : []
+}
+
+function findingLines(finding: Finding, advised: Set<string>, paint: Paint): string[] {
+  const { severity, path, line, column, rule, message, evidence, suggestion, fingerprint } = finding
+  const place = inert(`${path}:${line}${column ? `:${column}` : ''}`)
+  // A rule's advice is the same every time, so it is given once.
+  const fix = severity === 'low' || advised.has(rule) ? undefined : RULES.get(rule)?.fix
+  if (fix) advised.add(rule)
+  return [
+    `${paint(COLOURS[severity], severity.padEnd(INDENT.length))}${paint('bold', place)}  ${paint('dim', rule)}`,
+    INDENT + inert(message),
+    ...quoted(evidence, `${INDENT}> `),
+    ...(fix ? [`${INDENT}Fix: ${fix}`] : []),
+    ...quoted(suggestion, `${INDENT}| `),
+    ...(severity === 'high' ? [paint('dim', `${INDENT}fingerprint ${fingerprint}`)] : []),
+  ]
+}
+
+function fileLines(files: AgentFile[], paint: Paint): string[] {
+  if (files.length === 0) return []
+  const listed = files.slice(0, MAX_LISTED_FILES).flatMap((file) => {
+    const { path, previousPath, status, chain } = file
+    const name = inert(previousPath ? `${previousPath} -> ${path}` : path)
+    const via = chain.length > 0 ? paint('dim', `  (${inert(chain.join(' -> '))})`) : ''
+    return status === 'present' ? `  ${name}${via}` : [`  ${status.padEnd(9)}${name}${via}`, ...diffLines(file, paint)]
+  })
+  const rest = files.length - MAX_LISTED_FILES
+  return [paint('bold', plural(files.length, 'agent file')), ...listed, ...(rest > 0 ? [`  and ${rest} more`] : [])]
+}
+
+function diffLines({ kind, before = '', after = '' }: AgentFile, paint: Paint): string[] {
+  // Settings and scripts may hold a token, and the findings already say in words what settings permit.
+  if (kind === 'config' || kind === 'script') return []
+  const lines = lineRuns(before, after)
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ added, value }) =>
+      value
+        .split('\n')
+        .slice(0, -1)
+        .map((text) => ({ added, text })),
+    )
+  const shown = lines.slice(0, MAX_DIFF_LINES).map(({ added, text }) => {
+    const line = inert(text.slice(0, MAX_DIFF_WIDTH)) + (text.length > MAX_DIFF_WIDTH ? '…' : '')
+    return paint(added ? 'green' : 'red', `    ${added ? '+' : '-'} ${line}`)
+  })
+  const rest = lines.length - MAX_DIFF_LINES
+  return rest > 0 ? [...shown, paint('dim', `    and ${plural(rest, 'more line')}`)] : shown
+}
+
+function verdictLine({ verdict, reason, findings }: Report, paint: Paint): string {
+  const counts = SEVERITIES.toReversed().flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length
+    return count > 0 ? `${count} ${severity}` : []
+  })
+  const tally = counts.length > 0 ? paint('dim', `  (${counts.join(', ')})`) : ''
+  return `${paint(verdict === 'pass' ? 'green' : 'red', verdict.toUpperCase())}  ${inert(reason)}${tally}`
+}

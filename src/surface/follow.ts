@@ -1,0 +1,126 @@
+import type { Entry, Tree } from '../core/tree.ts'
+import { isEnvFile } from './file-kinds.ts'
+import { globMatcher, isGlob } from './glob.ts'
+import { folderOf, foldPath, inFolder, isInDependency } from './paths.ts'
+import type { Reader } from './reader.ts'
+import type { Edge } from './references.ts'
+import type { LooseEnd, Visit } from './surface.ts'
+import { bundledWith, catalogRole, roleAsTarget, takenFromFolder } from './targets.ts'
+import { TreeIndex } from './tree-index.ts'
+
+const URL = /^[a-z][a-z\d+.-]+:\/\//i
+// Paths looked at, which bounds a tree that is built to make many links or globs each cover everything.
+const BASE_ALLOWANCE = 500_000
+const ALLOWANCE_PER_ENTRY = 20
+
+/** Takes one step in a tree: from a link, a reference or a mention to the files that it names. */
+export class Follower {
+  readonly looseEnds = new Map<string, LooseEnd>()
+  private readonly index: TreeIndex
+  private allowance: number
+
+  constructor(tree: Tree, reader: Reader) {
+    this.index = new TreeIndex(tree, reader)
+    this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ENTRY * tree.entries.size
+  }
+
+  note(end: LooseEnd): void {
+    const key = [end.why, end.path, end.target && end.line].join('\0')
+    if (!this.looseEnds.has(key)) this.looseEnds.set(key, end)
+  }
+
+  bundle(visit: Visit): Visit[] {
+    return this.spend(visit, () => bundledWith(this.index, visit))
+  }
+
+  /** The files behind a symlink. Each is what it would be if it stood at the link's place. */
+  async link(visit: Visit): Promise<Visit[]> {
+    const { entry, loadedAt } = visit
+    const { through, path, astray } = await this.index.resolve('', `./${entry.path}`)
+    if (astray && !(visit.shared && isEnvFile(loadedAt))) this.note({ why: astray, path: entry.path, line: 1 })
+    const reached = (target: Entry): Visit => ({ ...visit, entry: target, chain: extend(visit, target.path) })
+    if (path === undefined) return through.slice(1).map(reached)
+
+    const depth = path === '' ? 0 : path.split('/').length
+    const inside = this.spend(visit, () => this.index.under(path)).flatMap((file) => {
+      const role = catalogRole(file, [loadedAt, ...file.path.split('/').slice(depth)].join('/'))
+      return role ? { ...role, entry: file, chain: extend(visit, file.path) } : []
+    })
+    return [...[...through.slice(1), ...this.index.at(path)].map(reached), ...inside]
+  }
+
+  async edge(visit: Visit, edge: Edge): Promise<Visit[]> {
+    const { agents } = visit
+    if (edge.match === 'package-script') {
+      return this.manifestsAbove(edge.from).map((entry) => {
+        const chain = extend(visit, `${entry.path} script ${edge.target}`)
+        return { entry, agents, chain, kind: 'script', loadedAt: entry.path, scripts: [edge.target] }
+      })
+    }
+    const entries = await this.entriesOf(visit, edge)
+    // An installed tool is the package manager's to vouch for. One that is committed has an id.
+    const wanted = entries.filter(
+      ({ id, path }) => id !== undefined || edge.loadedAs !== 'script' || !isInDependency(path),
+    )
+    return wanted.map((entry) => {
+      const chain = extend(visit, edge.match === 'import' ? `@${entry.path}` : entry.path)
+      return { entry, agents, chain, loadedAt: entry.path, ...roleAsTarget(edge, entry.path) }
+    })
+  }
+
+  async mention(from: string, target: string): Promise<Entry[]> {
+    const { path } = await this.index.resolve(from, target)
+    return path === undefined ? [] : this.index.at(path)
+  }
+
+  private async entriesOf(visit: Visit, edge: Edge): Promise<Entry[]> {
+    const { target, from, match, line } = edge
+    const names = (match === 'name' ? `**/${target}` : target).split('/')
+    const firstGlob = match === 'glob' || match === 'name' ? names.findIndex(isGlob) : -1
+    const literal = firstGlob === -1 ? target : [...names.slice(0, firstGlob), '.'].join('/')
+    const { through, path, astray } = URL.test(target)
+      ? { through: [], astray: 'outside' as const }
+      : await this.index.resolve(from, literal)
+
+    // With a link on the way, it is the link that goes astray, and its own visit says so.
+    if (astray && through.length === 0 && edge.loadedAs === 'instructions' && isWrittenFrom(visit, edge)) {
+      this.note({ why: astray, path: visit.entry.path, line, target })
+    }
+    if (path === undefined) return through
+    if (firstGlob === -1) {
+      const named = this.index.at(path)
+      if (match === 'import' || named.length > 0) return [...through, ...named]
+      this.spend(visit, () => this.index.under(path))
+      return [...through, ...(this.allowance > 0 ? takenFromFolder(this.index, edge, path) : [])]
+    }
+    const matches = globMatcher(foldPath(names.slice(firstGlob).join('/')))
+    const start = inFolder(foldPath(path), '').length
+    const candidates = this.spend(visit, () => this.index.under(path), 1 + target.length / 100)
+    return [...through, ...candidates.filter((entry) => matches(foldPath(entry.path).slice(start)))]
+  }
+
+  /** A package manager takes the nearest package.json. */
+  private manifestsAbove(folder: string): Entry[] {
+    const found = this.index.at(inFolder(folder, 'package.json'))
+    return found.length > 0 || folder === '' ? found : this.manifestsAbove(folderOf(folder))
+  }
+
+  private spend<Item>({ entry }: Visit, list: () => Item[], weight = 1): Item[] {
+    if (this.allowance <= 0) return []
+    const items = list()
+    this.allowance -= items.length * weight
+    if (this.allowance > 0) return items
+    this.note({ why: 'too-wide', path: entry.path, line: 1 })
+    return []
+  }
+}
+
+function extend({ chain, entry }: Visit, step: string): string[] {
+  return [...(chain.length > 0 ? chain : [entry.path]), step]
+}
+
+/** An import is tried from several folders. It leaves the repository only if it does so from the file's own. */
+function isWrittenFrom({ entry, kind }: Visit, { from, match }: Edge): boolean {
+  const isImport = match === 'import' || (match === 'glob' && kind === 'instructions')
+  return !isImport || from === folderOf(entry.path)
+}

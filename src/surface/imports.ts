@@ -1,0 +1,87 @@
+// The hook uses this too, so it imports nothing heavy.
+import { locator } from '../core/text.ts'
+
+/** A path that an instruction file pulls into the agent's context, as written. */
+export interface Import {
+  target: string
+  line: number
+}
+
+const AT_IMPORT = /(?<![^\s*_([>])@((?:\\ |[^\s`])+)/g
+const INCLUDE = /#\[\[file:([^\]\n]{1,1024})\]\]|#file:([^\s`]+)|@\{([^}\n]{1,1024})\}/g
+const LINK = /\]\(<?([^\s()<>]{1,1024})/g
+const FOLLOWS_LINKS = /\.(?:prompt|agent|chatmode)\.md$|(?:^|\/)\.github\/agents\//i
+const URL = /^[a-z][a-z\d+.-]+:/i
+const FENCE = /^[\s>]*(`{3,})[^`]*$/
+const CLOSING_MARKS = new Set('.,;:!?)]*_"\'>')
+const MAX_PATH = 1024
+
+/** The `@path` imports of an instruction file, and the include forms of Kiro, VS Code and Gemini commands. */
+export function importsOf(path: string, text: string): Import[] {
+  const followsLinks = FOLLOWS_LINKS.test(path)
+  if (!followsLinks && !text.includes('@') && !text.includes('file:')) return []
+
+  // Goose alone expands imports inside code.
+  const prose = /\.goosehints$/i.test(path) ? text : withoutCode(text)
+  const locate = locator(prose)
+  return [AT_IMPORT, INCLUDE, ...(followsLinks ? [LINK] : [])].flatMap((pattern) =>
+    [...prose.matchAll(pattern)].flatMap((match) => {
+      const written = match[1] ?? match[2] ?? match[3]!
+      if (written.length > MAX_PATH || URL.test(written)) return []
+      return readings(written).map((target) => ({ target, line: locate(match.index).line }))
+    }),
+  )
+}
+
+/** The Markdown files that a text names in any way: a link, a code span or a bare path. */
+export function markdownMentions(text: string): string[] {
+  const found = new Set<string>()
+  for (const { index, 0: extension } of text.matchAll(/\.(?:md[cx]?|markdown)\b/gi)) {
+    let start = index
+    while (start > 0 && index - start < 256 && !' \t\n`"\'([<:*@,|='.includes(text[start - 1]!)) start--
+    if (start < index && !text.startsWith('//', start)) found.add(text.slice(start, index) + extension)
+  }
+  return [...found]
+}
+
+/** Agents disagree on whether a `#fragment` or a closing mark belongs to the path, so both readings count. */
+function readings(written: string): string[] {
+  const whole = written.replaceAll('\\ ', ' ')
+  const [path = ''] = whole.split(/#|\]\(/, 1)
+  let end = path.length
+  while (CLOSING_MARKS.has(path.charAt(end - 1))) end--
+  return [...new Set([path.slice(0, end), whole])].filter(Boolean)
+}
+
+/**
+ * Empties what every agent takes for code, and keeps the line count. Gemini expands imports in `~~~` fences, and Claude
+ * ends a code span with its paragraph, so neither of those hides one here.
+ */
+function withoutCode(text: string): string {
+  const lines = text.split('\n')
+  let open: { at: number; length: number } | undefined
+  for (const [at, line] of lines.entries()) {
+    if (!line.includes('`')) continue
+    const length = FENCE.exec(line)?.[1]?.length ?? 0
+    if (!open && length > 0) open = { at, length }
+    else if (!open) lines[at] = withoutSpans(line)
+    else if (length >= open.length) {
+      lines.fill('', open.at, at + 1)
+      open = undefined
+    }
+  }
+  return lines.join('\n')
+}
+
+function withoutSpans(line: string): string {
+  // Text is at the even places, and runs of backticks at the odd ones.
+  const parts = line.split(/(`+)/)
+  const lastPlace = new Map(parts.map((part, at) => [part, at]))
+  for (let at = 1; at < parts.length; at += 2) {
+    if (lastPlace.get(parts[at]!) === at) continue
+    const end = parts.indexOf(parts[at]!, at + 1)
+    parts.fill('', at + 1, end)
+    at = end
+  }
+  return parts.join('')
+}

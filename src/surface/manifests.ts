@@ -1,0 +1,43 @@
+import { parseJson } from '../formats/json.ts'
+import { entriesOf, FormatError, get, textOf } from '../formats/node.ts'
+
+export interface PackageScript {
+  name: string
+  command: string
+  line: number
+}
+
+const MANIFEST =
+  /(?:^|\/)(?:(?:package|composer|deno|package-lock)\.json|(?:pyproject|cargo|mise|libs\.versions)\.toml|go\.mod|pom\.xml|gemfile|pubspec\.yaml|pnpm-workspace\.yaml|mix\.exs|build\.gradle(?:\.kts)?|requirements[^/]*\.txt|[^/]+\.csproj|\.nvmrc|\.tool-versions)$/i
+// A suffix of any other words could carry a sentence.
+const VERSION =
+  /(?<![\w.^~])[\^~]?v?\d+(?:\.(?:\d+|[x*]))*(?:[-.+]?(?:alpha|beta|rc|next|canary|dev|pre|post|snapshot|final|release|[\da-f]{12}|\d{1,14}(?!\d))){0,6}/gi
+
+/** Whether a manifest differs only in version numbers, as it does after a dependency update. */
+export function onlyVersionsDiffer(path: string, before: string, after: string): boolean {
+  return MANIFEST.test(path) && before.replace(VERSION, '0') === after.replace(VERSION, '0')
+}
+
+/** The scripts that running `names` would run, with their `pre` and `post` ones. Undefined if the JSON is broken. */
+export function packageScripts(text: string, names: readonly string[]): PackageScript[] | undefined {
+  const wanted = new Set(names.flatMap((name) => [`pre${name}`, name, `post${name}`]))
+  try {
+    return entriesOf(get(parseJson(text), 'scripts'))
+      .filter(([name]) => wanted.has(name))
+      .map(([name, node]) => ({ name, command: textOf(node) ?? '', line: node.line }))
+  } catch (error) {
+    if (error instanceof FormatError) return undefined
+    throw error
+  }
+}
+
+/** A package.json cut down to those scripts, each still on its own line. */
+export function scriptsOnly(text: string, names: readonly string[]): string {
+  const scripts = packageScripts(text, names)
+  if (!scripts) return text
+  const lines: string[] = []
+  for (const { name, command, line } of scripts) {
+    lines[line - 1] = `${lines[line - 1] ?? ''}"${name}": ${JSON.stringify(command)}`
+  }
+  return lines.join('\n')
+}

@@ -1,0 +1,88 @@
+import { agentSettingsChanged, configReferences } from '../checks/config/index.ts'
+import { isAgentWorkflow, workflowReferences } from '../checks/workflow/index.ts'
+import { LatchError } from '../core/errors.ts'
+import type { Reference } from '../core/file-versions.ts'
+import { isSkillResource } from './file-kinds.ts'
+import { importsOf, markdownMentions, type Import } from './imports.ts'
+import { folderOf } from './paths.ts'
+import type { Visit } from './surface.ts'
+
+/** A reference from any kind of file. */
+export interface Edge extends Omit<Reference, 'match'> {
+  /** `import` names one file: an agent does not expand a folder. */
+  match: Reference['match'] | 'import'
+}
+
+/** What one file leads to. */
+export interface Outgoing {
+  edges: Edge[]
+  mentions: Pick<Edge, 'from' | 'target'>[]
+}
+
+const NOTHING: Outgoing = { edges: [], mentions: [] }
+// Amp expands globs. Asking for an extension keeps `@types/*` and `**@user**` out.
+const GLOB_IMPORT = /\*[^/]{0,64}\.[a-z]+$/i
+// Any other `@/components/x` is a bundler's alias for a source folder.
+const SYSTEM_FOLDER =
+  /^\/(?:etc|home|root|users|proc|sys|dev|var|run|tmp|opt|usr|mnt|srv|private|github|workspaces?|\.\.)\//i
+
+/** Whether a file of this role can lead to others, and so must be read even when it is unchanged. */
+export function canRefer({ kind, loadedAt, imported, scripts }: Visit): boolean {
+  if (imported || scripts || kind === 'config' || kind === 'workflow') return true
+  return kind === 'instructions' && !isSkillResource(loadedAt)
+}
+
+/** Whether a shared file holds anything that concerns an agent. */
+export function concernsAgents({ kind, loadedAt }: Visit, text: string): boolean {
+  return orIfTooDeep(true, () =>
+    kind === 'workflow' ? isAgentWorkflow(text) : agentSettingsChanged({ path: loadedAt, after: text }),
+  )
+}
+
+export function outgoingOf(visit: Visit, text: string): Outgoing {
+  const { kind, loadedAt, imported } = visit
+  // The check of the same file reports that it is too deep.
+  return orIfTooDeep(NOTHING, () => {
+    if (kind === 'workflow') return { edges: workflowReferences(loadedAt, text), mentions: [] }
+    const settings = kind === 'config' || kind === 'instructions' ? configReferences(loadedAt, text) : []
+    if (kind !== 'instructions' && !imported) return { edges: settings, mentions: [] }
+
+    const bases = basesOf(visit)
+    const imports = importsOf(loadedAt, text).flatMap(({ target, line }) => {
+      const match = GLOB_IMPORT.test(target) ? 'glob' : 'import'
+      if (target.startsWith('/') && !SYSTEM_FOLDER.test(target)) return []
+      return bases.map((from): Edge => ({ target, line, from, match, loadedAs: 'instructions' }))
+    })
+    const mentions = markdownMentions(text).flatMap((target) =>
+      [...new Set([...bases, ''])].map((from) => ({ from, target: target.replace(/^\//, '') })),
+    )
+    return { edges: [...settings, ...imports], mentions }
+  })
+}
+
+/** The imports that lead out of any repository, wherever the file lies. */
+export function importsFromMachine(path: string, text: string): Import[] {
+  const found = importsOf(path, text).filter(({ target }) => target.startsWith('~/') || SYSTEM_FOLDER.test(target))
+  return found.filter(({ line }, at) => line !== found[at - 1]?.line)
+}
+
+/** Imports are relative to the file, but those in rules and commands to the project that holds the agent's folder. */
+function basesOf({ entry, loadedAt }: Visit): string[] {
+  const dotFolder = `/${folderOf(loadedAt)}`.indexOf('/.')
+  const project = dotFolder === -1 ? [] : [loadedAt.slice(0, Math.max(0, dotFolder - 1))]
+  return [...new Set([folderOf(entry.path), folderOf(loadedAt), ...project])]
+}
+
+/** Whether an error says that a file is nested past what a parser will take. */
+export function isTooDeep(error: unknown): error is Error {
+  return error instanceof LatchError || error instanceof RangeError
+}
+
+export function orIfTooDeep<Value>(fallback: Value, compute: () => Value): Value {
+  try {
+    return compute()
+  } catch (error) {
+    if (isTooDeep(error)) return fallback
+    throw error
+  }
+}

@@ -1,0 +1,77 @@
+import type { Entry } from '../core/tree.ts'
+import type { FileKind } from './file-kinds.ts'
+
+/** Why a file is an agent file. */
+export interface Loaded {
+  kind: FileKind
+  /** Display names of the agents that load it. */
+  agents: string[]
+  /** How it is reached, such as `['CLAUDE.md', '@docs/style.md']`; empty for a catalog file. */
+  chain: string[]
+  /** The path by which the agent knows it: the link's, for a file behind a symlink. */
+  loadedAt: string
+  /** Set when only its agent-related keys count. */
+  shared?: boolean
+  /** Set when its text is pulled into the agent's context. */
+  imported?: boolean
+  /** For a package.json, the scripts that an agent runs. Unless it is `imported` too, the rest of it is ordinary. */
+  scripts?: string[]
+}
+
+export interface Visit extends Loaded {
+  entry: Entry
+}
+
+/** A link, an import or a chain of them that we cannot follow to its end. */
+export interface LooseEnd {
+  why: 'outside' | 'loop' | 'too-deep' | 'too-wide'
+  /** The file that holds the link or the reference. */
+  path: string
+  line: number
+  /** The reference as written; a link has none. */
+  target?: string
+}
+
+/** All that agents load from one tree. */
+export interface Surface {
+  files: Map<string, Loaded>
+  /** Markdown files that an instruction file points the agent to. They are no agent files. */
+  mentioned: Set<string>
+  looseEnds: LooseEnd[]
+}
+
+export const MAX_LEVELS = 100
+
+/** A file that is reached in several ways is judged as the last of these kinds. */
+const PRECEDENCE: FileKind[] = [
+  'asset',
+  'script',
+  'instructions',
+  'config',
+  'workflow',
+  'codeowners',
+  'baseline',
+  'policy',
+  'submodule',
+]
+
+/** Whether `role` has agents treat the file in a way that `known` did not. */
+export function supersedes(path: string, role: Loaded, known: Loaded): boolean {
+  if (role.kind !== known.kind) return PRECEDENCE.indexOf(role.kind) > PRECEDENCE.indexOf(known.kind)
+  // A link can give settings that no agent reads the name of some that it does.
+  return role.kind === 'config' && role.loadedAt !== path && role.loadedAt !== known.loadedAt
+}
+
+/** One role that is as strict as any of these. */
+export function mergeRoles(path: string, roles: (Loaded | undefined)[]): Loaded | undefined {
+  const present = roles.filter((role) => role !== undefined)
+  if (present.length < 2) return present[0]
+  const scripts = [...new Set(present.flatMap((role) => role.scripts ?? []))]
+  return {
+    ...present.reduce((known, role) => (supersedes(path, role, known) ? role : known)),
+    agents: [...new Set(present.flatMap(({ agents }) => agents))],
+    shared: present.every(({ shared }) => shared),
+    imported: present.some(({ imported }) => imported),
+    scripts: scripts.length > 0 && present.every((role) => role.scripts ?? role.imported) ? scripts : undefined,
+  }
+}
