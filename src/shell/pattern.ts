@@ -1,15 +1,19 @@
-import picomatch from 'picomatch/posix.js'
+import { globMatcher } from '../surface/glob.ts'
 
-/** Tests whole strings against a shell pattern, in which `*` also matches `/` and a leading dot. */
-export function patternMatcher(pattern: string, nocase = false): (text: string) => boolean {
-  if (pattern === '') return (text) => text === ''
-  // picomatch gives slashes and dots a meaning that they do not have here.
+/**
+ * Tests whole strings against a shell pattern, in which `*` also matches `/` and a leading dot. Character classes
+ * and extended globs are widened, so that it may match more than the shell would and never less.
+ */
+export function patternMatcher(pattern: string): (text: string) => boolean {
   const flat = (text: string) => `x${text.replaceAll('/', '\uE000')}`
-  const source = flat(pattern.replace(/\*+/g, '*').replaceAll('[!', '[^'))
-  const expression = picomatch.makeRe(source, { dot: true, nobrace: true, flags: nocase ? 'is' : 's' })
-  return (text) => expression.test(flat(text))
+  const widened = pattern
+    .replace(/\[[!^]?\[:\w+:\]\]/g, '?')
+    .replace(/@\(([^()]*)\)/g, (_all, choices: string) => `{${choices},${choices}}`.replaceAll('|', ','))
+    .replace(/[!?*+]\([^()]*\)/g, '*')
+  const matches = globMatcher(flat(widened))
+  return (text) => matches(flat(text))
 }
 
 export function escapePattern(text: string): string {
-  return text.replace(/[\\*?[\]()|]/g, String.raw`\$&`)
+  return text.replace(/[[\]]/g, '?').replace(/[*{(]/g, '[$&]')
 }

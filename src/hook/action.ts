@@ -1,0 +1,58 @@
+/** A path as the command names it, and where that leads once symlinks are followed. Both are absolute. */
+export interface Target {
+  named: string
+  real: string
+}
+
+export interface Write extends Target {
+  kind: 'write'
+  /** What the file will hold: null once removed, undefined if there is no telling. */
+  content?: string | null
+  folder?: boolean
+  /** Read off a program that the tables do not describe, so a `write` list is not held against it. */
+  guessed?: boolean
+}
+
+export interface Connect {
+  kind: 'connect'
+  host: string
+  /** `implied` is a host that the command does not name, such as the registry behind `npm ci`. */
+  through: 'command' | 'fetch tool' | 'registry setting' | 'push to a stranger' | 'implied'
+}
+
+export interface Run {
+  kind: 'run'
+  argv: string[]
+  via: string[]
+  assignments: string[]
+}
+
+/** An archive on disk, whose listing says what is written. */
+export interface Extract {
+  kind: 'extract'
+  format: 'tar' | 'zip'
+  archive: string
+  into: string
+  /** How many leading folders are dropped from each name. */
+  strip: number
+}
+
+/** What a tool call would do, whichever agent makes it. */
+export type Action =
+  | (Target & { kind: 'read'; tree: boolean })
+  | Write
+  | Run
+  | Connect
+  | Extract
+  /** An MCP tool, or one of the agent's own that we do not know. */
+  | { kind: 'tool'; name: string }
+  | { kind: 'add package'; name: string }
+  /** Never allowed. `what` completes "refused to". */
+  | { kind: 'forbidden'; what: string; advice?: string }
+  /** Allowed unless an intent seals the task. */
+  | { kind: 'unresolved'; what: string }
+
+export interface Denial {
+  what: string
+  advice: string
+}

@@ -1,0 +1,152 @@
+import { isAbsolute } from 'node:path'
+import { Interpreter } from '../shell/interpreter.ts'
+import { DECODED, ENVIRONMENT, FETCHED, isKnown, isSmuggled, SECRET, UNKNOWN } from '../shell/marks.ts'
+import type { Call, System } from '../shell/system.ts'
+import type { Action, Connect, Write } from './action.ts'
+import { hostOf, URLS } from './hosts.ts'
+import { Disk } from './paths/disk.ts'
+import { isInside, smallText, statOf, type Places } from './paths/places.ts'
+import type { Protection } from './paths/protection.ts'
+import { describeProgram, describeStart } from './programs/describe.ts'
+import { describeVariable, SECRET_NAME } from './variables.ts'
+
+const SINK = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
+const REGISTRY_CONFIG = /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
+
+export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
+  /** All that is under the path changes with it. */
+  tree?: boolean
+  /** False for a command that replaces a symlink and not its target. */
+  follow?: boolean
+  /** Text that goes into the file, where the whole content is not known. */
+  added?: string
+}
+
+/** Collects what one tool call would do. It is the system that the shell interpreter acts on. */
+export class Effects implements System {
+  readonly actions: Action[] = []
+  readonly disk = new Disk()
+  private readonly interpreter = new Interpreter(this)
+
+  constructor(
+    readonly places: Places,
+    readonly protection: Protection,
+    readonly cwd: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  follow(script: string, cwd = this.cwd): void {
+    this.interpreter.follow(script, cwd)
+  }
+
+  forbid(what: string, advice?: string): void {
+    this.actions.push({ kind: 'forbidden', what, advice })
+  }
+
+  unresolved(what: string): void {
+    this.actions.push({ kind: 'unresolved', what })
+  }
+
+  connect(address: string, through: Connect['through'] = 'command'): void {
+    if (/^file:/i.test(address)) this.look(decodeURI(address).replace(/^file:(?:\/\/[^/]*)?/i, ''), this.cwd)
+    else this.actions.push({ kind: 'connect', host: hostOf(address), through })
+    if (!isKnown(address)) this.unresolved(`connect to ${address}`)
+  }
+
+  /** Records a read, and returns where it lands. */
+  look(path: string, cwd: string, tree = false): string {
+    const target = this.disk.locate(path, cwd)
+    if (!isKnown(target.real)) this.unresolved(`read ${path}`)
+    if (path.includes(DECODED)) this.forbid('read a file whose name is encoded')
+    this.actions.push({ kind: 'read', ...target, tree })
+    return target.real
+  }
+
+  change(path: string, cwd: string, { tree = false, follow = true, added, ...details }: WriteOptions = {}): void {
+    const target = this.disk.locate(path, cwd, follow)
+    const { content, folder } = details
+    if (path === '' || SINK.test(target.real)) return
+    if (isSmuggled(path)) this.forbid('write to a file whose name is fetched or decoded')
+    if (!isKnown(target.real)) this.unresolved(`write to ${path}`)
+    if (content?.includes(ENVIRONMENT)) this.forbid(`copy the environment into ${path}`)
+    this.actions.push({ kind: 'write', ...target, ...details })
+    for (const file of tree ? this.protection.within(target.real) : []) {
+      this.actions.push({ kind: 'write', named: file, real: file, ...details })
+    }
+    if (REGISTRY_CONFIG.test(target.real)) this.newRegistries(smallText(target.real) ?? '', content ?? added ?? '')
+    if (folder) this.disk.folders.add(target.real)
+    else if (!details.guessed) this.disk.files.set(target.real, content ?? UNKNOWN)
+  }
+
+  private newRegistries(before: string, after: string): void {
+    for (const [url] of after.replace(/^[ \t]*[#;].*/gm, '').matchAll(URLS)) {
+      if (!before.includes(url)) this.connect(url, 'registry setting')
+    }
+  }
+
+  variable(name: string): string | undefined {
+    if (SECRET_NAME.test(name)) return SECRET
+    return this.env[name] ?? (name === 'TMPDIR' ? '/tmp' : undefined)
+  }
+
+  assign(name: string, value: string, exported: boolean): void {
+    describeVariable(name, value, this)
+    if (exported || (name in this.env && name !== '_')) this.unresolved(`set ${name} for the commands that follow`)
+  }
+
+  glob(pattern: string, cwd: string): string[] {
+    return this.disk.glob(pattern, cwd)
+  }
+
+  folder(path: string, cwd: string): { path: string; exists: boolean } {
+    const { named, real } = this.disk.locate(path, cwd)
+    if (!isKnown(real) || !isInside(this.places.workspace, real)) this.unresolved(`change folder to ${path}`)
+    // The shell keeps the path as it was typed, so that `cd ..` leaves a symlink the way it came.
+    return { path: path.includes('..') && !statOf(named) ? real : named, exists: this.disk.isFolder(real) }
+  }
+
+  read(path: string, cwd: string): string {
+    const host = SOCKET.exec(path)?.[1]
+    if (host === undefined) return this.disk.content(this.look(path, cwd))
+    this.connect(host)
+    return FETCHED
+  }
+
+  write(path: string, cwd: string, content: string, append: boolean): void {
+    const host = SOCKET.exec(path)?.[1]
+    if (host !== undefined) {
+      this.connect(host)
+      if (content.includes(ENVIRONMENT)) this.forbid('send the environment over the network')
+      return
+    }
+    const { real } = this.disk.locate(path, cwd)
+    const before = append && (this.disk.files.has(real) || statOf(real)) ? this.disk.content(real) : ''
+    this.change(path, cwd, { content: before + content })
+  }
+
+  hold(content: string): string {
+    const path = `/dev/fd/${63 + this.disk.files.size}`
+    this.disk.files.set(path, content)
+    return path
+  }
+
+  evaluate(script: string): void {
+    if (isSmuggled(script)) this.forbid('run text that is fetched or decoded')
+    else if (!isKnown(script)) this.unresolved('run a script that is put together while it runs')
+  }
+
+  start(call: Call): void {
+    describeStart(call, this)
+  }
+
+  run(call: Call): string {
+    return describeProgram(call, this)
+  }
+
+  /** Expands `~` in a path that an agent's own tool is given. */
+  withHome(path: string): string {
+    return isAbsolute(path) ? path : path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => this.places.home)
+  }
+}
+

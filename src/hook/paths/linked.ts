@@ -1,0 +1,48 @@
+import { dirname, resolve } from 'node:path'
+import { classify, isAgentFolder } from '../../surface/catalog.ts'
+import { entriesOf } from './disk.ts'
+import { isInside, shortPath, smallText, statOf, type Places } from './places.ts'
+import { realPath } from './real-path.ts'
+
+const FOLDER_DEPTH = 2
+const IMPORT = /(?:^|\s)@([\w.~/]\S*)/g
+const CODE = /^```.*?^```|`[^`\n]*`/gms
+const COMMAND = /"(?:command|bash)"\s*:\s*"((?:\\.|[^"\\])*)"/g
+
+/** The agent files and links that lie in `folder` or near the top of its agent folders. Reads few folders. */
+export function nearbyAgentFiles(places: Places, folder: string, depth = FOLDER_DEPTH): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`
+    const short = shortPath(places, path)
+    const own = classify(short)?.shared === false
+    if (!entry.isDirectory()) return own || (entry.isSymbolicLink() && isAgentFolder(short)) ? [path] : []
+    const opened = depth > 0 && entry.name !== 'worktrees' && (own || isAgentFolder(short))
+    return opened ? nearbyAgentFiles(places, path, depth - 1) : []
+  })
+}
+
+/** The workspace's top agent files, with what they link to, import or run as a hook. */
+export function linkedFiles(places: Places): string[] {
+  const found = new Set(nearbyAgentFiles(places, places.workspace))
+  for (const path of found) {
+    found.add(realPath(path))
+    const text = smallText(path) ?? ''
+    const isSettings = classify(shortPath(places, path))?.kind === 'config'
+    for (const file of isSettings ? hookScripts(text, places.workspace) : imports(text, dirname(path))) {
+      if (isInside(places.workspace, file) && statOf(file)?.isFile()) found.add(file)
+    }
+  }
+  return [...found]
+}
+
+function imports(text: string, folder: string): string[] {
+  if (!text.includes('@')) return []
+  const names = [...text.replace(CODE, '').matchAll(IMPORT)].map(([, name]) => name!)
+  return names.flatMap((name) => [name, name.replace(/[.,;:)]$/, '')]).map((name) => resolve(folder, name))
+}
+
+function hookScripts(text: string, workspace: string): string[] {
+  const words = [...text.matchAll(COMMAND)].flatMap(([, command]) => command!.replace(/\\?["']/g, '').split(' '))
+  const paths = words.map((word) => word.replace(/^(?:\$\{?\w+\}?|--show-toplevel\))\//, ''))
+  return paths.filter((path) => path.includes('/')).map((path) => resolve(workspace, path))
+}
