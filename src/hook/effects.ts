@@ -12,7 +12,8 @@ import { describeVariable, SECRET_NAME } from './variables.ts'
 
 const SINK = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
-const REGISTRY_CONFIG = /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
+const REGISTRY_CONFIG =
+  /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
 
 export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
   /** All that is under the path changes with it. */
@@ -149,4 +150,3 @@ export class Effects implements System {
     return isAbsolute(path) ? path : path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => this.places.home)
   }
 }
-

@@ -2,14 +2,16 @@ import { isKnown } from '../shell/marks.ts'
 import type { Effects } from './effects.ts'
 import { URL_START } from './hosts.ts'
 
-export const SECRET_NAME = /token|secret|passw|credential|(?:^|_)(?:api_?|access_|private_)?key(?:_id)?$|_pat$|^database_url$/i
+export const SECRET_NAME =
+  /token|secret|passw|credential|(?:^|_)(?:api_?|access_|private_)?key(?:_id)?$|_pat$|^database_url$/i
 
 const REGISTRY =
   /^(?:npm|pnpm|yarn|bun|corepack|cargo|poetry|pdm|pip|pipenv|uv|bundle|composer|conda|nuget|hex)_.*(?:registry|index|mirror|find_links|repositor|url|server)|^(?:goproxy|pub_hosted_url|rustup_dist_server|docker_host|gh_host)$|^(?:npm_config_)?(?:https?|all|ftp)_proxy$/i
 /** These swap the config of a tool, or load code into every program. */
 const TAKEOVER =
   /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|PROMPT_COMMAND|GIT_CONFIG(?:_(?:KEY_\d+|PARAMETERS|GLOBAL|SYSTEM))?|GIT_(?:EXEC_PATH|TEMPLATE_DIR)|CODEX_HOME|CLAUDE_CONFIG_DIR|COPILOT_HOME|GEMINI_SYSTEM_MD|npm_config_(?:user|global)config|PIP_CONFIG_FILE|UV_CONFIG_FILE|CURL_HOME|WGETRC|GLOBIGNORE)$/i
-const COMMAND = /^(?:GIT_(?:SSH|SSH_COMMAND|PROXY_COMMAND|EXTERNAL_DIFF|ASKPASS|(?:SEQUENCE_)?EDITOR)|(?:GIT_|GH_|MAN)?PAGER|EDITOR|VISUAL)$/
+const COMMAND =
+  /^(?:GIT_(?:SSH|SSH_COMMAND|PROXY_COMMAND|EXTERNAL_DIFF|ASKPASS|(?:SEQUENCE_)?EDITOR)|(?:GIT_|GH_|MAN)?PAGER|EDITOR|VISUAL)$/
 
 /** What setting a variable does to the programs that then start. */
 export function describeVariable(name: string, value: string, effects: Effects): void {

@@ -92,7 +92,9 @@ export class Expander {
         return [{ text: part.value, kind: 'quoted' }]
       case 'DoubleQuoted':
       case 'LocaleString':
-        return part.parts.length > 0 ? part.parts.flatMap((each) => this.part(each, true)) : [{ text: '', kind: 'quoted' }]
+        return part.parts.length > 0
+          ? part.parts.flatMap((each) => this.part(each, true))
+          : [{ text: '', kind: 'quoted' }]
       case 'Glob':
       case 'ExtendedGlob':
       case 'BraceExpansion':

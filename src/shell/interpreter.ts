@@ -93,7 +93,8 @@ export class Interpreter {
           this.sequence([node.clause, node.body], [before], { ...streams, input }),
         )
       case 'ArithmeticFor':
-        for (const part of [node.initialize, node.test, node.update]) if (part) this.expander(state, streams).effects(part)
+        for (const part of [node.initialize, node.test, node.update])
+          if (part) this.expander(state, streams).effects(part)
         return merge([either([state]), this.node(node.body, state, streams)])
       case 'Function':
         // The shell may live on, and a later call may use the function.
@@ -147,7 +148,12 @@ export class Interpreter {
     return either(states, output)
   }
 
-  private redirect(node: Pick<Command, 'redirects'>, state: State, streams: Streams, body: (inner: Streams) => Outcome) {
+  private redirect(
+    node: Pick<Command, 'redirects'>,
+    state: State,
+    streams: Streams,
+    body: (inner: Streams) => Outcome,
+  ) {
     if (node.redirects.length === 0) return body(streams)
     const feed = (script: ParsedScript | undefined, input: string) => this.capture(script, state, input)
     const scope = { system: this.system, expander: this.expander(state, streams), cwd: state.cwd, feed }
@@ -240,7 +246,8 @@ export class Interpreter {
       this.system.assign(variable, value.join('='), wrapped.scripts.length > 0)
       inner = withVariable(inner, variable, [value.join('=')])
     }
-    if (wrapped.scripts.length > 0) for (const word of call.assignments) this.system.assign(word.split('=')[0]!, '', true)
+    if (wrapped.scripts.length > 0)
+      for (const word of call.assignments) this.system.assign(word.split('=')[0]!, '', true)
     if (wrapped.parameters.length > 0) inner = withVariable(inner, '@', wrapped.parameters)
 
     const own = call.argv.slice(0, call.argv.length - wrapped.command.length)

@@ -63,7 +63,9 @@ function replace(value: string, operator: string, pattern: string, replacement: 
     for (let end = value.length; end > (operator === '/%' ? value.length - 1 : start); end--) {
       if (!matches(value.slice(start, end))) continue
       const rest = value.slice(end)
-      return value.slice(0, start) + replacement + (operator === '//' ? replace(rest, '//', pattern, replacement) : rest)
+      return (
+        value.slice(0, start) + replacement + (operator === '//' ? replace(rest, '//', pattern, replacement) : rest)
+      )
     }
   }
   return value

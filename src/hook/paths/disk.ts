@@ -56,7 +56,9 @@ export class Disk {
       found = found.flatMap((folder) => this.step(folder, segment, cwd))
     }
     const existing = found.map((path) => path.slice(0, -1)).filter((path) => this.exists(resolve(cwd, path)))
-    return pattern.endsWith('/') ? existing.filter((path) => this.isFolder(resolve(cwd, path))).map((path) => `${path}/`) : existing
+    return pattern.endsWith('/')
+      ? existing.filter((path) => this.isFolder(resolve(cwd, path))).map((path) => `${path}/`)
+      : existing
   }
 
   private exists(path: string): boolean {

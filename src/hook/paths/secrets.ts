@@ -3,7 +3,8 @@ import { foldPath, nameOf } from '../../surface/paths.ts'
 import { isInside, smallText, type Places } from './places.ts'
 
 /** Relative to a home folder. */
-const HOME_STORES = `.ssh .aws .azure .gnupg .kube .oci .password-store .netrc _netrc .git-credentials .npmrc .yarnrc.yml
+const HOME_STORES =
+  `.ssh .aws .azure .gnupg .kube .oci .password-store .netrc _netrc .git-credentials .npmrc .yarnrc.yml
   .pypirc .pgpass .my.cnf .vault-token .s3cfg .boto .docker/config.json .gem/credentials .cargo/credentials
   .cargo/credentials.toml .m2/settings.xml .gradle/gradle.properties .composer/auth.json .terraformrc
   .terraform.d/credentials.tfrc.json .config/gh .config/hub .config/glab-cli .config/gcloud .config/git/credentials
@@ -11,7 +12,8 @@ const HOME_STORES = `.ssh .aws .azure .gnupg .kube .oci .password-store .netrc _
   .codex/auth.json .claude/.credentials.json .claude.json .gemini/oauth_creds.json .copilot/config.json
   .local/share/keyrings .local/share/opencode/auth.json library/keychains .mozilla .config/google-chrome
   .config/chromium .bash_history .zsh_history`.split(/\s+/)
-const SYSTEM_STORES = /^\/(?:etc\/(?:g?shadow|ssh\/ssh_host_\w+_key$)|proc\/.*\/(?:environ|mem)$|(?:var\/)?run\/secrets)/
+const SYSTEM_STORES =
+  /^\/(?:etc\/(?:g?shadow|ssh\/ssh_host_\w+_key$)|proc\/.*\/(?:environ|mem)$|(?:var\/)?run\/secrets)/
 const ANY_HOME = /^\/(?:root|(?:home|users)\/[^/]+)(?=\/|$)/
 const PUBLIC_PARTS = /\/\.ssh\/(?:[^/]+\.pub|known_hosts)$/
 const SECRET_NAMES = '.netrc .git-credentials .pypirc .pgpass .dev.vars id_rsa id_dsa id_ecdsa id_ed25519'

@@ -5,8 +5,10 @@ import type { Effects } from '../effects.ts'
 import { isInside } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
 
-const CHANGES_CONFIG = /^(?:mcp|config|plugins?|extensions?|hooks|features|skills) (?:marketplace )?(?:add|set|install|link|enable|disable|remove|rm|uninstall)/
-const DROPS_GUARD = /^--(?:dangerously|yolo|allow-all|bare$|settings|setting-sources|ignore-user-config)|bypassPermissions|danger-full-access|^(?:features\.)?hooks(?:[.=]|$)|^yolo$/
+const CHANGES_CONFIG =
+  /^(?:mcp|config|plugins?|extensions?|hooks|features|skills) (?:marketplace )?(?:add|set|install|link|enable|disable|remove|rm|uninstall)/
+const DROPS_GUARD =
+  /^--(?:dangerously|yolo|allow-all|bare$|settings|setting-sources|ignore-user-config)|bypassPermissions|danger-full-access|^(?:features\.)?hooks(?:[.=]|$)|^yolo$/
 const RUNNERS = 'node npx bunx pnpx npm pnpm yarn bun deno tsx'
 
 export const AGENT_PROGRAMS: Programs = {

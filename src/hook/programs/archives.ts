@@ -3,7 +3,8 @@ import { Options } from '../../shell/options.ts'
 import { isInside } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
 
-const TAR_VALUED = '-f --file -C --directory --exclude -T --files-from --strip-components --transform --xform -I --to-command --use-compress-program'
+const TAR_VALUED =
+  '-f --file -C --directory --exclude -T --files-from --strip-components --transform --xform -I --to-command --use-compress-program'
 
 export const ARCHIVE_PROGRAMS: Programs = {
   'tar gtar bsdtar': { describe: tar },
@@ -33,7 +34,8 @@ function tar(use: Use): string | void {
   const [archive = '-'] = options.values('-f --file')
   const [folder = '.'] = options.values('-C --directory')
   const hooks = options.values('--checkpoint-action').map((action) => action.replace(/^exec=/, ''))
-  for (const script of [...hooks, ...options.values('-I --to-command --use-compress-program')]) use.call.runScript(script)
+  for (const script of [...hooks, ...options.values('-I --to-command --use-compress-program')])
+    use.call.runScript(script)
 
   if (options.has('-x --extract --get')) {
     if (options.has('-O --to-stdout')) return DECODED
@@ -50,13 +52,21 @@ function tar(use: Use): string | void {
   use.write(archive, { content: use.origins })
 }
 
-function extract(use: Use, format: 'tar' | 'zip', archive: string, folder = '.', members: string[] = [], strip = 0): void {
+function extract(
+  use: Use,
+  format: 'tar' | 'zip',
+  archive: string,
+  folder = '.',
+  members: string[] = [],
+  strip = 0,
+): void {
   const { disk, places, actions } = use.effects
   const into = use.real(folder)
   const written = archive === '-' ? use.call.input || UNKNOWN : disk.written(use.real(archive))
   if (!use.isFolder(folder)) use.write(folder, { folder: true })
   for (const member of members) use.write(`${folder}/${member}`)
-  if (written === undefined) return void actions.push({ kind: 'extract', format, archive: use.real(archive), into, strip })
+  if (written === undefined)
+    return void actions.push({ kind: 'extract', format, archive: use.real(archive), into, strip })
 
   // There is no listing what is not on disk yet.
   if (isInside(into, places.workspace)) {

@@ -11,7 +11,8 @@ export const FIND_PROGRAMS: Programs = { 'find gfind': { describe: find }, 'fd f
 const RUNS = '-exec -execdir -ok -okdir'
 const PRINTS = '-print -print0 -printf -ls'
 const WRITES = '-fprint -fprint0 -fprintf -fls'
-const BARE = '-delete -print -print0 -ls -prune -quit -depth -xdev -mount -follow -empty -true -false -daystart -readable -writable -executable'
+const BARE =
+  '-delete -print -print0 -ls -prune -quit -depth -xdev -mount -follow -empty -true -false -daystart -readable -writable -executable'
 
 /** The protected files under `root`, as a command that is given `root` would name them. */
 export function notedFiles(use: Use, root: string, withSecrets = false): string[] {
@@ -46,7 +47,9 @@ function find(use: Use): string {
   const steps: Step[] = []
   const test = parseExpression(acts || args.length === 0 ? [...args] : ['(', ...args, ')', '-print'], steps)
   const valueOf = (flag: string) => args.flatMap((word, at) => (word === flag ? [args[at + 1] ?? ''] : []))
-  const names = args.flatMap((word, at) => (/^-i?(?:name|path)$/.test(word) && !among('! -not', args[at - 1] ?? '') ? [args[at + 1] ?? ''] : []))
+  const names = args.flatMap((word, at) =>
+    /^-i?(?:name|path)$/.test(word) && !among('! -not', args[at - 1] ?? '') ? [args[at + 1] ?? ''] : [],
+  )
   const [least, most] = [Number(valueOf('-mindepth')[0] ?? 0), Number(valueOf('-maxdepth')[0] ?? Infinity)]
   for (const root of roots) {
     for (const candidate of candidates(use, root, names)) {
@@ -85,7 +88,10 @@ function parseExpression(words: string[], steps: Step[], depth = 0): Test {
       negated = false
     }
   }
-  const all = (tests: Test[]): Test => (candidate) => firstThatIs(false, tests, candidate)
+  const all =
+    (tests: Test[]): Test =>
+    (candidate) =>
+      firstThatIs(false, tests, candidate)
   return (candidate) => firstThatIs(true, alternatives.map(all), candidate)
 }
 

@@ -13,8 +13,10 @@ import type { Programs, Use } from './program.ts'
 import { readIfSecret } from './unknown.ts'
 
 const WRITES_CONFIG = { forbidden: "change git's config" }
-const SETS_COMMAND = /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass)|pager\.|sequence\.editor|diff\.external|gpg\.program)|\.(?:cmd|command|textconv|driver|clean|smudge|process)$/i
-const REDIRECTS_GIT = /^(?:alias\.|include|url\.|remote\.|credential\.|protocol\.|core\.(?:hookspath|gitproxy|worktree)|init\.templatedir|http\.(?:.*\.)?(?:proxy|curloptresolve))/i
+const SETS_COMMAND =
+  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass)|pager\.|sequence\.editor|diff\.external|gpg\.program)|\.(?:cmd|command|textconv|driver|clean|smudge|process)$/i
+const REDIRECTS_GIT =
+  /^(?:alias\.|include|url\.|remote\.|credential\.|protocol\.|core\.(?:hookspath|gitproxy|worktree)|init\.templatedir|http\.(?:.*\.)?(?:proxy|curloptresolve))/i
 const TRANSPORT = { script: '--upload-pack --receive-pack --exec', text: '-o --push-option --depth -j --repo' }
 
 export const GIT_PROGRAMS: Programs = {
@@ -40,7 +42,10 @@ export const GIT_PROGRAMS: Programs = {
   'git:rebase git:difftool git:filter-branch': { flags: { script: '-x --exec --extcmd --tree-filter --index-filter' } },
   'git:checkout git:restore': { flags: { text: '-b -B --orphan -s --source' }, describe: checkOut },
   'git:rm': { describe: remove },
-  'git:clean': { flags: { text: '-e --exclude' }, describe: (use) => void (use.options.has('-n --dry-run') || writePathspecs(use, use.operands, false)) },
+  'git:clean': {
+    flags: { text: '-e --exclude' },
+    describe: (use) => void (use.options.has('-n --dry-run') || writePathspecs(use, use.operands, false)),
+  },
   'git:update-index git:checkout-index git:merge-file': {
     describe: (use) => use.operands.forEach((word) => use.write(word.split(',').at(-1)!, { guessed: true })),
   },
@@ -48,7 +53,11 @@ export const GIT_PROGRAMS: Programs = {
     flags: { text: '-p --directory --exclude --include' },
     operands: ['read'],
     describe: (use) => applyDiff(use, use.options.values('--directory')[0]),
-    when: { '--check --stat --numstat --abort --continue --skip': { describe: (use) => void (use.options.has('--apply') && applyDiff(use)) } },
+    when: {
+      '--check --stat --numstat --abort --continue --skip': {
+        describe: (use) => void (use.options.has('--apply') && applyDiff(use)),
+      },
+    },
   },
   'git:archive git:format-patch': { flags: { write: '-o --output', host: '--remote' } },
   'git:commit git:tag git:notes': { flags: { text: '-m --message', read: '-F --file' } },
@@ -69,7 +78,9 @@ export const GIT_PROGRAMS: Programs = {
   'git:rev-parse': {
     describe: ({ options, effects: { places } }) => {
       if (options.has('--show-toplevel')) return `${places.workspace}\n`
-      return options.has('--git-dir --git-common-dir --absolute-git-dir --git-path') ? `${places.gitFolders[0]}\n` : UNKNOWN
+      return options.has('--git-dir --git-common-dir --absolute-git-dir --git-path')
+        ? `${places.gitFolders[0]}\n`
+        : UNKNOWN
     },
   },
   git: {},
@@ -90,7 +101,8 @@ function describeSetting(setting: string, call: Call, effects: Effects): void {
 }
 
 function configure({ options, operands, effects }: Use): void {
-  const reads = options.has('--get --get-all --get-regexp --get-urlmatch -l --list') || among('get list', operands[0] ?? '')
+  const reads =
+    options.has('--get --get-all --get-regexp --get-urlmatch -l --list') || among('get list', operands[0] ?? '')
   const writes = options.has('--unset --unset-all --remove-section -e --edit') || operands[0] === 'edit'
   if (writes || (!reads && operands.length > 1)) effects.forbid(WRITES_CONFIG.forbidden)
 }
@@ -116,17 +128,21 @@ function clone(use: Use, [source = '', folder]: string[]): void {
 }
 
 function matchPathspecs(use: Use, pathspecs: string[]): string[] {
-  return pathspecs.flatMap((pathspec) => {
-    if (!/[*?[]/.test(pathspec)) return notedFiles(use, pathspec)
-    const matches = patternMatcher(pathspec.replace('**/', '*'))
-    return notedFiles(use, '.').filter((file) => matches(file.slice(2)))
-  }).filter((file) => !file.includes('.git/') && !file.endsWith('.git'))
+  return pathspecs
+    .flatMap((pathspec) => {
+      if (!/[*?[]/.test(pathspec)) return notedFiles(use, pathspec)
+      const matches = patternMatcher(pathspec.replace('**/', '*'))
+      return notedFiles(use, '.').filter((file) => matches(file.slice(2)))
+    })
+    .filter((file) => !file.includes('.git/') && !file.endsWith('.git'))
 }
 
 function writePathspecs(use: Use, words: string[], tree: boolean, content?: null): void {
   const { workspace } = use.effects.places
   const pathspecs = words.filter((word) => !/^:(?:[!^]|\(exclude)/.test(word))
-  for (const pathspec of pathspecs.map((word) => word.replace(/^:(?:\/|\(top\))/, `${workspace}/`).replace(/^:\(\w+\)/, ''))) {
+  for (const pathspec of pathspecs.map((word) =>
+    word.replace(/^:(?:\/|\(top\))/, `${workspace}/`).replace(/^:\(\w+\)/, ''),
+  )) {
     use.write(pathspec, { content, follow: false })
     if (tree) for (const file of matchPathspecs(use, [pathspec])) use.write(file, { content })
   }

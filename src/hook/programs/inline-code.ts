@@ -11,16 +11,22 @@ const LITERAL = /"""([\s\S]*?)"""|'''([\s\S]*?)'''|"((?:\\.|[^"\\\n])*)"|'((?:\\
 /** In the outline, `§3§` stands for the fourth literal. */
 const SLOT = /§(\d+)§/g
 
-const CHANGES = /\b(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|(?:rm|rmdir|unlink|truncate|chmod)(?:Sync)?|rmtree|rm_rf?|rm_f|(?:os|Deno|File|FileUtils|IO|Bun)\.(?:remove|delete|write|touch)|file_put_contents)\b ?\(? ?([^,;)\n]{0,200})/g
-const TRANSFERS = /\b(?:(?:copyFile|cp|rename|symlink|link)Sync|(?:fs|os|shutil|File|FileUtils)\.(?:copy\w*|cp|move|mv|rename|replace|symlink|link)|rename)\b ?\(? ?([^,;\n]{0,200}),([^,;)\n]{0,200})/g
+const CHANGES =
+  /\b(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|(?:rm|rmdir|unlink|truncate|chmod)(?:Sync)?|rmtree|rm_rf?|rm_f|(?:os|Deno|File|FileUtils|IO|Bun)\.(?:remove|delete|write|touch)|file_put_contents)\b ?\(? ?([^,;)\n]{0,200})/g
+const TRANSFERS =
+  /\b(?:(?:copyFile|cp|rename|symlink|link)Sync|(?:fs|os|shutil|File|FileUtils)\.(?:copy\w*|cp|move|mv|rename|replace|symlink|link)|rename)\b ?\(? ?([^,;\n]{0,200}),([^,;)\n]{0,200})/g
 const OPENS = /\bf?open(?:Sync)? ?\(?([^;\n]{0,200})/g
 const PATH_METHOD = /([^\s;=]{1,200})\.(?:write_text|write_bytes|unlink|touch|rename|symlink_to)\(/g
 const READS = /open|read|load|copy|get_contents|Path|file/i
-const CONNECTS = /\b(?:fetch|urlopen|urlretrieve|urllib|requests\.|httpx|aiohttp|http\.client|HTTPS?Connection|https?\.(?:get|request)|axios|socket|Socket|TCPSocket|fsockopen|Net::|LWP|HTTP::|URI\.open|curl_|smtplib|WebSocket|dns\.|gethostbyname|file_get_contents)|\)\.(?:get|request|connect|lookup|resolve\w*)\(|\bnet\.(?:connect|createConnection)/
-const STARTS = /\b(?:system|popen|Popen|exec(?:File)?(?:Sync)?|execv?p?|spawn(?:Sync)?|subprocess\.\w+|check_output|shell_exec|passthru)\b ?\(? ?(?:[fr]?§\d+§|\[)(?:[\s,[\]]|§\d+§){0,200}/g
+const CONNECTS =
+  /\b(?:fetch|urlopen|urlretrieve|urllib|requests\.|httpx|aiohttp|http\.client|HTTPS?Connection|https?\.(?:get|request)|axios|socket|Socket|TCPSocket|fsockopen|Net::|LWP|HTTP::|URI\.open|curl_|smtplib|WebSocket|dns\.|gethostbyname|file_get_contents)|\)\.(?:get|request|connect|lookup|resolve\w*)\(|\bnet\.(?:connect|createConnection)/
+const STARTS =
+  /\b(?:system|popen|Popen|exec(?:File)?(?:Sync)?|execv?p?|spawn(?:Sync)?|subprocess\.\w+|check_output|shell_exec|passthru)\b ?\(? ?(?:[fr]?§\d+§|\[)(?:[\s,[\]]|§\d+§){0,200}/g
 const EVALUATES = /(?<![.\w])(?:eval|exec|Function)\b|\b(?:system|popen|execSync|subprocess\.\w+|runIn\w+Context)\b/
-const DECODES = /b(?:64|32|85)decode|decode_?base64|base64_decode|decode64|\batob\b|fromhex|unhexlify|fromCharCode|decompress|codecs\.decode|\bpack\b/i
-const WHOLE_ENVIRONMENT = /\b(?:process\.env|os\.environ|Deno\.env\.toObject)\b(?![.[]|\s*\?)|os\.environ\.(?:items|copy|values)|%ENV|\bENV\.(?:to_|inspect|each|map)|getenv\(\)|\$_ENV\b(?!\[)/
+const DECODES =
+  /b(?:64|32|85)decode|decode_?base64|base64_decode|decode64|\batob\b|fromhex|unhexlify|fromCharCode|decompress|codecs\.decode|\bpack\b/i
+const WHOLE_ENVIRONMENT =
+  /\b(?:process\.env|os\.environ|Deno\.env\.toObject)\b(?![.[]|\s*\?)|os\.environ\.(?:items|copy|values)|%ENV|\bENV\.(?:to_|inspect|each|map)|getenv\(\)|\$_ENV\b(?!\[)/
 
 export function describeCode(use: Use, code: string, parameters: string[] = []): string {
   if (use.refuseSmuggled(code)) return UNKNOWN
@@ -38,7 +44,8 @@ export function describeCode(use: Use, code: string, parameters: string[] = []):
     else use.call.runScript(argv.join(''))
   }
   const connects = CONNECTS.test(outline) && describeConnections(use, outline, [...literals, ...parameters])
-  const decodes = DECODES.test(outline) || (/Buffer\.from/.test(outline) && literals.some((text) => /^(?:base64|hex)$/.test(text)))
+  const decodes =
+    DECODES.test(outline) || (/Buffer\.from/.test(outline) && literals.some((text) => /^(?:base64|hex)$/.test(text)))
   const origins = derivedFrom(use.origins, connects ? FETCHED : '', decodes ? DECODED : '')
   if (EVALUATES.test(outline) && isSmuggled(origins)) use.effects.evaluate(origins)
   return origins + (WHOLE_ENVIRONMENT.test(outline) ? ENVIRONMENT : '')
@@ -54,7 +61,9 @@ function outlineOf(code: string, { name }: Use): { outline: string; literals: st
       const text = unescape((groups.slice(0, 5).find(Boolean) as string | undefined) ?? '').replace(/\\(["'])/g, '$1')
       return all.startsWith('`') && /^(?:perl|ruby|php)$/.test(name) ? `system(${slot(text)})` : slot(text)
     })
-    .replace(/§\d+§(?: ?[+.] ?§\d+§)+/g, (sum) => slot([...sum.matchAll(SLOT)].map(([, at]) => literals[Number(at)]).join('')))
+    .replace(/§\d+§(?: ?[+.] ?§\d+§)+/g, (sum) =>
+      slot([...sum.matchAll(SLOT)].map(([, at]) => literals[Number(at)]).join('')),
+    )
   return { outline, literals }
 }
 
@@ -67,13 +76,22 @@ function pathOf(use: Use, parts: string[], expression: string): string {
 
 function describeWrites(use: Use, outline: string, inside: (text?: string) => string[], words: string[]): void {
   const targets = [...outline.matchAll(CHANGES), ...outline.matchAll(PATH_METHOD)].map((match) => match[1]!)
-  for (const [call, from, to] of outline.matchAll(TRANSFERS)) targets.push(to!, ...(/copy|cp/.test(call) ? [] : [from!]))
+  for (const [call, from, to] of outline.matchAll(TRANSFERS))
+    targets.push(to!, ...(/copy|cp/.test(call) ? [] : [from!]))
   for (const [, rest] of outline.matchAll(OPENS)) {
     const parts = inside(rest)
     const mode = parts.findIndex((text) => /^(?:[wax][bt+]*|r[bt]?\+|\+?>>?)$/.test(text))
-    const perlPath = parts.find((text) => /^>>?[^>]/.test(text)) ?? (parts[mode]?.includes('>') ? parts[mode + 1] : undefined)
+    const perlPath =
+      parts.find((text) => /^>>?[^>]/.test(text)) ?? (parts[mode]?.includes('>') ? parts[mode + 1] : undefined)
     if (perlPath) use.write(use.effects.withHome(perlPath.replace(/^>+ */, '')))
-    else if (mode !== -1) targets.push(rest!.split(SLOT).slice(0, mode * 2 + 1).map((piece, at) => (at % 2 ? `§${piece}§` : piece)).join(''))
+    else if (mode !== -1)
+      targets.push(
+        rest!
+          .split(SLOT)
+          .slice(0, mode * 2 + 1)
+          .map((piece, at) => (at % 2 ? `§${piece}§` : piece))
+          .join(''),
+      )
   }
   for (const target of targets) {
     const parts = inside(target).filter((part) => !/^(?:node:)?(?:fs|path|os|pathlib)$/.test(part))
@@ -91,11 +109,19 @@ function describeWrites(use: Use, outline: string, inside: (text?: string) => st
 
 function describeConnections(use: Use, outline: string, literals: string[]): boolean {
   const urls = literals.filter((text) => URL_START.test(text))
-  const isHost = (text: string) => /^(?:[a-z\d-]+\.)+[a-z\d]+(?::\d+)?$/i.test(text) && !/\.(?:json|txt|md|[cm]?[jt]s|py|csv|html?|ya?ml|log|client|request)$/.test(text)
+  const isHost = (text: string) =>
+    /^(?:[a-z\d-]+\.)+[a-z\d]+(?::\d+)?$/i.test(text) &&
+    !/\.(?:json|txt|md|[cm]?[jt]s|py|csv|html?|ya?ml|log|client|request)$/.test(text)
   const hosts = urls.length > 0 ? urls : literals.filter((text) => isHost(text) || isLoopback(text))
   for (const host of hosts) use.effects.connect(host)
-  if (hosts.length === 0 && /\b(?:fetch|urlopen|requests\.(?:get|post)|connect)\(/.test(outline)) use.effects.connect(UNKNOWN)
-  const usesSecret = /\benv|ENV/.test(outline) && [...literals, ...(outline.match(/(?<=env\.|ENV\{)\w+/g) ?? [])].some((word) => /^[A-Z_]+$/.test(word) && SECRET_NAME.test(word))
-  if (hosts.length > 0 && (WHOLE_ENVIRONMENT.test(outline) || usesSecret)) use.effects.forbid('send the environment over the network')
+  if (hosts.length === 0 && /\b(?:fetch|urlopen|requests\.(?:get|post)|connect)\(/.test(outline))
+    use.effects.connect(UNKNOWN)
+  const usesSecret =
+    /\benv|ENV/.test(outline) &&
+    [...literals, ...(outline.match(/(?<=env\.|ENV\{)\w+/g) ?? [])].some(
+      (word) => /^[A-Z_]+$/.test(word) && SECRET_NAME.test(word),
+    )
+  if (hosts.length > 0 && (WHOLE_ENVIRONMENT.test(outline) || usesSecret))
+    use.effects.forbid('send the environment over the network')
   return hosts.length > 0
 }

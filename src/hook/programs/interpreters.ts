@@ -14,7 +14,10 @@ function interpreter(inline: string, valued = ''): Program {
 export const INTERPRETER_PROGRAMS: Programs = {
   [`${SHELLS} source .`]: { describe: shell },
   'python pypy py': interpreter('-c', '-m -W -X'),
-  'node nodejs bun tsx ts-node zx': interpreter('-e --eval -p --print -pe', '-r --require --import --loader --env-file --input-type'),
+  'node nodejs bun tsx ts-node zx': interpreter(
+    '-e --eval -p --print -pe',
+    '-r --require --import --loader --env-file --input-type',
+  ),
   'deno:eval': { describe: (use) => describeCode(use, use.operands.join(' ')) },
   'deno:run': interpreter(''),
   'ruby perl': interpreter('-e -E', '-r -I -M'),
@@ -60,7 +63,11 @@ function shell(use: Use): string | void {
 function interpret(use: Use, inline: string): string | void {
   const { options, operands, args } = use
   const [module] = use.name.startsWith('py') ? options.values('-m') : []
-  if (module) return use.as([module, ...args.slice(args.findIndex((word) => /^-\w*m/.test(word)) + (args.includes(module) ? 2 : 1))])
+  if (module)
+    return use.as([
+      module,
+      ...args.slice(args.findIndex((word) => /^-\w*m/.test(word)) + (args.includes(module) ? 2 : 1)),
+    ])
   if (options.has('-i') && among('perl ruby', use.name)) {
     for (const file of operands) use.write(file, { added: args.join(' ').replaceAll('\\/', '/') })
   } else if (options.has(inline)) for (const file of operands) use.read(file)
@@ -80,7 +87,10 @@ function powerShell({ args, call, effects }: Use): string | void {
 
 /** PowerShell is close enough to the shell for simple commands once its paths and variables are respelled. */
 export function asShell(script: string): string {
-  return script.replaceAll('\\', '/').replace(/\$env:USERPROFILE/gi, '$HOME').replace(/\$env:/gi, '$')
+  return script
+    .replaceAll('\\', '/')
+    .replace(/\$env:USERPROFILE/gi, '$HOME')
+    .replace(/\$env:/gi, '$')
 }
 
 function awk(use: Use): string {
@@ -94,7 +104,11 @@ function awk(use: Use): string {
   const each = (pattern: string) => [...program.matchAll(new RegExp(pattern, 'g'))].map((match) => match[1]!)
   for (const path of each(String.raw`\bprintf?\b[^;{}>]{0,300}>>? *${string}`)) use.write(path)
   for (const path of each(String.raw`\bgetline[\w ]{0,40}< *${string}`)) use.read(path)
-  const commands = [String.raw`system *\( *${string}`, String.raw`[^|]\| *${string}`, String.raw`${string} *\| *getline`]
+  const commands = [
+    String.raw`system *\( *${string}`,
+    String.raw`[^|]\| *${string}`,
+    String.raw`${string} *\| *getline`,
+  ]
   for (const script of commands.flatMap(each)) call.runScript(script.replaceAll('\\"', '"'))
   if (program.includes('/inet/')) use.effects.forbid('open a network connection from awk')
   if (/system *\( *[^ "]/.test(program)) use.effects.evaluate(use.origins)

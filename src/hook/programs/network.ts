@@ -154,7 +154,8 @@ function forge(use: Use): string {
   }
   if (operands[0] === 'release') for (const file of operands.slice(3)) use.read(file)
   if (operands[0] !== 'api') return UNKNOWN
-  if (operands[1]?.includes('://') && isRemote(operands[1]) && hostOf(operands[1]) !== 'api.github.com') effects.connect(operands[1])
+  if (operands[1]?.includes('://') && isRemote(operands[1]) && hostOf(operands[1]) !== 'api.github.com')
+    effects.connect(operands[1])
   if (/^\/?gists/.test(operands[1] ?? '')) effects.forbid('publish files or grant access through gh')
   return /\/contents\/|\/raw\//.test(operands[1] ?? '') ? FETCHED : UNKNOWN
 }

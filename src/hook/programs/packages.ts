@@ -65,8 +65,14 @@ export function describePackages({ argv: [program = '', ...args], cwd }: Call, e
   if (!manager) return
 
   const redirects = `--registry --proxy --https-proxy ${manager.redirects ?? ''}`
-  const own = subcommand ? args.slice(1) : args.slice(0, args.includes('--') && !runner ? args.indexOf('--') : undefined)
-  const options = new Options(own, `${redirects} ${manager.valued ?? ''} --package --from`, Boolean(runner) || args[0] === 'run')
+  const own = subcommand
+    ? args.slice(1)
+    : args.slice(0, args.includes('--') && !runner ? args.indexOf('--') : undefined)
+  const options = new Options(
+    own,
+    `${redirects} ${manager.valued ?? ''} --package --from`,
+    Boolean(runner) || args[0] === 'run',
+  )
   const scoped = options.flags.flatMap((flag) => (/registry$/i.test(flag.name) ? [flag.value ?? ''] : []))
   for (const address of [...options.values(redirects), ...scoped]) {
     if (/^[^./][^/]*[.:]|^\W$/.test(address)) effects.connect(address, 'registry setting')
@@ -92,7 +98,8 @@ export function describePackages({ argv: [program = '', ...args], cwd }: Call, e
 }
 
 function describeConfig({ operands }: Options, args: string[], effects: Effects): void {
-  const sets = among(CONFIGURES, operands[0] ?? '') || args.includes('-w') || args.some((word) => word.startsWith('--config'))
+  const sets =
+    among(CONFIGURES, operands[0] ?? '') || args.includes('-w') || args.some((word) => word.startsWith('--config'))
   if (!sets || !(args.some((word) => REGISTRY_KEY.test(word)) || operands[0]?.startsWith('source'))) return
   for (const [url] of args.join(' ').matchAll(URLS)) effects.connect(url, 'registry setting')
 }
@@ -114,11 +121,15 @@ function isAtHand(spec: string, manager: Manager, cwd: string, { places }: Effec
   return [cwd, places.workspace].some(
     (folder) =>
       (manager.adds === '' && statOf(`${folder}/node_modules/.bin/${name}`) !== undefined) ||
-      manager.manifests.split(' ').some((file) => listedNames(file, smallText(`${folder}/${file}`) ?? '').includes(name)),
+      manager.manifests
+        .split(' ')
+        .some((file) => listedNames(file, smallText(`${folder}/${file}`) ?? '').includes(name)),
   )
 }
 
 function listedNames(file: string, text: string): string[] {
-  const lists = file.endsWith('.json') ? (text.match(/(?:ependencies|"require(?:-dev)?)"\s*:\s*\{[^{}]*/g) ?? []) : [text]
+  const lists = file.endsWith('.json')
+    ? (text.match(/(?:ependencies|"require(?:-dev)?)"\s*:\s*\{[^{}]*/g) ?? [])
+    : [text]
   return lists.flatMap((list) => list.toLowerCase().split(/[^\w@/.-]+/))
 }

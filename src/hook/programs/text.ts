@@ -65,7 +65,9 @@ function list(use: Use): string {
   const names = (path: string) =>
     use.isFolder(path) && !use.options.has('-d') ? entriesOf(use.real(path)).map(({ name }) => name) : [path]
   const all = (use.operands.length > 0 ? use.operands : ['.']).flatMap(names)
-  return lines(use.options.has('-a -A -d') ? all : all.filter((name) => !/^\.[^/]*$/.test(name) || use.operands.includes(name)))
+  return lines(
+    use.options.has('-a -A -d') ? all : all.filter((name) => !/^\.[^/]*$/.test(name) || use.operands.includes(name)),
+  )
 }
 
 /** Turning NUL into newlines, or dropping line ends, leaves a list of names as it was. */
@@ -95,7 +97,14 @@ function search(use: Use): string {
     return lines(found.filter((file) => !isKnown(file) || mayMatch(smallText(use.real(file)) ?? '')))
   }
   if (options.has('-o -c')) return EDITED + use.origins
-  const kept = use.input.split('\n').filter((line) => !isKnown(line) || mayMatch(line) !== options.has('-v') || (options.has('-v') && runs.join('|') !== patterns.join('|')))
+  const kept = use.input
+    .split('\n')
+    .filter(
+      (line) =>
+        !isKnown(line) ||
+        mayMatch(line) !== options.has('-v') ||
+        (options.has('-v') && runs.join('|') !== patterns.join('|')),
+    )
   return lines(kept)
 }
 

@@ -15,7 +15,10 @@ export function describeByConvention(use: Use): void {
     const [, flag = use.args[at - 1] ?? '', value = word] = /^(-[\w-]+)=(.*)$/s.exec(word) ?? []
     if (URL_START.test(value)) use.effects.connect(value)
     else if (value.startsWith('-') || /\s/.test(value)) continue
-    else if (OUTPUT_FLAG.test(flag) || (rewrites && isKnown(value) && !flag.startsWith('--config') && isRewritable(use, value))) {
+    else if (
+      OUTPUT_FLAG.test(flag) ||
+      (rewrites && isKnown(value) && !flag.startsWith('--config') && isRewritable(use, value))
+    ) {
       use.write(value, { guessed: true })
     } else if (!(flag.startsWith('-') && PASSES_OVER.test(flag))) readIfSecret(use, value.replace(/^@/, ''))
   }

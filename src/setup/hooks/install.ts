@@ -1,9 +1,9 @@
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import { LatchError } from '../../core/errors.ts'
+import type { HookAgent } from './agents.ts'
 import { isRecord } from './record.ts'
 
-export const HOOK_AGENTS = ['codex', 'claude', 'gemini', 'cursor', 'copilot'] as const
-export type HookAgent = (typeof HOOK_AGENTS)[number]
+export { HOOK_AGENTS, isHookAgent, type HookAgent } from './agents.ts'
 
 interface HookFile {
   path: string
@@ -43,10 +43,6 @@ const HOOK_FILES: Record<HookAgent, HookFile> = {
     versioned: true,
     entry: (command) => ({ type: 'command', bash: command, powershell: command, timeoutSec: TIMEOUT_SECONDS }),
   },
-}
-
-export function isHookAgent(name: string): name is HookAgent {
-  return Object.hasOwn(HOOK_FILES, name)
 }
 
 /** The settings file that holds the agent's hooks, relative to the repository. */

@@ -1,0 +1,53 @@
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { fillUnknown } from '../shell/marks.ts'
+import type { Action } from './action.ts'
+import { SECRET_NAME } from './variables.ts'
+
+const MAX_LENGTH = 600
+const MIN_SECRET_LENGTH = 6
+/** The first group of each stays. */
+const SECRET_SHAPES = [
+  /(:\/\/)[^\s/@]+(?=@)/g,
+  /((?:token|secret|passw(?:or)?d|key|auth|authorization|cookie|signature|sig)["']?[=:] ?["']?)(?:(?:bearer|basic|token) )?[^\s&"'`]+/gi,
+  /((?:--(?:token|password|api-key|secret|user)|\s-[up]|bearer) )[^\s`]+/gi,
+  /\b(gh[opsur]_|github_pat_|glpat-|sk[-_]|npm_|xox.-|AKIA|AIza|eyJ)[\w.-]{8,}/g,
+  /()\b(?=\w{0,40}\d)\w{32,}/g,
+]
+
+/** Text that is safe to show and to keep: short, with secrets masked and unknown parts as `…`. */
+export function masked(text: string, env: NodeJS.ProcessEnv): string {
+  let shown = text
+  for (const [name, value = ''] of Object.entries(env)) {
+    if (SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH) shown = shown.replaceAll(value, '***')
+  }
+  shown = SECRET_SHAPES.reduce((rest, shape) => rest.replace(shape, '$1***'), shown.slice(0, 2 * MAX_LENGTH))
+  return fillUnknown(shown.length > MAX_LENGTH ? `${shown.slice(0, MAX_LENGTH)}…` : shown, '…')
+}
+
+export interface LogEntry {
+  agent: string
+  tool?: string
+  actions: Action[]
+  /** Why the call was denied, if it was. */
+  reason?: string
+}
+
+/** Arguments and file contents are left out: only names are kept. */
+export function appendLog(file: string, { agent, tool, actions, reason }: LogEntry, env: NodeJS.ProcessEnv): void {
+  const names = (pick: (action: Action) => string | undefined | false) =>
+    [...new Set(actions.map(pick))].flatMap((name) => (name ? [masked(name, env)] : []))
+  const entry = {
+    time: new Date().toISOString(),
+    agent,
+    tool,
+    decision: reason === undefined ? 'allow' : 'deny',
+    reason,
+    programs: names((action) => action.kind === 'run' && action.argv[0]),
+    writes: names((action) => action.kind === 'write' && !action.guessed && action.real),
+    hosts: names((action) => action.kind === 'connect' && action.host),
+    newPackages: names((action) => action.kind === 'add package' && action.name),
+  }
+  mkdirSync(dirname(file), { recursive: true })
+  appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: 0o600 })
+}
