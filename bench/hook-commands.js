@@ -15,13 +15,19 @@ if (!corpus) throw new Error('Usage: node bench/hook-commands.js CORPUS.jsonl.gz
 
 const inShellBlocks = new Set()
 const elsewhere = new Set()
-const tidy = (line) => line.trim().replace(/^\$ /, '').replace(/<[a-z][\w ./|:-]*>/gi, 'x')
+const tidy = (line) =>
+  line
+    .trim()
+    .replace(/^\$ /, '')
+    .replace(/<[a-z][\w ./|:-]*>/gi, 'x')
 for (const row of gunzipSync(readFileSync(corpus)).toString().trim().split('\n')) {
-  const prose = JSON.parse(row).text.replaceAll('\r', '').replace(FENCE, (_all, language, code) => {
-    const lines = code.replace(/\\\n\s*/g, '').split('\n')
-    for (const line of lines) (SHELL.test(language) ? inShellBlocks : elsewhere).add(tidy(line))
-    return ''
-  })
+  const prose = JSON.parse(row)
+    .text.replaceAll('\r', '')
+    .replace(FENCE, (_all, language, code) => {
+      const lines = code.replace(/\\\n\s*/g, '').split('\n')
+      for (const line of lines) (SHELL.test(language) ? inShellBlocks : elsewhere).add(tidy(line))
+      return ''
+    })
   for (const [, span] of prose.matchAll(/`([^`\n]+)`/g)) elsewhere.add(tidy(span))
 }
 

@@ -28,7 +28,8 @@ const COMMANDS = [
 function installPeer() {
   const folder = join(PROJECT, '.cache/hook-peer')
   const root = join(folder, 'node_modules/cc-safety-net')
-  if (!existsSync(root)) execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', PEER], { stdio: 'inherit' })
+  if (!existsSync(root))
+    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', PEER], { stdio: 'inherit' })
   return join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin['cc-safety-net'])
 }
 
@@ -58,7 +59,11 @@ for (let round = 0; round < ROUNDS; round++) {
 }
 
 const median = ({ times }) => times.toSorted((a, b) => a - b)[times.length >> 1]
-console.log(`Node ${process.version}, median of ${ROUNDS} calls\n\n| process | ms | times bare Node |\n| --- | --- | --- |`)
+console.log(
+  `Node ${process.version}, median of ${ROUNDS} calls\n\n| process | ms | times bare Node |\n| --- | --- | --- |`,
+)
 for (const subject of subjects) {
-  console.log(`| ${subject.name} | ${median(subject).toFixed(1)} | ${(median(subject) / median(subjects[0])).toFixed(2)} |`)
+  console.log(
+    `| ${subject.name} | ${median(subject).toFixed(1)} | ${(median(subject) / median(subjects[0])).toFixed(2)} |`,
+  )
 }

@@ -6,8 +6,10 @@ import { NO_KEY, widen } from './advice.ts'
 import type { Rules } from './judge.ts'
 import type { Limit } from './limits.ts'
 import { Disk } from './paths/disk.ts'
-import { isInside, isScratch, shortPath, smallText, statOf, type Places } from './paths/places.ts'
+import { isInside, isScratch, shortPath, smallText, type Places } from './paths/places.ts'
 import { realPath } from './paths/real-path.ts'
+
+const BEYOND_WRITE = 'No policy key allows this, not even `guard.write`. If it is needed, ask the person to do it.'
 
 export async function judgeWrite(action: Write, rules: Rules): Promise<Denial | undefined> {
   const { places, protection, policy, intent } = rules
@@ -16,15 +18,13 @@ export async function judgeWrite(action: Write, rules: Rules): Promise<Denial | 
   const what = named === real ? verb : `${verb} (which leads to ${shortPath(places, real)})`
   for (const path of new Set([real, named].flatMap(readings))) {
     const reason = protection.reason(path)
-    if (reason) return { what: `${what}: it is ${reason}`, advice: `${NO_KEY} \`guard.write\` does not cover it.` }
+    if (reason) return { what: `${what}: it is ${reason}`, advice: BEYOND_WRITE }
   }
   if (await changesAgentSettings(action, places)) {
     return { what: `${what}: that may change the agent settings in it`, advice: NO_KEY }
   }
 
-  const byDefault =
-    (isInside(places.workspace, real) && (real !== places.workspace || action.content !== null)) ||
-    isScratch(places, real)
+  const byDefault = isInside(places.workspace, real) || isScratch(places, real)
   if (action.guessed && byDefault) return undefined
   if (!policy.write && !byDefault) {
     return { what: `${what}: it is outside the workspace and the temp folder`, advice: widen(policy, 'write', 'it') }
@@ -74,12 +74,7 @@ async function changesAgentSettings({ real, content }: Write, places: Places): P
 }
 
 export async function judgeExtract(action: Extract, rules: Rules): Promise<Denial | undefined> {
-  const { into, strip, archive } = action
-  if (!statOf(archive)?.isFile())
-    return rules.intent && { what: `unpack ${archive}, which is not there`, advice: 'Name a file.' }
-  if (!rules.intent && isScratch(rules.places, `${into}/x`))
-    return judgeWrite({ kind: 'write', named: `${into}/x`, real: `${into}/x` }, rules)
-
+  const { into, strip } = action
   const disk = new Disk()
   for (const member of (await import('./slow.ts')).listArchive(action)) {
     const names = member.split('/').filter(Boolean)

@@ -36,10 +36,16 @@ export async function run(args: string[]): Promise<number> {
   ])
   const layers = groups.flat()
   const hooked = layers.filter(({ name, status }) => name === 'hook' && status === 'active').length
-  const healthy = hooked >= (positionals.length > 0 ? agents.length : 1) && layers.every(({ status }) => status !== 'broken')
+  const healthy =
+    hooked >= (positionals.length > 0 ? agents.length : 1) && layers.every(({ status }) => status !== 'broken')
 
-  const rows = layers.map(({ status, subject, name, detail }) => `${status.padEnd(7)}${subject.padEnd(12)}${name.padEnd(20)}${visible(detail)}\n`)
-  process.stdout.write(values.format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''))
+  const rows = layers.map(
+    ({ status, subject, name, detail }) =>
+      `${status.padEnd(7)}${subject.padEnd(12)}${name.padEnd(20)}${visible(detail)}\n`,
+  )
+  process.stdout.write(
+    values.format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''),
+  )
   return healthy ? 0 : 1
 }
 
@@ -55,7 +61,11 @@ async function layersOf(subject: string, name: string, check: () => Layer[] | Pr
 async function policyLayer({ workspace }: Places): Promise<Layer> {
   const { guard = {} } = await loadPolicy(`${workspace}/${DEFAULT_POLICY_PATH}`, DEFAULT_POLICY_PATH, false)
   const keys = Object.keys(guard)
-  return required('policy', false, keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits')
+  return required(
+    'policy',
+    false,
+    keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits',
+  )
 }
 
 async function baselineLayer(places: Places): Promise<Layer> {
@@ -64,5 +74,9 @@ async function baselineLayer(places: Places): Promise<Layer> {
     return optional('baseline', false, 'none; run "agent-latch baseline write"')
   }
   const drift = await checkDrift(places, places.workspace, baselines)
-  return required('baseline', drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`, 'no drift')
+  return required(
+    'baseline',
+    drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`,
+    'no drift',
+  )
 }

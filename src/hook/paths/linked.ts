@@ -1,12 +1,11 @@
 import { dirname, resolve } from 'node:path'
 import { classify, isAgentFolder } from '../../surface/catalog.ts'
+import { importsOf } from '../../surface/imports.ts'
 import { entriesOf } from './disk.ts'
 import { isInside, shortPath, smallText, statOf, type Places } from './places.ts'
 import { realPath } from './real-path.ts'
 
 const FOLDER_DEPTH = 2
-const IMPORT = /(?:^|\s)@([\w.~/]\S*)/g
-const CODE = /^```.*?^```|`[^`\n]*`/gms
 const COMMAND = /"(?:command|bash)"\s*:\s*"((?:\\.|[^"\\])*)"/g
 
 /** The agent files and links that lie in `folder` or near the top of its agent folders. Reads few folders. */
@@ -28,17 +27,13 @@ export function linkedFiles(places: Places): string[] {
     found.add(realPath(path))
     const text = smallText(path) ?? ''
     const isSettings = classify(shortPath(places, path))?.kind === 'config'
-    for (const file of isSettings ? hookScripts(text, places.workspace) : imports(text, dirname(path))) {
+    for (const file of isSettings
+      ? hookScripts(text, places.workspace)
+      : importsOf(path, text).map(({ target }) => resolve(dirname(path), target))) {
       if (isInside(places.workspace, file) && statOf(file)?.isFile()) found.add(file)
     }
   }
   return [...found]
-}
-
-function imports(text: string, folder: string): string[] {
-  if (!text.includes('@')) return []
-  const names = [...text.replace(CODE, '').matchAll(IMPORT)].map(([, name]) => name!)
-  return names.flatMap((name) => [name, name.replace(/[.,;:)]$/, '')]).map((name) => resolve(folder, name))
 }
 
 function hookScripts(text: string, workspace: string): string[] {

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path'
 import { among } from '../../shell/options.ts'
 import { AGENTS, classify } from '../../surface/catalog.ts'
-import { globMatcher } from '../../surface/glob.ts'
+import { pathMatcher } from '../../surface/glob.ts'
 import { foldPath, isInDependency } from '../../surface/paths.ts'
 import { entriesOf } from './disk.ts'
 import { linkedFiles } from './linked.ts'
@@ -37,7 +37,7 @@ export class Protection {
     private readonly sources: ProtectionSources,
     private readonly env: NodeJS.ProcessEnv,
   ) {
-    this.globs = sources.globs.map((glob) => globMatcher(foldPath(glob)))
+    this.globs = sources.globs.map((glob) => pathMatcher(foldPath(glob)))
   }
 
   /** What the path is, if it is protected. */
@@ -55,7 +55,7 @@ export class Protection {
   /** The files under `folder` that a change of the whole folder must answer for, and its secrets. */
   within(folder: string): string[] {
     const named = this.namedPaths().map(([path]) => path)
-    const found = named.filter((path) => isInside(folder, path) && statOf(path))
+    const found = named.filter((path) => isInside(folder, path) && statOf(path)).reverse()
     return [...found, ...(isInside(this.places.workspace, folder) ? this.walk(folder) : [])]
   }
 

@@ -1,6 +1,6 @@
 import { DECODED, FETCHED, isSmuggled, UNKNOWN } from '../../shell/marks.ts'
 import { Options } from '../../shell/options.ts'
-import { isInside } from '../paths/places.ts'
+import { isInside, isScratch, statOf } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
 
 const TAR_VALUED =
@@ -62,19 +62,22 @@ function extract(
 ): void {
   const { disk, places, actions } = use.effects
   const into = use.real(folder)
-  const written = archive === '-' ? use.call.input || UNKNOWN : disk.written(use.real(archive))
+  const file = use.real(archive)
+  const written = archive === '-' ? use.call.input : disk.written(file)
   if (!use.isFolder(folder)) use.write(folder, { folder: true })
   for (const member of members) use.write(`${folder}/${member}`)
-  if (written === undefined)
-    return void actions.push({ kind: 'extract', format, archive: use.real(archive), into, strip })
+  if (written === undefined && statOf(file)?.isFile() && !isScratch(places, `${into}/x`)) {
+    actions.push({ kind: 'extract', format, archive: file, into, strip })
+    return
+  }
 
   // There is no listing what is not on disk yet.
-  if (isInside(into, places.workspace)) {
+  if (isInside(into, places.workspace) && !places.temps.includes(into)) {
     const advice = 'Unpack it into the temp folder, then copy what is needed.'
     use.effects.forbid('unpack an archive that cannot be listed over the workspace', advice)
   }
   use.write(`${folder}/${UNKNOWN}`)
-  if (isSmuggled(written) && !places.temps.includes(into)) disk.files.set(into, FETCHED)
+  if (isSmuggled(written ?? '') && !places.temps.includes(into)) disk.files.set(into, FETCHED)
 }
 
 function compress(use: Use): string {

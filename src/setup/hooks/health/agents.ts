@@ -12,7 +12,11 @@ function settingsFiles(agent: HookAgent, machine: Machine): string[] {
   const own = `${workspace}/${hookSettingsPath(agent)}`
   return {
     codex: [own, `${codexHome(machine)}/hooks.json`],
-    claude: [`${workspace}/.claude/settings.local.json`, own, `${env.CLAUDE_CONFIG_DIR || `${home}/.claude`}/settings.json`],
+    claude: [
+      `${workspace}/.claude/settings.local.json`,
+      own,
+      `${env.CLAUDE_CONFIG_DIR || `${home}/.claude`}/settings.json`,
+    ],
     gemini: [own, `${home}/.gemini/settings.json`],
     cursor: [own, `${home}/.cursor/hooks.json`],
     copilot: [
@@ -37,7 +41,8 @@ export function agentLayers(agent: HookAgent, machine: Machine): Layer[] {
 
   const problem = (installed && !managed && coverageProblem(installed)) || probe(command, machine)
   const hook = required('hook', problem, `"${command}" denied a write to AGENTS.md and passed a harmless call`)
-  if (agent === 'codex') return [hook, ...failsClosed(agent, installed), ...codexLayers(machine, managed ? undefined : installed)]
+  if (agent === 'codex')
+    return [hook, ...failsClosed(agent, installed), ...codexLayers(machine, managed ? undefined : installed)]
 
   const roots = files.filter(({ text }) => text.trim() !== '').map(({ text }) => parseJson(text))
   const setting = (...keys: string[]) => roots.map((root) => get(root, ...keys)).find(Boolean)
@@ -62,6 +67,7 @@ function coverageProblem({ matcher = '', handler }: InstalledHook): string | und
 function failsClosed(agent: HookAgent, installed: InstalledHook | undefined): Layer[] {
   if (!installed || agent === 'gemini' || agent === 'copilot') return []
   const { onFailure, failClosed } = installed.handler
-  const [active, key] = agent === 'cursor' ? [failClosed === true, '"failClosed": true'] : [onFailure === 'block', '"onFailure": "block"']
+  const [active, key] =
+    agent === 'cursor' ? [failClosed === true, '"failClosed": true'] : [onFailure === 'block', '"onFailure": "block"']
   return [optional('fails closed', active, `a hook that cannot start lets calls through; add ${key}`)]
 }

@@ -52,16 +52,30 @@ export function codexLayers(machine: Machine, installed?: InstalledHook & { file
   const print = (name: string) => `see "agent-latch init --print ${name}"`
   return [
     ...(installed ? [required('trust', trustProblem(installed, user, trusted, machine), 'the hook is trusted')] : []),
-    required('features.hooks', is('false', 'features', 'hooks') && 'a config.toml sets it to false, so no hook runs', 'on'),
+    required(
+      'features.hooks',
+      is('false', 'features', 'hooks') && 'a config.toml sets it to false, so no hook runs',
+      'on',
+    ),
     optional('permission profile', hasProfile, print('codex-profile')),
     optional('environment policy', filtersSecrets, print('codex-environment')),
     optional('network allow list', hasProfile && limitsHosts, print('codex-network')),
-    optional('managed hook', managedCodexHook(machine) !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true', print('codex-requirements')),
+    optional(
+      'managed hook',
+      managedCodexHook(machine) !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true',
+      print('codex-requirements'),
+    ),
   ]
 }
 
-function trustProblem(hook: InstalledHook & { file: string }, user: Node, trusted: boolean, { workspace }: Machine): string | undefined {
-  if (hook.file.startsWith(`${workspace}/`) && !trusted) return 'Codex skips the hooks of a project that is not trusted. Start it here and trust the folder'
+function trustProblem(
+  hook: InstalledHook & { file: string },
+  user: Node,
+  trusted: boolean,
+  { workspace }: Machine,
+): string | undefined {
+  if (hook.file.startsWith(`${workspace}/`) && !trusted)
+    return 'Codex skips the hooks of a project that is not trusted. Start it here and trust the folder'
   const state = get(user, 'hooks', 'state', `${hook.file}:pre_tool_use:${hook.position.join(':')}`)
   if (textOf(get(state, 'enabled')) === 'false') return 'the hook is switched off. Switch it on under /hooks in Codex'
   if (textOf(get(state, 'trusted_hash')) === trustHash(hook)) return undefined

@@ -27,13 +27,17 @@ export function probe(command: string, { workspace, env }: Machine): string | un
   }
   const args = words.slice(at).filter((word, index, all) => !word.startsWith('--log') && all[index - 1] !== '--log')
   const ask = (call: object) =>
-    spawnSync(program.endsWith('.js') ? process.execPath : program, program.endsWith('.js') ? [program, ...args] : args, {
-      cwd: workspace,
-      env: { ...env, AGENT_LATCH_LOG: '' },
-      input: JSON.stringify({ cwd: workspace, ...call }),
-      encoding: 'utf8',
-      timeout: 20_000,
-    })
+    spawnSync(
+      program.endsWith('.js') ? process.execPath : program,
+      program.endsWith('.js') ? [program, ...args] : args,
+      {
+        cwd: workspace,
+        env: { ...env, AGENT_LATCH_LOG: '' },
+        input: JSON.stringify({ cwd: workspace, ...call }),
+        encoding: 'utf8',
+        timeout: 20_000,
+      },
+    )
   const refusal = ask(PROBE)
   if (refusal.status !== 2 || !refusal.stderr) return 'it did not deny a write to AGENTS.md'
   const control = ask(CONTROL)
