@@ -88,7 +88,9 @@ function relevantText({ loaded: { scripts, imported } }: Subject, version?: Vers
 /** What a reader could make out in a file that is not text. The noise of real binary data is left out. */
 export function readablePart(text: string): string {
   const lines = text.replaceAll('\0', '').split('\n')
-  return lines.map((line) => (line.includes('\uFFFD') ? (line.match(/[\x20-\x7E]{16,}/g) ?? []).join(' ') : line)).join('\n')
+  return lines
+    .map((line) => (line.includes('\uFFFD') ? (line.match(/[\x20-\x7E]{16,}/g) ?? []).join(' ') : line))
+    .join('\n')
 }
 
 function textFindings(subject: Subject, file: FileVersions): Finding[] {

@@ -1,9 +1,10 @@
 import { styleText } from 'node:util'
+import { masked } from '../checks/config/secrets.ts'
+import { RULES } from '../checks/rules.ts'
 import { SEVERITIES, type Finding } from '../core/finding.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import { visible } from '../core/visible.ts'
-import { RULES } from '../checks/rules.ts'
 import type { AgentFile } from '../engine/analysis.ts'
 import type { Report } from './report.ts'
 
@@ -13,7 +14,7 @@ type Paint = (style: Style, text: string) => string
 const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const
 const MAX_LISTED_FILES = 20
 const MAX_DIFF_LINES = 30
-const MAX_DIFF_WIDTH = 300
+const MAX_SUGGESTED_LINES = 8
 const INDENT = ' '.repeat(8)
 
 /** The report for a terminal. It ends with the verdict, which is where the eye is when the output stops. */
@@ -59,12 +60,15 @@ function findingLines(finding: Finding, advised: Set<string>, paint: Paint): str
   // A rule's advice is the same every time, so it is given once.
   const fix = severity === 'low' || advised.has(rule) ? undefined : RULES.get(rule)?.fix
   if (fix) advised.add(rule)
+  const suggested = quoted(suggestion, `${INDENT}| `)
+  const shown = severity === 'low' ? MAX_SUGGESTED_LINES : suggested.length
   return [
     `${paint(COLOURS[severity], severity.padEnd(INDENT.length))}${paint('bold', place)}  ${paint('dim', rule)}`,
     INDENT + inert(message),
     ...quoted(evidence, `${INDENT}> `),
     ...(fix ? [`${INDENT}Fix: ${fix}`] : []),
-    ...quoted(suggestion, `${INDENT}| `),
+    ...suggested.slice(0, shown),
+    ...(shown < suggested.length ? [paint('dim', `${INDENT}--format json has all ${suggested.length} lines`)] : []),
     ...(severity === 'high' ? [paint('dim', `${INDENT}fingerprint ${fingerprint}`)] : []),
   ]
 }
@@ -82,8 +86,8 @@ function fileLines(files: AgentFile[], paint: Paint): string[] {
 }
 
 function diffLines({ kind, before = '', after = '' }: AgentFile, paint: Paint): string[] {
-  // Settings and scripts may hold a token, and the findings already say in words what settings permit.
-  if (kind === 'config' || kind === 'script') return []
+  // Any value in a settings file may be a token, and the findings already say in words what it permits.
+  if (kind === 'config') return []
   const lines = lineRuns(before, after)
     .filter(({ added, removed }) => added || removed)
     .flatMap(({ added, value }) =>
@@ -93,7 +97,7 @@ function diffLines({ kind, before = '', after = '' }: AgentFile, paint: Paint): 
         .map((text) => ({ added, text })),
     )
   const shown = lines.slice(0, MAX_DIFF_LINES).map(({ added, text }) => {
-    const line = inert(text.slice(0, MAX_DIFF_WIDTH)) + (text.length > MAX_DIFF_WIDTH ? '…' : '')
+    const line = masked(inert(text.slice(0, 1000)))
     return paint(added ? 'green' : 'red', `    ${added ? '+' : '-'} ${line}`)
   })
   const rest = lines.length - MAX_DIFF_LINES

@@ -90,8 +90,8 @@ export class Follower {
     if (firstGlob === -1) {
       const named = this.index.at(path)
       if (match === 'import' || named.length > 0) return [...through, ...named]
-      this.spend(visit, () => this.index.under(path))
-      return [...through, ...(this.allowance > 0 ? takenFromFolder(this.index, edge, path) : [])]
+      const files = this.spend(visit, () => this.index.under(path))
+      return [...through, ...takenFromFolder(files, edge, path)]
     }
     const matches = globMatcher(foldPath(names.slice(firstGlob).join('/')))
     const start = inFolder(foldPath(path), '').length

@@ -18,9 +18,9 @@ export function onlyVersionsDiffer(path: string, before: string, after: string):
   return MANIFEST.test(path) && before.replace(VERSION, '0') === after.replace(VERSION, '0')
 }
 
-/** The scripts that running `names` would run, with their `pre` and `post` ones. Undefined if the JSON is broken. */
+/** The scripts of a package.json that have these names. Undefined if the JSON is broken. */
 export function packageScripts(text: string, names: readonly string[]): PackageScript[] | undefined {
-  const wanted = new Set(names.flatMap((name) => [`pre${name}`, name, `post${name}`]))
+  const wanted = new Set(names)
   try {
     return entriesOf(get(parseJson(text), 'scripts'))
       .filter(([name]) => wanted.has(name))

@@ -124,6 +124,6 @@ class Walk {
   }
 }
 
-function roleKey({ kind, loadedAt, imported, shared, scripts }: Visit): string {
-  return [kind, loadedAt, Boolean(imported), Boolean(shared), scripts].join('\0')
+function roleKey({ kind, loadedAt, imported, shared, runs, scripts }: Visit): string {
+  return [kind, loadedAt, Boolean(imported), Boolean(shared), Boolean(runs), scripts].join('\0')
 }

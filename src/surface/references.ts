@@ -1,9 +1,10 @@
-import { agentSettingsChanged, configReferences } from '../checks/config/index.ts'
+import { agentSettingsChanged, commandReferences, configReferences } from '../checks/config/index.ts'
 import { isAgentWorkflow, workflowReferences } from '../checks/workflow/index.ts'
 import { LatchError } from '../core/errors.ts'
 import type { Reference } from '../core/file-versions.ts'
 import { isSkillResource } from './file-kinds.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
+import { packageScripts } from './manifests.ts'
 import { folderOf } from './paths.ts'
 import type { Visit } from './surface.ts'
 
@@ -20,6 +21,8 @@ export interface Outgoing {
 }
 
 const NOTHING: Outgoing = { edges: [], mentions: [] }
+const MAY_BE_SHELL = /\.(?:ba|z)?sh$|(?:^|\/)[^./]+$/i
+const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da)?sh\b/
 // Amp expands globs. Asking for an extension keeps `@types/*` and `**@user**` out.
 const GLOB_IMPORT = /\*[^/]{0,64}\.[a-z]+$/i
 // Any other `@/components/x` is a bundler's alias for a source folder.
@@ -27,8 +30,9 @@ const SYSTEM_FOLDER =
   /^\/(?:etc|home|root|users|proc|sys|dev|var|run|tmp|opt|usr|mnt|srv|private|github|workspaces?|\.\.)\//i
 
 /** Whether a file of this role can lead to others, and so must be read even when it is unchanged. */
-export function canRefer({ kind, loadedAt, imported, scripts }: Visit): boolean {
+export function canRefer({ kind, loadedAt, imported, runs, scripts }: Visit): boolean {
   if (imported || scripts || kind === 'config' || kind === 'workflow') return true
+  if (runs) return MAY_BE_SHELL.test(loadedAt)
   return kind === 'instructions' && !isSkillResource(loadedAt)
 }
 
@@ -44,6 +48,7 @@ export function outgoingOf(visit: Visit, text: string): Outgoing {
   // The check of the same file reports that it is too deep.
   return orIfTooDeep(NOTHING, () => {
     if (kind === 'workflow') return { edges: workflowReferences(loadedAt, text), mentions: [] }
+    if (visit.scripts ?? visit.runs) return { edges: runBy(visit, text), mentions: [] }
     const settings = kind === 'config' || kind === 'instructions' ? configReferences(loadedAt, text) : []
     if (kind !== 'instructions' && !imported) return { edges: settings, mentions: [] }
 
@@ -58,6 +63,23 @@ export function outgoingOf(visit: Visit, text: string): Outgoing {
     )
     return { edges: [...settings, ...imports], mentions }
   })
+}
+
+/**
+ * What a package script or a shell script runs in turn. A program's own imports are not followed: they lead to all of
+ * a project's source.
+ */
+function runBy(visit: Visit, text: string): Edge[] {
+  const { entry, scripts } = visit
+  const folder = folderOf(entry.path)
+  if (scripts) {
+    return (packageScripts(text, scripts) ?? []).flatMap(({ command, line }) =>
+      commandReferences(command, folder, line),
+    )
+  }
+  if (!/sh$/i.test(entry.path) && !SHELL_SHEBANG.test(text)) return []
+  // A script finds its neighbours through a variable, which may stand for its own folder or for the project's.
+  return [...new Set([...basesOf(visit), ''])].flatMap((from) => commandReferences(text, from, 1))
 }
 
 /** The imports that lead out of any repository, wherever the file lies. */

@@ -20,6 +20,8 @@ export interface Loaded {
 
 export interface Visit extends Loaded {
   entry: Entry
+  /** Set for a script that a command runs, as against one that merely lies in an agent's folder. */
+  runs?: boolean
 }
 
 /** A link, an import or a chain of them that we cannot follow to its end. */
