@@ -1,3 +1,4 @@
+import { LatchError } from '../../core/errors.ts'
 import { Matcher } from './matcher.ts'
 
 /** GitHub uses the first of these that exists, and no other. */
@@ -15,6 +16,8 @@ export interface OwnerLine {
 }
 
 const MAX_BYTES = 3 * 1024 * 1024
+const MAX_LINES = 50_000
+const MAX_OWNERS = 500
 const WORD = /(?:\\.?|[^\s\\])+/gs
 const HANDLE = /^@\w[\w-]*(?:\/[\w.-]+)?$/
 const EMAIL = /^[\w.%+'-]+@[a-z\d-]+(?:\.[a-z\d-]+)+$/i
@@ -60,6 +63,9 @@ export function parseCodeowners(path: string, text: string): Codeowners {
     const [pattern, ...owners] = comment === -1 ? words : words.slice(0, comment)
     return pattern === undefined ? [] : { line: index + 1, pattern, owners, fault: faultOf(pattern, owners) }
   })
+  if (lines.length > MAX_LINES || lines.some(({ owners }) => owners.length > MAX_OWNERS)) {
+    throw new LatchError(`${path} is too large to judge: keep to ${MAX_LINES} lines, and ${MAX_OWNERS} owners a line.`)
+  }
   return new Codeowners(path, lines)
 }
 

@@ -26,7 +26,11 @@ export function exampleOf(pattern: string): string {
 /** Whether the pattern is about agent files, as `AGENTS.md` and `/.claude` are and `*.md` is not. */
 export function namesAgentFiles(pattern: string): boolean {
   const example = exampleOf(pattern)
-  return [example, `${example}/new`].some((path) => classify(path)?.shared === false)
+  return [example, `${example}/new`].some(isAgentFile)
+}
+
+function isAgentFile(path: string): boolean {
+  return classify(path)?.shared === false
 }
 
 /** Each kind of agent file at the root and in a new folder, and the files that guard them. */
@@ -40,20 +44,22 @@ export function futureFiles(file: Codeowners): Probe[] {
       ['', 'new-folder/'].map((folder) => ({ path: folder + exampleOf(pattern), pattern })),
     ),
     { path: '.github/workflows/new.yml', pattern: '/.github/workflows/' },
-    ...[DEFAULT_POLICY_PATH, ...readFirst].map(probeFor),
+    ...[DEFAULT_POLICY_PATH, ...readFirst, ...(file.lines.length === 0 ? [file.path] : [])].map(probeFor),
   ]
 }
 
 /** The agent files that lines of the file name outright. */
 export function namedFiles({ lines }: Codeowners): Probe[] {
   return lines
-    .filter(({ fault, pattern }) => !fault && classify(exampleOf(pattern))?.shared === false)
+    .filter(({ fault, pattern }) => !fault && !pattern.endsWith('CODEOWNERS') && isAgentFile(exampleOf(pattern)))
     .map(({ pattern }) => ({ path: exampleOf(pattern), pattern }))
 }
 
-/** An AGENTS.md in each folder that a line leaves with no owner. */
+/** An AGENTS.md in each folder that a line leaves with no owner. `/a.lock` and `/LICENSE` are taken for files. */
 export function inDisownedFolders({ lines }: Codeowners): Probe[] {
   return lines
-    .filter(({ fault, owners, pattern }) => !fault && owners.length === 0 && /\/(?:\*\*?)?$|\/[^.*/]+$/.test(pattern))
+    .filter(
+      ({ fault, owners, pattern }) => !fault && owners.length === 0 && /\/(?:\*\*?)?$|\/[a-z\d_][^.*/]*$/.test(pattern),
+    )
     .map(({ pattern }) => ({ path: `${exampleOf(pattern).replace(/\/new$/, '')}/AGENTS.md`, pattern: 'AGENTS.md' }))
 }

@@ -1,5 +1,5 @@
 // What a change to CODEOWNERS takes away.
-import { createFinding, type Finding } from '../../core/finding.ts'
+import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import type { Codeowners, OwnerLine } from './codeowners.ts'
 import { futureFiles, inDisownedFolders, namedFiles, probeFor, type Probe } from './future.ts'
 import { sharesOwner } from './gaps.ts'
@@ -11,6 +11,8 @@ interface Loss extends Probe {
   /** `remote`: an AGENTS.md that someone might add to a folder which the change disowns, such as generated code. */
   kind: 'existing' | 'future' | 'remote'
 }
+
+const MAX_FINDINGS = 100
 
 /** One finding for each line that causes a loss, and one for the files that no line matches any more. */
 export function lostCoverage(before: Codeowners, after: Codeowners, paths: string[], exists: boolean): Finding[] {
@@ -37,7 +39,7 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     : moved
       ? `GitHub will read this file instead of ${before.path}, which`
       : 'This change'
-  return [...byCause].map(([winner, losses]) => {
+  const findings = [...byCause].map(([winner, losses]) => {
     const existing = losses.filter(({ kind }) => kind === 'existing')
     const names = [...new Set((existing.length > 0 ? existing : losses).map(({ path }) => path))]
     const files = existing.length > 0 ? someOf(names) : `agent files that may be added later (${someOf(names)})`
@@ -55,6 +57,7 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     const message = `${winner ? 'This line' : unmatched} leaves ${files} with no code owner.`
     return createFinding(ownersRules.removed, { ...details, severity, message })
   })
+  return findings.sort(worstFirst).slice(0, MAX_FINDINGS)
 }
 
 /** General patterns come first, so that each existing file gets its own owners back. */

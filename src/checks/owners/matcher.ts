@@ -40,8 +40,8 @@ interface State {
   ends?: number[]
 }
 
-// About two seconds of work. Real files need a thousandth of it.
-const MAX_STEPS = 300_000_000
+// A few seconds of work: twice what 10,000 paths need against 5,000 lines, a quarter of them wildcards.
+const MAX_STEPS = 100_000_000
 const STEPS_PER_STATE = 20
 
 /**

@@ -105,7 +105,8 @@ function inScript(script: Text): Agent | undefined {
   const calls = commandsOf(script.text).flatMap((argv) => callsIn(argv, undefined, 0))
   if (calls.length === 0) return undefined
   const { name, isolation } = calls.find((call) => !call.isolation) ?? calls[0]!
-  return { name, args: calls.flatMap(({ args }) => args), argsText: script, hasTools: true, isolation }
+  const args = calls.flatMap((call) => call.args).map((arg) => arg.replace(/["']/g, ''))
+  return { name, args, argsText: script, hasTools: true, isolation }
 }
 
 function callsIn(argv: string[], isolation: Agent['isolation'], depth: number): Omit<Agent, 'hasTools'>[] {

@@ -1,6 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
-import { createFinding, type Finding } from '../../core/finding.ts'
+import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import { FormatError } from '../../formats/node.ts'
 import { newCapabilities } from './capabilities.ts'
 import { credentialHazards } from './credentials.ts'
@@ -13,6 +13,8 @@ import { readAgentWorkflow, unlessBroken } from './read.ts'
 import { workflowRules } from './rules.ts'
 import { sandboxHazards } from './sandbox.ts'
 import { weakenings } from './weakening.ts'
+
+const MAX_FINDINGS = 200
 
 /** Whether it runs an agent or agent-latch, or names one and cannot be read. */
 export function isAgentWorkflow(text: string): boolean {
@@ -31,7 +33,7 @@ export function checkWorkflow(file: FileVersions, { inChange }: { inChange: bool
     for (const finding of (inChange ? changes(before, after) : hazardsOf(after)).map((it) => toFinding(path, it))) {
       if (!findings.has(finding.fingerprint)) findings.set(finding.fingerprint, finding)
     }
-    return [...findings.values()]
+    return [...findings.values()].sort(worstFirst).slice(0, MAX_FINDINGS)
   } catch (error) {
     if (!(error instanceof LatchError)) throw error
     const line = error instanceof FormatError ? error.line : 1

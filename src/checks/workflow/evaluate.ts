@@ -25,7 +25,7 @@ const EITHER = [true, false]
 const TESTS = ['contains', 'startswith', 'endswith']
 const STATUS_CALL = new RegExp(`\\b(?:${STATUS_FUNCTIONS.join('|')})\\s*\\(`, 'i')
 
-// About two seconds of work; the largest real workflows need a thousandth of it.
+// About two seconds of work, which is far beyond any real workflow.
 const MAX_WORK = 3_000_000
 let work = 0
 

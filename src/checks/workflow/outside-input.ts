@@ -23,36 +23,52 @@ export function outsideInputHazards(workflow: Exposed, job: Job, agents: AgentSt
   const last = job.steps.indexOf(agents.at(-1)!.step)
   return job.steps.flatMap((step, at) => {
     const scopes = [step, job, workflow]
-    const resolve = (path: string) => {
-      const name = path.startsWith('env.') ? path.slice(4) : ''
-      const value = scopes.find(({ env }) => env.has(name))?.env.get(name)
-      return value ? flowsInText(value.text) : [path]
-    }
     const agent = agents.find((candidate) => candidate.step === step)
     const prompts = [...step.inputs].flatMap(([name, text]) => (agent && PROMPT_INPUT.test(name) ? [text] : []))
     const script = scriptOf(step)
     return [
-      ...(at <= last ? movingCheckout(workflow, job, step, resolve) : []),
-      ...(script ? eventTextIn(script, resolve).map((use) => scriptSplice(workflow, job, step, use)) : []),
-      ...prompts.flatMap((text) => eventTextIn(text, resolve)).map((use) => promptSplice(workflow, agent!, use)),
+      ...(at <= last ? movingCheckout(workflow, job, step, scopes) : []),
+      ...(script ? eventTextIn(script, scopes).map((use) => scriptSplice(workflow, job, step, use)) : []),
+      ...prompts.flatMap((text) => eventTextIn(text, scopes)).map((use) => promptSplice(workflow, agent!, use)),
     ]
   })
 }
 
-type Resolve = (path: string) => string[]
+type Scopes = Pick<Step, 'env'>[]
+
+/** Returns a search for the first path of a kind that reaches an expression's value, directly or through `env`. */
+function tracer(kind: RegExp): (source: string, scopes: Scopes) => string | undefined {
+  const inVariable = new WeakMap<Text, string | undefined>()
+  const resolve = (path: string, scopes: Scopes) => {
+    const name = path.startsWith('env.') ? path.slice('env.'.length) : ''
+    const value = scopes.find(({ env }) => env.has(name))?.env.get(name)
+    if (!value) return kind.test(path) ? path : undefined
+    if (!inVariable.has(value))
+      inVariable.set(
+        value,
+        flowsInText(value.text).find((inner) => kind.test(inner)),
+      )
+    return inVariable.get(value)
+  }
+  return (source, scopes) =>
+    flowsOf(source)
+      .map((path) => resolve(path, scopes))
+      .find(Boolean)
+}
+
+const eventTextOf = tracer(EVENT_TEXT)
+const branchNameOf = tracer(BRANCH_NAME)
 
 interface TextUse {
   path: string
   line: number
 }
 
-function eventTextIn({ text, line }: Text, resolve: Resolve): TextUse[] {
-  return splicesOf(text).flatMap(({ source, lineOffset }) =>
-    flowsOf(source)
-      .flatMap(resolve)
-      .filter((path) => EVENT_TEXT.test(path))
-      .map((path) => ({ path, line: line + lineOffset })),
-  )
+function eventTextIn({ text, line }: Text, scopes: Scopes): TextUse[] {
+  return splicesOf(text).flatMap(({ source, lineOffset }) => {
+    const path = eventTextOf(source, scopes)
+    return path ? { path, line: line + lineOffset } : []
+  })
 }
 
 function scriptSplice(workflow: Exposed, job: Job, step: Step, { path, line }: TextUse): Hazard {
@@ -81,8 +97,8 @@ function promptSplice(workflow: Exposed, agent: AgentStep, { path, line }: TextU
   }
 }
 
-function movingCheckout(workflow: Exposed, job: Job, step: Step, resolve: Resolve): Hazard[] {
-  const moving = movingRefOf(step, resolve)
+function movingCheckout(workflow: Exposed, job: Job, step: Step, scopes: Scopes): Hazard[] {
+  const moving = movingRefOf(step, scopes)
   const events = workflow.outsideOn(step).filter((event) => PRIVILEGED.includes(event))
   const called = ['workflow_dispatch', 'workflow_call'].some((event) => workflow.triggers.has(event))
   if (!moving || (events.length === 0 && !called)) return []
@@ -99,26 +115,17 @@ function movingCheckout(workflow: Exposed, job: Job, step: Step, resolve: Resolv
   ]
 }
 
-function movingRefOf(step: Step, resolve: Resolve): Text | undefined {
+function movingRefOf(step: Step, scopes: Scopes): Text | undefined {
+  const namesBranch = (text: string) => splicesOf(text).some(({ source }) => branchNameOf(source, scopes))
   if (isCheckout(step)) {
     const text = inputOf(step, 'ref')
-    const moves =
-      PULL_REF.test(text) ||
-      flowsInText(text)
-        .flatMap(resolve)
-        .some((path) => BRANCH_NAME.test(path))
-    return moves ? { text, line: lineOf(step, 'with', 'ref') } : undefined
+    return PULL_REF.test(text) || namesBranch(text) ? { text, line: lineOf(step, 'with', 'ref') } : undefined
   }
-  const lines = step.run?.text.split('\n') ?? []
-  const at = lines.findIndex((text) => {
-    if (text.trimStart().startsWith('#')) return false
-    if (/\bgit (?:checkout|switch)\b/.test(text))
-      return (
-        flowsInText(text)
-          .flatMap(resolve)
-          .some((path) => BRANCH_NAME.test(path)) || PULL_COMMAND.test(text)
-      )
-    return PULL_COMMAND.test(text)
-  })
-  return at === -1 ? undefined : { text: lines[at]!.trim(), line: step.run!.line + at }
+  const lines = step.run?.text.split('\n').map((text) => text.trim()) ?? []
+  const at = lines.findIndex(
+    (text) =>
+      !text.startsWith('#') &&
+      (PULL_COMMAND.test(text) || (/\bgit (?:checkout|switch) /.test(text) && namesBranch(text))),
+  )
+  return at === -1 ? undefined : { text: lines[at]!, line: step.run!.line + at }
 }
