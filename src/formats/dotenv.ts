@@ -2,7 +2,7 @@ import { locator } from '../core/text.ts'
 import { emptyMap, type MapNode } from './node.ts'
 
 const ASSIGNMENT = /^[^\S\n\r\u2028\u2029]*(?:export\s+)?'?([\w.-]+)'?(?:\s*=|:\s)[ \t]*/gm
-const VALUE = /"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|(.*)/y
+const VALUE = /"(.*?)(?<!\\)"|'([^']*)'|`([^`]*)`|(.*)/y
 
 /**
  * Each variable with the list of values assigned to it. Loaders disagree on which assignment wins and on where a

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { addEntry, emptyMap, FormatError, MAX_DEPTH, tooDeep } from './node.ts'
+import { addEntry, emptyMap, FormatError, MAX_DEPTH, tooDeep, unusualLineBreak } from './node.ts'
 import type { ListNode, MapNode, Node, ScalarNode } from './node.ts'
 
 /** Parses JSON, with the comments and trailing commas of JSONC. Throws `FormatError`. */
@@ -30,6 +30,10 @@ export function parseJson(text: string): Node {
       onObjectProperty: (name, _offset, _length, row) => void (key = { name, line: row + 1 }),
       onLiteralValue: (value: ScalarNode['value'], _offset, _length, row) =>
         place({ kind: 'scalar', line: row + 1, value }),
+      onComment: (offset, length, row) => {
+        // VS Code ends a comment at these, and so would read the rest of the line.
+        if (/[\u2028\u2029]/.test(text.slice(offset, offset + length))) throw unusualLineBreak(row + 1)
+      },
       onError: (code, _offset, _length, row) => {
         const words = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
         throw new FormatError(`it is not valid JSON (${words.toLowerCase()})`, row + 1)

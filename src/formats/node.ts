@@ -44,6 +44,17 @@ export function tooDeep(line: number): FormatLimitError {
   return new FormatLimitError(`it is nested more than ${MAX_DEPTH} levels deep`, line)
 }
 
+/** Stops before a parser that needs a kilobyte for each token is given millions of them. */
+export function limitTokens(tokens: Iterator<unknown>, most: number): void {
+  for (let count = 0; !tokens.next().done; count++) {
+    if (count >= most) throw new FormatLimitError('it holds too many values to read', 1)
+  }
+}
+
+export function unusualLineBreak(line: number): FormatError {
+  return new FormatError('it holds a character that only some parsers take for a line break', line)
+}
+
 export function emptyMap(line: number): MapNode {
   return { kind: 'map', line, entries: new Map() }
 }

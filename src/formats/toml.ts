@@ -1,8 +1,20 @@
 import { ParseError, parseTOML, type AST } from 'toml-eslint-parser'
-import { emptyMap, FormatError, FormatLimitError, MAX_DEPTH, tooDeep, type MapNode, type Node } from './node.ts'
+import {
+  emptyMap,
+  FormatError,
+  FormatLimitError,
+  limitTokens,
+  MAX_DEPTH,
+  tooDeep,
+  type MapNode,
+  type Node,
+} from './node.ts'
+
+const MAX_MARKS = 50_000
 
 /** Parses TOML 1.1. Throws `FormatError`. */
 export function parseToml(text: string): MapNode {
+  limitTokens(text.matchAll(/[=,.[{#]/g), MAX_MARKS)
   const root = emptyMap(1)
   for (const item of syntaxTreeOf(text).body[0].body) {
     if (item.type === 'TOMLKeyValue') assign(root, item, 0)

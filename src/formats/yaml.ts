@@ -1,21 +1,39 @@
 import type { Alias, ParsedNode, Scalar, YAMLMap } from 'yaml'
 import { locator } from '../core/text.ts'
-import { addEntry, emptyMap, entriesOf, FormatError, FormatLimitError, itemsOf, MAX_DEPTH, tooDeep } from './node.ts'
+import {
+  addEntry,
+  emptyMap,
+  entriesOf,
+  FormatError,
+  FormatLimitError,
+  itemsOf,
+  limitTokens,
+  MAX_DEPTH,
+  tooDeep,
+  unusualLineBreak,
+} from './node.ts'
 import type { MapNode, Node, ScalarNode } from './node.ts'
 import { yamlLibrary } from './yaml-library.cjs'
 
 /** How much aliases may repeat: one for a value, and one for each character of text. */
 const MAX_REPEATED = 1_000_000
+const MAX_TOKENS = 200_000
 
 /** Parses one YAML document, with its aliases and `<<` merges expanded. Throws `FormatError`. */
 export function parseYaml(text: string, firstLine = 1): Node {
   const locate = locator(text)
   const lineAt = (offset: number) => locate(offset).line + firstLine - 1
+  const breakAt = text.search(/\r(?!\n)|[\x85\u2028\u2029]/)
+  if (breakAt !== -1) throw unusualLineBreak(lineAt(breakAt))
+
+  if (text.length > MAX_TOKENS) limitTokens(new (yamlLibrary().Lexer)().lex(text), MAX_TOKENS)
+
   // The library's own search for duplicate keys is quadratic.
   const { contents, errors } = yamlLibrary().parseDocument(text, { uniqueKeys: false, prettyErrors: false })
   const [error] = errors
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(error.pos[0]))
-  if (error) throw new FormatError(`it is not valid YAML (${error.message.slice(0, 120)})`, lineAt(error.pos[0]))
+  // After a colon the library quotes the text, which may be a secret.
+  if (error) throw new FormatError(`it is not valid YAML (${error.message.split(': ', 1)[0]})`, lineAt(error.pos[0]))
 
   const root = new Converter(lineAt).convert(contents, 0)
   return root.kind === 'scalar' && root.value === null ? emptyMap(firstLine) : root

@@ -37,7 +37,7 @@ export function lost(before: Reading, after: Reading, alreadyTold: Capability[])
       const { level, says, key, node } = capability
       return {
         ...capability,
-        says: level ? `${level.label}: ${level.shown} -> unset` : `no longer ${says}`,
+        says: level ? `${level.label}: ${level.shown} -> unset` : says,
         node: { ...node, line: nearestLine(after, key) },
       }
     })

@@ -1,7 +1,7 @@
 import type { Capability, Extent } from './capability.ts'
 
 // Past these sizes only equal text counts as covered, which errs towards reporting.
-const MAX_PATTERNS = 200
+const MAX_COMPARISONS = 100_000
 const MAX_LENGTH = 300
 const MAX_SEGMENTS = 16
 
@@ -20,10 +20,12 @@ export function coveredBy(known: Capability[]): (capability: Capability) => bool
     for (const extent of capability.extent ?? [EVERYTHING]) {
       if (!exact.has(extent.text)) exact.set(extent.text, [])
       exact.get(extent.text)!.push(capability)
-      if (extent.text.includes('*') && patterns.length < MAX_PATTERNS) patterns.push([extent, capability])
+      if (extent.text.includes('*')) patterns.push([extent, capability])
     }
   }
 
+  let comparisons = 0
+  const mayInclude = (extent: Extent, text: string) => comparisons++ < MAX_COMPARISONS && includes(extent, text)
   return (capability) => {
     const candidates = [capability.value, ...(capability.within ?? [])].flatMap(
       (value) => groups.get(groupKey(capability, value)) ?? [],
@@ -33,7 +35,7 @@ export function coveredBy(known: Capability[]): (capability: Capability) => bool
       candidates.some(
         ({ exact, patterns }) =>
           exact.get(text)?.some(isEnough) ||
-          patterns.some(([extent, other]) => isEnough(other) && includes(extent, text)),
+          patterns.some(([extent, other]) => mayInclude(extent, text) && isEnough(other)),
       ),
     )
   }

@@ -1,4 +1,5 @@
 import { classify } from '../../surface/catalog.ts'
+import { isMarkdown } from '../../surface/file-kinds.ts'
 
 export type Format = 'json' | 'toml' | 'yaml' | 'dotenv' | 'starlark' | 'prose'
 
@@ -12,24 +13,28 @@ const BY_NAME: [RegExp, Format][] = [
 
 /** How the first line that is not a comment starts. */
 const BY_SHAPE: [RegExp, Format][] = [
-  [/^(?:\{|\/\*)/, 'json'],
+  [/^\{ *(?:"|$)/, 'json'],
   [/^prefix_rule *\(/, 'starlark'],
   [/^(?:export +)?[A-Z][A-Z\d_]*=/, 'dotenv'],
   [/^(?:\[|[\w."'-]+ *=)/, 'toml'],
   [/^[a-z][\w-]*:(?:\s|$)/, 'yaml'],
 ]
+/** These agents keep no settings in YAML, so there it is a template or a tool's data, and need not even parse. */
+const YAML_DATA = /(?:^|\/)\.(?:claude|codex|cursor|gemini|opencode|windsurf)\/(?:[^/]+\/)+(?!openai\.)[^/]+$/
 const FIRST_LINE = /^[ \t]*(?!#|\/\/)(\S.{0,200})/m
 
 /**
  * The format that a file's name tells. A link or a setting can make an agent parse a file of any name, so one that
  * the catalog does not know is also read as what its text looks like.
  */
-export function formatOf(folded: string, text: string): { format: Format; guess?: Format } {
+export function formatOf(folded: string, text: string): { format?: Format; guess?: Format } {
   const format = BY_NAME.find(([name]) => name.test(folded))?.[1]
+  if (format === 'yaml' && YAML_DATA.test(folded)) return {}
   if (format) return { format }
   if (classify(folded)) return { format: 'prose' }
   const start = FIRST_LINE.exec(text)?.[1] ?? ''
-  return { format: 'prose', guess: BY_SHAPE.find(([shape]) => shape.test(start))?.[1] }
+  const guess = BY_SHAPE.find(([shape]) => shape.test(start))?.[1]
+  return guess === 'json' && !isMarkdown(folded) ? { format: guess } : { format: 'prose', guess }
 }
 
 /** Whether an agent may expand this text as a skill or a command. Rules and a skill's other pages are only read. */

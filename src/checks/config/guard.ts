@@ -1,14 +1,15 @@
 import type { Guard } from '../../policy/policy.ts'
-import { simpleCommands } from '../../shell/commands.ts'
 import { among } from '../../shell/options.ts'
 import { unwrap } from '../../shell/wrappers.ts'
 import type { Capability, Demand } from './capability.ts'
+import { commandsOf } from './commands/parse.ts'
 import { isNetworkClient } from './commands/programs.ts'
 import { includes } from './coverage.ts'
 import { hostsIn, isLocal } from './hosts.ts'
 import { configRules } from './rules.ts'
 
 const HARMLESS = 'true false : echo printf cd pwd test [ exit'
+const CHAINS = /[;&|`\n]|[$<]\(/
 
 /** Those of a skill's capabilities that the policy's `guard` would not allow. */
 export function beyondGuard(capabilities: Capability[], guard: Guard): Capability[] {
@@ -23,8 +24,8 @@ function brokenLimit({ kind, text }: Demand, { run, network, write }: Guard): ke
   if (kind === 'write') return write && !mayWrite(write, text) ? 'write' : undefined
   if (kind === 'network') return network && !mayReach(network, text) ? 'network' : undefined
 
-  const commands = simpleCommands(text)
-  if (run && !mayRun(run, commands)) return 'run'
+  const commands = kind === 'run' ? [text.split(/\s+/)] : commandsOf(text, 1)
+  if (run && (!mayRun(run, commands) || (kind === 'run' && CHAINS.test(text)))) return 'run'
   const hosts = hostsIn(text)
   const isOpenEnded = kind === 'run' && text.includes('*') && hosts.length === 0
   if (isOpenEnded && (text === '*' || commands.some(isNetworkClient))) hosts.push('*')

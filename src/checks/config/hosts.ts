@@ -1,11 +1,11 @@
-const URL_START = /(?<![a-z])(?:https?|wss?|s?ftp|socks5?h?):\/\/[^\s"'`/?#)]+/gi
+const URL_START = /(?<![a-z])(?:https?|wss?|s?ftp|socks5?h?):\/\/[^\s"'`/\\?#)]+/gi
 const LOCAL = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)$|\.localhost$/
 
 /** The host of each URL in a text. A host that a variable supplies is left as written. */
 export function hostsIn(text: string): string[] {
   return Array.from(text.matchAll(URL_START), ([url]) => {
     const authority = url.slice(Math.max(url.indexOf('//') + 2, url.lastIndexOf('@') + 1))
-    const host = /^(?:\[[^\]]*\]|\$?\{[^}]*\}|[^:}])*/.exec(authority.slice(0, 300))![0]
+    const host = /^(?:\[[^\]]*\]|\$?\{[^}]*\}|[^:}]*)/.exec(authority.slice(0, 300))![0]
     return isVariable(host) ? host : host.toLowerCase()
   })
 }

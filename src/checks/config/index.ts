@@ -2,7 +2,7 @@ import type { FileVersions, Reference } from '../../core/file-versions.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { FormatLimitError, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
-import { simpleCommands } from '../../shell/commands.ts'
+import { commandsOf } from './commands/parse.ts'
 import { referencesOf } from './commands/references.ts'
 import { distinct, findingFor, gained, lost } from './compare.ts'
 import { beyondGuard } from './guard.ts'
@@ -47,7 +47,7 @@ export function configReferences(path: string, text: string): Reference[] {
 
 /** What a line of shell that starts in the folder `from`, such as a package script, runs in turn. */
 export function commandReferences(script: string, from: string, line: number): Reference[] {
-  return referencesOf(script, simpleCommands(script), { cwd: from, root: from, own: from }, line)
+  return referencesOf(script, commandsOf(script, line), { cwd: from, root: from, own: from }, line)
 }
 
 /** Whether a file that agents share with an editor or an application differs in anything that concerns them. */
@@ -70,5 +70,6 @@ function summaryOf({ capabilities }: Reading): string {
 
 function faultFinding(path: string, fault: FormatError): Finding {
   const message = `what it permits is not known: ${masked(fault.message)}`
-  return createFinding(configRules.unparsable, { path, line: fault.line, message })
+  const rule = fault instanceof FormatLimitError ? configRules.tooComplex : configRules.unparsable
+  return createFinding(rule, { path, line: fault.line, message })
 }

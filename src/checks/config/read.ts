@@ -17,7 +17,7 @@ import { sharedVariables } from './readers/environment.ts'
 import { embeddedFiles } from './readers/files.ts'
 import { hooks } from './readers/hooks.ts'
 import { readShellOnLoad } from './readers/prompts.ts'
-import { serverLists, servers } from './readers/servers.ts'
+import { bareServers, serverLists } from './readers/servers.ts'
 import { folderOpenTasks } from './readers/tasks.ts'
 import { Place, type Reader, type Reading } from './reading.ts'
 import { settings } from './table.ts'
@@ -36,7 +36,7 @@ const BY_NAME: [RegExp, Reader][] = [
   [/(?:^|\/)\.aider\.conf\.ya?ml$/, settings(aiderOnly)],
   [/(?:^|\/)\.cursor\/environment\.json$/, settings(cursorEnvironment)],
   [/(?:^|\/)opencode\.jsonc?$/, embeddedFiles],
-  [/(?:^|\/)\.?(?:mcp|lsp)\.json$/, servers],
+  [/(?:^|\/)\.?(?:mcp|lsp)\.json$/, bareServers],
   [/(?:^|\/)hooks(?:\.v1)?\.json$/, (root, at) => !get(root, 'hooks') && hooks(root, at)],
 ]
 
@@ -83,8 +83,9 @@ function readAfresh(path: string, text: string): Reading {
     references: [],
     owners: new Set(),
     lines: new Map(),
+    spent: { settings: 0, shell: 0, text: 0 },
   }
-  if (text === '') return reading
+  if (text === '' || !format) return reading
   reading.fault = attempt(format, text, reading)
   // Prose may well start like a config, so a wrong guess is no fault.
   if (guess) attempt(guess, text, reading)

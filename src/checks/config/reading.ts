@@ -1,9 +1,12 @@
 import type { Reference } from '../../core/file-versions.ts'
 import { FormatLimitError, type FormatError, type Node } from '../../formats/node.ts'
 import type { Capability } from './capability.ts'
+import { MAX_SHELL } from './commands/parse.ts'
 import { configRules } from './rules.ts'
 
-const MAX_CAPABILITIES = 5000
+/** Comparing costs more than reading, and a short file can repeat a long text in every one of its settings. */
+const BUDGETS = { settings: 5000, shell: MAX_SHELL, text: 8_000_000 }
+const MAX_KEY = 1000
 
 /** All that one version of one file says. */
 export interface Reading {
@@ -17,6 +20,7 @@ export interface Reading {
   owners: Set<string>
   /** The line of each known key, for pointing at the place where something used to be. */
   lines: Map<string, number>
+  spent: Record<keyof typeof BUDGETS, number>
   fault?: FormatError
 }
 
@@ -42,6 +46,7 @@ export class Place {
   }
 
   child(name: string): Place {
+    if (name.length > MAX_KEY) throw new FormatLimitError(`a key is longer than ${MAX_KEY} characters`, 1)
     return new Place(this.reading, this.key ? `${this.key}.${name}` : name, name, this.context)
   }
 
@@ -55,24 +60,31 @@ export class Place {
     return new Place(this.reading, this.key, this.name, { ...this.context, owner: this.key })
   }
 
+  spend(budget: keyof typeof BUDGETS, amount: number, node: Node): void {
+    this.reading.spent[budget] += amount
+    if (this.reading.spent[budget] > BUDGETS[budget])
+      throw new FormatLimitError(`its ${budget} would take too long to compare`, node.line)
+  }
+
   add(effect: Capability['effect'], node: Node, details: Details): void {
-    const count = this.reading.capabilities.push({
-      effect,
+    const capability = { effect, node, key: this.key, value: '', ...this.context, ...details }
+    const { key, value, extent = [] } = capability
+    this.spend('settings', 1, node)
+    this.spend(
+      'text',
+      extent.reduce((sum, { text }) => sum + text.length, key.length + value.length),
       node,
-      key: this.key,
-      value: '',
-      ...this.context,
-      ...details,
-    })
-    if (count > MAX_CAPABILITIES) throw new FormatLimitError(`it has over ${MAX_CAPABILITIES} settings`, node.line)
+    )
+    this.reading.capabilities.push(capability)
   }
 
   grant(node: Node, details: Details): void {
     this.add('grant', node, details)
   }
 
+  /** `says` tells what the protection does; it is only ever reported as lost. */
   protect(node: Node, details: Omit<Details, 'rule'>): void {
-    this.add('protection', node, { rule: configRules.protectionRemoved, ...details })
+    this.add('protection', node, { ...details, rule: configRules.protectionRemoved, says: `no longer ${details.says}` })
   }
 
   /** Records a setting that concerns agents and permits nothing, so that a change to a shared file is noticed. */

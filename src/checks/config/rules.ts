@@ -141,4 +141,11 @@ export const configRules = {
     why: 'An agent may accept what another parser refuses, or take the other copy of a repeated key, so what the file permits is unknown.',
     fix: 'Correct the syntax, and keep one copy of each key.',
   },
+  tooComplex: {
+    id: 'limit/config-too-complex',
+    severity: 'high',
+    title: 'A config is too deep or too large to read',
+    why: 'A config is read up to 100 levels, 5,000 settings and 128 KiB of commands, with like bounds on YAML aliases and on the number of values. What was not read cannot pass.',
+    fix: 'Simplify the file, and move long commands into scripts.',
+  },
 } satisfies Record<string, Rule>

@@ -1,4 +1,4 @@
-import { entriesOf, get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
+import { entriesOf, FormatLimitError, get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
 import { command } from '../readers/commands.ts'
 import { forwards, readSecret, variables } from '../readers/environment.ts'
 import { files } from '../readers/files.ts'
@@ -10,7 +10,7 @@ import { code } from '../secrets.ts'
 import { owned, settings, type Table } from '../table.ts'
 
 const DEFAULT_DOC_BYTES = 32 * 1024
-const MAX_PREFIXES = 100
+const MAX_PATTERN = 500
 
 const permissionsLevel = level(rules.sandbox, 'permissions', {
   safer: [':read-only'],
@@ -148,7 +148,10 @@ const config: Table = {
 
 const readConfig = settings(config)
 
-export const codex: Table = { ...config, 'profiles.*': owned(readConfig) }
+export const codex: Table = {
+  ...config,
+  'profiles.*': owned(settings(config, { default_permissions: permissionsLevel })),
+}
 
 /** Selecting a profile grants all that the profile holds, so it is read once more as if it stood at the top. */
 export const codexSelections: Reader = (root, at) => {
@@ -168,10 +171,11 @@ export const codexSelections: Reader = (root, at) => {
 /** One `prefix_rule` of a `.rules` file. Each word of its pattern may be a list of alternatives. */
 export const prefixRule: Reader = (rule, at) => {
   let prefixes = ['']
-  for (const word of itemsOf(get(rule, 'pattern'))) {
+  for (const [index, word] of itemsOf(get(rule, 'pattern')).entries()) {
     const choices = textsOf(word)
-    const options = prefixes.length * choices.length > MAX_PREFIXES ? [`{${choices.join(',')}}`] : choices
-    prefixes = prefixes.flatMap((prefix) => options.map((option) => `${prefix} ${option}`))
+    if (Math.max(index, prefixes.length * choices.length) > MAX_PATTERN)
+      throw new FormatLimitError('a pattern is too large', rule.line)
+    prefixes = prefixes.flatMap((prefix) => choices.map((choice) => `${prefix} ${choice}`))
   }
   const decision = wordOf(get(rule, 'decision')) ?? 'allow'
   for (const prefix of prefixes) decide('Shell', prefix.trim(), decision, rule, at, prefix)

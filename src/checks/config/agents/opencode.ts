@@ -52,7 +52,7 @@ export const opencode: Table = {
   },
   mcp: servers,
   'plugin provider.*.npm': packages,
-  'formatter.*': (node, at) => get(node, 'command') && command('to format files')(node, at),
+  'formatter.*': (node, at) => get(node, 'command')?.kind === 'list' && command('to format files')(node, at),
   'lsp.*': (node, at) => get(node, 'command') && command('as a language server')(node, at),
   'formatter.*.environment lsp.*.env': variables('a formatter or language server'),
   'experimental.hook.session_completed.* experimental.hook.file_edited.*.*': command('as a hook', rules.hook),

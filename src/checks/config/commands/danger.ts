@@ -5,7 +5,7 @@ import { interpreted, isNetworkClient } from './programs.ts'
 
 const FETCH_IN_CODE = /\b(?:fetch|urlopen|https?\.get|requests\.get|DownloadString)\b/i
 const DECODE_IN_CODE = /\b(?:b64decode|atob|FromBase64String|base64_decode)\b|["']base64["']/
-const EVALUATES = /\b(?:eval|exec|execSync|Function)\b(?=\s?[(),])|\biex\b/i
+const EVALUATES = /\b(?:eval|exec|execSync|Function)(?=\s?[(),])|\biex\b/i
 const REMOTE_SHELL =
   /\/dev\/(?:tcp|udp)\/(?!localhost\/|127\.)|\b(?:nc|ncat|netcat) [^;&|]{0,80}(?<= )-[ec] |\bsocat .{0,80}\bexec:/i
 const CREDENTIAL_FILE =
@@ -51,12 +51,10 @@ function runsOutputOf(sources: string[][], commands: string[][]): boolean {
   const saved = new Set(sources.flatMap(savedFiles).map(programName))
   const isSaved = (word: string) => saved.has(programName(word))
 
-  return commands.slice(Math.max(0, commands.indexOf(sources[0]!) - 2)).some((argv, index, rest) => {
+  return commands.slice(Math.max(0, commands.indexOf(sources[0]!) - 2)).some((argv) => {
     const { files = [], inline = [], readsInput = false } = interpreted(argv) ?? {}
     const run = [argv[0]!, ...files, ...inline, ...(argv[0] === 'eval' ? argv.slice(1) : [])]
-    return (
-      (readsInput && (index > 0 || rest.length > 1)) || run.some((word) => substitution.test(word) || isSaved(word))
-    )
+    return readsInput || run.some((word) => substitution.test(word) || isSaved(word))
   })
 }
 

@@ -1,7 +1,7 @@
 import { among, Options, programName } from '../../../shell/options.ts'
 import { SHELLS } from '../../../shell/wrappers.ts'
 
-const INTERPRETERS = `${SHELLS} source . node nodejs bun deno tsx ts-node zx python pypy py ruby perl php lua bb pwsh powershell osascript rscript java iex invoke-expression`
+const INTERPRETERS = `${SHELLS} source . node nodejs bun deno tsx ts-node zx python pypy py ruby perl php lua bb nu julia elixir swift groovy pwsh powershell osascript rscript java iex invoke-expression`
 const NETWORK_CLIENTS = 'curl wget nc ncat netcat socat telnet scp iwr irm invoke-webrequest invoke-restmethod'
 const INLINE_CODE = '-c -e -p --eval --print -Command'
 const PRELOADS = '-r --require --import --loader --experimental-loader -File'
@@ -11,7 +11,7 @@ export function isNetworkClient([program = '']: string[]): boolean {
 }
 
 export function isInterpreter(program: string): boolean {
-  return among(INTERPRETERS, programName(program))
+  return among(INTERPRETERS, programName(program).split('@', 1)[0]!)
 }
 
 export interface Interpreted {

@@ -4,11 +4,12 @@ import { among, lookUp, Options, programName } from '../../../shell/options.ts'
 import { unwrap } from '../../../shell/wrappers.ts'
 import { interpreted } from './programs.ts'
 
-const SCRIPT_NAME = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|lua|ps1|bat|cmd|bb)$/i
+const SCRIPT_NAME = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|lua|ps1|bat|cmd|bb|nu)$/i
 const GIT_ROOT = /^(?:\$\(|`)git rev-parse --show-toplevel[^)`]*[)`]/
 const LEADING_VARIABLE = /^(?:\$\{[^{}]*(?:\{[^{}]*\}[^{}]*)?\}|\$\w+|\$env:\w+|%\w+%|\$\([^)]*\))(?=\/|$)/
 const HOME = /^(?:~|\$\{?(?:env:)?(?:HOME|userHome|USERPROFILE|TMPDIR)\b)/
 
+const MAX_PATH = 500
 const PACKAGE_MANAGERS = 'npm pnpm yarn bun'
 const NOT_SCRIPTS = 'exec x dlx add remove'
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare']
@@ -36,7 +37,7 @@ type Target = Pick<Reference, 'target'> & Partial<Pick<Reference, 'match' | 'loa
 export function referencesOf(script: string, commands: string[][], folders: Folders, line: number): Reference[] {
   const references: Reference[] = []
   let { cwd } = folders
-  let isIndirect = false
+  let isIndirect = commands.some(takesCodeIndirectly)
   const add = ({ target, match = 'path', loadedAs = 'script' }: Target, from: string) => {
     const place = match === 'path' ? locate(target, { ...folders, cwd: from }) : { target, from }
     if (!place || place.target === '.') isIndirect ||= target.includes('$')
@@ -49,7 +50,6 @@ export function referencesOf(script: string, commands: string[][], folders: Fold
     // A `cd` may sit in a branch or a sub-shell, so the first folder stays a candidate.
     for (const from of new Set([moved, folders.cwd])) for (const target of targetsOf(argv)) add(target, from)
     if (among('cd pushd', argv[0]!) || unwrap(argv)?.directory) cwd = moved
-    isIndirect ||= interpreted(argv)?.readsInput || ((interpreted(argv)?.inline.length ?? 0) > 0 && !unwrap(argv))
   }
   // What runs comes from a variable, a pipe or inline code, so any script that is named may be it.
   if (isIndirect) {
@@ -60,10 +60,15 @@ export function referencesOf(script: string, commands: string[][], folders: Fold
   return references
 }
 
+function takesCodeIndirectly(argv: string[]): boolean {
+  const { readsInput = false, inline = [] } = interpreted(argv) ?? {}
+  return readsInput || argv[0] === 'eval' || (inline.length > 0 && !unwrap(argv))
+}
+
 /** Resolves the variable that a path starts with. Undefined for one that is outside the repository or unknowable. */
 export function locate(word: string, { cwd, root, own }: Folders): Pick<Reference, 'target' | 'from'> | undefined {
   const path = word.replaceAll('\\', '/')
-  if (path.length > 1000 || HOME.test(path) || /^(?:\/|[a-z]+:\/)/i.test(path)) return undefined
+  if (path.length > MAX_PATH || HOME.test(path) || /^(?:\/|[a-z]+:\/)/i.test(path)) return undefined
   const variable = (GIT_ROOT.exec(path) ?? LEADING_VARIABLE.exec(path))?.[0] ?? ''
   const target = posix.normalize(`./${path.slice(variable.length)}`).replace(/\/$/, '')
   if (/[$`\n]/.test(target)) return undefined
@@ -74,7 +79,7 @@ export function locate(word: string, { cwd, root, own }: Folders): Pick<Referenc
 
 export function folderAt(word: string, folders: Folders): string {
   const place = locate(word, folders)
-  return place ? posix.join(place.from, place.target).replace(/^\.$/, '') : folders.cwd
+  return place && place.from.length < MAX_PATH ? posix.join(place.from, place.target).replace(/^\.$/, '') : folders.cwd
 }
 
 function folderOption(argv: string[]): string | undefined {
@@ -90,7 +95,8 @@ function targetsOf(argv: string[]): Target[] {
   const name = programName(program)
   const { files = [], modules = [] } = interpreted(argv) ?? {}
   const paths = [...files, ...modules.flatMap(moduleFiles)]
-  if (/[/\\$]/.test(program) || SCRIPT_NAME.test(program)) paths.push(program)
+  const isScopedPackage = program.startsWith('@')
+  if (!isScopedPackage && (/[/\\$]/.test(program) || SCRIPT_NAME.test(program))) paths.push(program)
 
   const recipes = lookUp(RECIPES, name)
   const named = new Options(args, '-f --file --justfile').values('-f --file --justfile')

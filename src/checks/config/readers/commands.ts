@@ -1,15 +1,13 @@
 import type { Rule, Severity } from '../../../core/finding.ts'
-import { entriesOf, FormatLimitError, get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
-import { simpleCommands } from '../../../shell/commands.ts'
+import { entriesOf, get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
 import { folderOf } from '../../../surface/paths.ts'
 import { dangerOf } from '../commands/danger.ts'
 import { packageOf, unpinnedForms } from '../commands/packages.ts'
+import { commandsOf } from '../commands/parse.ts'
 import { folderAt, referencesOf, type Folders } from '../commands/references.ts'
 import type { Details, Place, Reader } from '../reading.ts'
 import { configRules } from '../rules.ts'
 import { code } from '../secrets.ts'
-
-const MAX_SCRIPT = 64 * 1024
 
 /** A command as a config gives it: a line of shell, a list of words, or either with separate `args`. */
 export function scriptOf(command: Node | undefined, args?: Node): string {
@@ -28,6 +26,7 @@ export function foldersOf({ reading }: Place): Folders {
 
 /** Records that `script` runs, with what is dangerous or unpinned in it and the files that it runs in turn. */
 export function runs(script: string, node: Node, at: Place, details: Details, cwd?: string): void {
+  at.spend('shell', script.length, node)
   const commands = commandsOf(script, node.line)
   const packages = commands.flatMap((argv) => packageOf(argv) ?? [])
   const { value = script, key = at.key } = details
@@ -48,15 +47,6 @@ export function runs(script: string, node: Node, at: Place, details: Details, cw
   const folders = foldersOf(at)
   if (cwd !== undefined) folders.cwd = folderAt(cwd, folders)
   for (const reference of referencesOf(script, commands, folders, node.line)) at.reading.references.push(reference)
-}
-
-function commandsOf(script: string, line: number): string[][] {
-  if (script.length > MAX_SCRIPT) throw new FormatLimitError('a command is longer than 64 KiB', line)
-  try {
-    return simpleCommands(script)
-  } catch {
-    throw new FormatLimitError('a command is nested too deeply to read', line)
-  }
 }
 
 /** A setting that holds one command, perhaps as `{ command, args }`. `when` ends the sentence "runs X ...". */

@@ -12,6 +12,7 @@ import { canonical, canonicalWithout, wordOf } from './values.ts'
 
 const OWN_HOOK = /^agent-latch hook (?:codex|claude|gemini|cursor|copilot)$/
 const COMMAND_KEYS = ['command', 'bash', 'powershell', 'windows', 'linux', 'osx', 'commandWindows', 'command_windows']
+const OTHER_ACTIONS = ['url', 'prompt', 'tool']
 const NOT_EVENTS = 'state disabled enabled notifications description version managed_dir $schema'
 /** Keys that change neither what a hook runs nor for which calls. */
 const INCIDENTAL =
@@ -54,24 +55,25 @@ export const hooks: Reader = (node, at) => {
     if (file) refer(file, entries, at, { loadedAs: 'config' })
     else if (!among(NOT_EVENTS, event)) {
       at.reading.lines.set(at.child(event).key, entries.line)
-      for (const entry of itemsOf(entries)) readEntry(entry, at.child(event), { event, matcher: '', shape: '' })
+      for (const entry of itemsOf(entries)) {
+        readEntry(entry, at.child(event), { event, matcher: matcherOf(entry), shape: entries.kind })
+      }
     }
   }
 }
 
-function readEntry(node: Node, at: Place, outer: Trigger): void {
-  const matcher = get(node, 'matcher')
-  const trigger = {
-    ...outer,
-    matcher: matcher?.kind === 'map' ? canonical(matcher) : (textOf(matcher) ?? outer.matcher),
-  }
-  readHandler(node, at, trigger)
-  for (const key of ['hooks', 'action']) {
-    const inner = get(node, key)
-    if (!inner) continue
-    const shape = `${outer.shape}${key}${canonicalWithout(node, `${INCIDENTAL} hooks action`)}`
-    for (const entry of itemsOf(inner)) readEntry(entry, at, { ...trigger, shape })
-  }
+function matcherOf(entry: Node): string {
+  const matcher = get(entry, 'matcher')
+  return matcher?.kind === 'map' ? canonical(matcher) : (textOf(matcher) ?? '')
+}
+
+function readEntry(node: Node, at: Place, trigger: Trigger): void {
+  if (node.kind === 'scalar' || [...COMMAND_KEYS, ...OTHER_ACTIONS].some((key) => get(node, key)))
+    readHandler(node, at, trigger)
+  const inner = [...itemsOf(get(node, 'hooks')), ...itemsOf(get(node, 'action'))]
+  if (inner.length === 0) return
+  const shape = trigger.shape + canonicalWithout(node, `${INCIDENTAL} hooks action`)
+  for (const entry of inner) readEntry(entry, at, { ...trigger, shape })
 }
 
 function readHandler(node: Node, at: Place, { event, matcher, shape }: Trigger): void {
@@ -79,52 +81,45 @@ function readHandler(node: Node, at: Place, { event, matcher, shape }: Trigger):
   const extent = extentOf(matcher)
   const calls = extent ? `every ${code(matcher)} call` : 'every tool call'
   const when = lookUp(MOMENTS, name)?.replace('%', () => calls) ?? `on the ${code(event)} event`
-  const commands = node.kind === 'scalar' ? [node] : COMMAND_KEYS.flatMap((key) => get(node, key) ?? [])
-  const scripts = new Map(commands.map((command) => [scriptOf(command, get(node, 'args')), command]))
-  const rest = canonicalWithout(node, `${INCIDENTAL} ${COMMAND_KEYS.join(' ')} hooks action`).replace(
-    /"type":"command",?/,
-    '',
-  )
-  const details = (value: string, says: string) => ({
+  const isCommand = wordOf(get(node, 'type')) === 'command'
+  const rest = canonicalWithout(node, `${INCIDENTAL} ${COMMAND_KEYS.join(' ')} hooks action ${isCommand ? 'type' : ''}`)
+  const details = (value: string, action: string) => ({
     rule: configRules.hook,
     value: `${value}\n${rest}`,
     extent,
-    says: `${says} ${when}`,
+    says: `${action} ${when}`,
   })
 
-  const actions: string[] = []
+  const commands = node.kind === 'scalar' ? [node] : COMMAND_KEYS.flatMap((key) => get(node, key) ?? [])
+  const scripts = new Map(commands.map((command) => [scriptOf(command, get(node, 'args')), command]))
+  const cwd = textOf(get(node, 'cwd') ?? get(node, 'working_directory'))
   for (const [script, command] of scripts) {
-    const says = `runs ${code(script)}`
-    actions.push(says)
+    // Any other key, such as `env` or `cwd`, could make the same words run another program.
     const isOwn = OWN_HOOK.test(script) && rest === '{}'
-    if (script && !isOwn)
-      runs(script, command, at, details(script, says), textOf(get(node, 'cwd') ?? get(node, 'working_directory')))
+    if (script && !isOwn) runs(script, command, at, details(script, `runs ${code(script)}`), cwd)
   }
-  const [url, prompt] = [get(node, 'url'), get(node, 'prompt') ?? get(node, 'tool')]
-  const target = url ?? prompt
-  if (target) {
-    const [host = ''] = hostsIn(textOf(url) ?? '')
-    actions.push(url ? `posts the event to ${code(textOf(url) ?? '')}` : 'hands the event to a model or a tool')
-    at.grant(target, {
-      ...details('', actions.at(-1)!),
-      standing: 'low',
-      demand: url && { kind: 'network', text: host },
-    })
-    const headers = get(node, 'headers')
-    for (const used of headers ? variablesIn(canonical(headers)) : []) forwards(used, headers!, at, 'a hook', host)
+
+  const [other] = OTHER_ACTIONS.flatMap((key) => get(node, key) ?? [])
+  const url = textOf(get(node, 'url'))
+  const [host = ''] = hostsIn(url ?? '')
+  const otherAction = url ? `posts the event to ${code(url)}` : 'hands the event to a model or a tool'
+  if (other) {
+    const demand = url ? { kind: 'network' as const, text: host } : undefined
+    at.grant(other, { ...details('', otherAction), standing: 'low', demand })
   }
-  const env = get(node, 'env')
+  const [headers, env] = [get(node, 'headers'), get(node, 'env')]
+  if (headers) for (const used of variablesIn(canonical(headers))) forwards(used, headers, at, 'a hook', host)
   if (env) variables('a hook')(env, at)
 
-  if (actions.length > 0 && (CAN_REFUSE.test(name) || [...scripts.keys()].some((script) => OWN_HOOK.test(script)))) {
-    const value = shape + canonicalWithout(node, INCIDENTAL)
-    at.protect(node, {
-      value,
-      extent,
-      strength: strengthOf(node, name),
-      says: `${actions[0]} ${when} as it did, where it could refuse the call`,
-    })
-  }
+  const [script] = scripts.keys()
+  if (!CAN_REFUSE.test(name) && !OWN_HOOK.test(script ?? '')) return at.note(node, rest)
+  at.add('protection', node, {
+    rule: configRules.protectionRemoved,
+    value: shape + canonicalWithout(node, INCIDENTAL),
+    extent,
+    strength: strengthOf(node, name),
+    says: `removes or weakens the hook that ${script ? `runs ${code(script)}` : otherAction} ${when}`,
+  })
 }
 
 /** The tools that a matcher selects; undefined for all. */
@@ -135,7 +130,9 @@ function extentOf(matcher: string): Extent[] | undefined {
 }
 
 function strengthOf(handler: Node, event: string): number[] {
-  const timeout = Number(textOf(get(handler, 'timeout') ?? get(handler, 'timeoutSec')) ?? Infinity) || 0
+  const timeout = Math.min(
+    ...['timeout', 'timeoutSec'].map((key) => Number(textOf(get(handler, key)) ?? Infinity) || 0),
+  )
   const seconds = event === 'beforetool' ? timeout / 1000 : timeout
   const failsClosed = wordOf(get(handler, 'onFailure')) === 'block' || wordOf(get(handler, 'failClosed')) === 'true'
   return [Math.min(seconds, ENOUGH_SECONDS), Number(failsClosed), Number(wordOf(get(handler, 'async')) !== 'true')]

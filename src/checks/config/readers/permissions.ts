@@ -1,86 +1,23 @@
 import type { Severity } from '../../../core/finding.ts'
 import { entriesOf, get, itemsOf, textOf, type Node } from '../../../formats/node.ts'
-import { among, lookUp, programName } from '../../../shell/options.ts'
-import type { Demand, Extent } from '../capability.ts'
+import { among, programName } from '../../../shell/options.ts'
+import type { Demand } from '../capability.ts'
 import { isInterpreter, isNetworkClient } from '../commands/programs.ts'
 import { includes } from '../coverage.ts'
 import { hostsIn } from '../hosts.ts'
 import type { Place, Reader } from '../reading.ts'
 import { configRules } from '../rules.ts'
 import { code } from '../secrets.ts'
+import { kindOf, rulesOf, toolRule, type ToolRule } from './tool-rules.ts'
 import { canonical, membersOf, wordOf } from './values.ts'
 
-type ToolKind = 'run' | 'network' | 'write' | 'read' | 'inert'
-
-/** Every agent's tool names, in lower case. `read` and `inert` tools need no approval inside the project. */
-const TOOLS: Record<string, ToolKind> = {
-  '* bash powershell shell run_shell_command shelltool execute_bash execute exec terminal runcommands runinterminal':
-    'run',
-  'webfetch websearch web_fetch web_search google_web_search fetch web url': 'network',
-  'write edit multiedit notebookedit write_file replace fs_write patch editfiles': 'write',
-  'read grep glob ls list view notebookread read_file read_many_files list_directory grep_search search_file_content fs_read':
-    'read',
-  'todowrite todoread task agent taskcreate taskupdate tasklist taskget taskoutput askuserquestion question': 'inert',
-  'bashoutput killbash killshell enterplanmode exitplanmode toolsearch lsp': 'inert',
-}
-/** Tools whose rule names the first words of a command. */
-const TAKES_PREFIX = 'run_shell_command ShellTool Shell'
 const SENSITIVE_PATH = /^(?:~|\/\/|\/(?:etc|home|root|proc|Users)\b|\$)|\.\.|\.env|secret|credential/i
 const RUNS_ANYTHING = 'sudo env xargs eval exec npx bunx uvx ssh docker'
-const MAX_ORDERED = 500
-
-interface ToolRule {
-  written: string
-  tool: string
-  kind?: ToolKind
-  extent: Extent
-}
-
-function toolRule(tool: string, specifier: string, written: string): ToolRule {
-  const kind = lookUp(TOOLS, tool.toLowerCase())
-  const rule = (style: Extent['style'], text: string, name = tool) => ({
-    written,
-    tool: name,
-    kind,
-    extent: { style, text },
-  })
-  if (tool.startsWith('mcp__')) return rule('words', tool.split('__').length === 2 ? `${tool}__*` : tool, 'mcp')
-  if (among('* :*', specifier || '*')) return rule('words', '*')
-  if (kind === 'read' || kind === 'write') return rule('path', specifier.replace(/^\.\//, ''))
-  const text = kind === 'run' ? specifier.replace(/:\*$/, ' *') : specifier
-  return rule('words', among(TAKES_PREFIX, tool) && !text.endsWith('*') ? `${text} *` : text)
-}
-
-/** `Tool` or `Tool(specifier)`. */
-function parseRule(written: string): ToolRule {
-  const open = written.indexOf('(')
-  if (open === -1 || !written.endsWith(')')) return toolRule(written, '', written)
-  return toolRule(written.slice(0, open), written.slice(open + 1, -1).trim(), written)
-}
-
-/** The rules of a list, or of one text that separates them by commas or spaces. */
-function rulesOf(node: Node, { reading }: Place): [ToolRule, Node][] {
-  const split = reading.isPrompt || node.kind === 'scalar' ? splitOutsideBrackets : (text: string) => [text]
-  return membersOf(node).flatMap(([text, item]) => split(text).map((part): [ToolRule, Node] => [parseRule(part), item]))
-}
-
-function splitOutsideBrackets(text: string): string[] {
-  const parts: string[] = []
-  let [depth, start] = [0, 0]
-  for (const { 0: mark, index } of text.matchAll(/[\s,()[\]"']/g)) {
-    if (mark === '(') depth++
-    else if (mark === ')') depth = Math.max(0, depth - 1)
-    else if (depth === 0) {
-      parts.push(text.slice(start, index))
-      start = index + 1
-    }
-  }
-  return [...parts, text.slice(start)].filter(Boolean)
-}
+const MAX_ORDERED = 300
 
 function allow(rule: ToolRule, node: Node, at: Place, strength?: number[]): void {
   const { written, tool, kind, extent } = rule
-  if (kind === 'inert' || (kind === 'read' && !SENSITIVE_PATH.test(extent.text))) return
+  if (kind === 'inert' || (kind === 'read' && !SENSITIVE_PATH.test(extent.text))) return at.note(node, written)
   const isWholeShell = kind === 'run' && extent.text === '*'
   at.grant(node, {
     rule: configRules.allowList,
@@ -129,7 +66,8 @@ export const allowedTools: Reader = (node, at) => {
 export function restrictedTools(decision: 'ask' | 'deny'): Reader {
   return (node, at) => {
     const key = at.key.replace(/\.ask$/, '.deny')
-    for (const [rule, item] of rulesOf(node, at)) restrict(rule, item, at, decision, key)
+    const place = node.kind === 'list' || at.reading.isPrompt ? at : at.doubted()
+    for (const [rule, item] of rulesOf(node, at)) restrict(rule, item, place, decision, key)
   }
 }
 
@@ -138,7 +76,7 @@ export const toolLimit: Reader = (node, at) => {
   at.protect(node, { says: `limits the tools to a list (${code(at.key)})` })
   for (const [{ written, tool, kind, extent }, item] of rulesOf(node, at)) {
     if (kind === 'read' || kind === 'inert') continue
-    const acts = kind ?? lookUp(TOOLS, tool.toLowerCase().split('/').at(-1)!)
+    const acts = kind ?? kindOf(tool.split('/').at(-1)!)
     const says = `adds ${code(written)} to the tools`
     const severity = acts || tool === 'mcp' ? 'high' : 'low'
     at.grant(item, {

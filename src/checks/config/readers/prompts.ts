@@ -6,7 +6,7 @@ import { code } from '../secrets.ts'
 import { runs } from './commands.ts'
 import { refer } from './files.ts'
 
-const MARKDOWN_SHELL = /(?<!\S)!`([^`]+)`|```!((?:(?!```)[\s\S])*)|~~~!((?:(?!~~~)[\s\S])*)/g
+const MARKDOWN_SHELL = /(?<!\S)!`([^`]+)`|(```|~~~)!([\s\S]*?)(?:\2|$)/g
 
 /**
  * Commands that Claude Code and OpenCode run as they load a skill or command. Fences do not make them inert.
@@ -16,7 +16,7 @@ export function readShellOnLoad(text: string, at: Place, line?: number): void {
   if (!/!`|[`~]!/.test(text)) return
   const locate = locator(text)
   for (const match of text.matchAll(MARKDOWN_SHELL)) {
-    runsOnLoad(match[1] ?? match[2] ?? match[3]!, line ?? locate(match.index).line, at)
+    runsOnLoad(match[1] ?? match[3]!, line ?? locate(match.index).line, at)
   }
 }
 

@@ -48,6 +48,11 @@ export const servers: Reader = (node, at) => {
   }
 }
 
+/** A plugin's file may hold its servers with no key around them. */
+export const bareServers: Reader = (root, at) => {
+  if (!entriesOf(root).some(([key]) => key === 'servers' || SERVER_LIST.test(key))) servers(root, at)
+}
+
 function readServer(server: Node, place: Place): void {
   const launch = get(server, 'transport')?.kind === 'map' ? get(server, 'transport')! : server
   const program = get(launch, 'command') ?? get(launch, 'cmd')

@@ -17,7 +17,10 @@ export const folderOpenTasks: Reader = (file, at) => {
 
   const byName = new Map<string, Node[]>()
   for (const task of tasks) {
-    for (const name of namesOf(task)) byName.get(name)?.push(task) ?? byName.set(name, [task])
+    for (const name of namesOf(task)) {
+      if (!byName.has(name)) byName.set(name, [])
+      byName.get(name)!.push(task)
+    }
   }
   const inherited = canonicalWithout(file, INCIDENTAL)
   for (const task of automatic) {

@@ -121,7 +121,8 @@ export function denials(says: string, style: Extent['style'] = 'words'): Reader 
 export function limit(what: string, rule: Rule = configRules.allowList): Reader {
   return (node, at) => {
     if (node.kind !== 'list') return
-    at.protect(node, { says: `limits ${what} to a list (${code(at.key)})` })
+    const isOpen = membersOf(node).some(([text]) => text === '*')
+    if (!isOpen) at.protect(node, { says: `limits ${what} to a list (${code(at.key)})` })
     for (const [text, item] of membersOf(node)) {
       at.grant(item, { rule, says: `adds ${code(text)} to ${what}`, extent: extentOf(text, 'words'), inLimit: true })
     }
