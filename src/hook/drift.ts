@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { BASELINE_PATHS, covers, type Baseline } from '../checks/drift/baseline.ts'
 import { classify } from '../surface/catalog.ts'
+import { isInDependency } from '../surface/paths.ts'
 import { driftOnDisk, globalBaselineFile, localBaselineFile, readBaselineFile } from '../workspace/baseline-files.ts'
 import type { Denial } from './action.ts'
 import { nearbyAgentFiles } from './paths/linked.ts'
@@ -39,6 +40,8 @@ export async function checkDrift(places: Places, cwd: string, baselines: Baselin
   const { committed, local, global } = baselines
   const moved = (baseline: Baseline | undefined, absentToo: boolean) =>
     [...(baseline ?? [])].flatMap(([path, pin]) => {
+      // An install changes these, and `baseline check` only warns of it.
+      if (baseline === local && isInDependency(path)) return []
       const how = driftOnDisk(resolve(places.workspace, path), pin)
       return how ? [{ path, how, absentToo }] : []
     })

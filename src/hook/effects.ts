@@ -1,17 +1,12 @@
 import { isAbsolute } from 'node:path'
-import { Interpreter } from '../shell/interpreter.ts'
-import { DECODED, ENVIRONMENT, FETCHED, isKnown, isSmuggled, SECRET, UNKNOWN } from '../shell/marks.ts'
-import type { Call, System } from '../shell/system.ts'
+import { DECODED, ENVIRONMENT, isKnown, isSmuggled, UNKNOWN } from '../shell/marks.ts'
 import type { Action, Connect, Write } from './action.ts'
 import { hostOf, URLS } from './hosts.ts'
 import { Disk } from './paths/disk.ts'
 import { isInside, smallText, statOf, type Places } from './paths/places.ts'
 import type { Protection } from './paths/protection.ts'
-import { describeProgram, describeStart } from './programs/describe.ts'
-import { describeVariable, SECRET_NAME } from './variables.ts'
 
 const SINK = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/
-const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
 const REGISTRY_CONFIG =
   /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
 
@@ -24,21 +19,28 @@ export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
   added?: string
 }
 
-/** Collects what one tool call would do. It is the system that the shell interpreter acts on. */
-export class Effects implements System {
-  readonly actions: Action[] = []
-  readonly disk = new Disk()
-  private readonly interpreter = new Interpreter(this)
+export type Setting = Pick<Effects, 'places' | 'protection' | 'cwd' | 'env'>
 
-  constructor(
-    readonly places: Places,
-    readonly protection: Protection,
-    readonly cwd: string,
-    private readonly env: NodeJS.ProcessEnv,
-  ) {}
+/** Collects what one tool call would do. */
+export class Effects {
+  readonly actions: Action[] = []
+  /** Shell scripts that are still to be followed. */
+  readonly scripts: { script: string; cwd: string }[] = []
+  readonly disk = new Disk()
+  readonly places: Places
+  readonly protection: Protection
+  readonly cwd: string
+  readonly env: NodeJS.ProcessEnv
+
+  constructor({ places, protection, cwd, env }: Setting) {
+    this.places = places
+    this.protection = protection
+    this.cwd = cwd
+    this.env = env
+  }
 
   follow(script: string, cwd = this.cwd): void {
-    this.interpreter.follow(script, cwd)
+    this.scripts.push({ script, cwd })
   }
 
   forbid(what: string, advice?: string): void {
@@ -86,63 +88,24 @@ export class Effects implements System {
     }
   }
 
-  variable(name: string): string | undefined {
-    if (SECRET_NAME.test(name)) return SECRET
-    return this.env[name] ?? (name === 'TMPDIR' ? '/tmp' : undefined)
-  }
-
-  assign(name: string, value: string, exported: boolean): void {
-    describeVariable(name, value, this)
-    if (exported || (name in this.env && name !== '_')) this.unresolved(`set ${name} for the commands that follow`)
-  }
-
-  glob(pattern: string, cwd: string): string[] {
-    return this.disk.glob(pattern, cwd)
-  }
-
-  folder(path: string, cwd: string): { path: string; exists: boolean } {
+  /** Where `cd` leads. */
+  enter(path: string, cwd: string): { path: string; exists: boolean } {
     const { named, real } = this.disk.locate(path, cwd)
     if (!isKnown(real) || !isInside(this.places.workspace, real)) this.unresolved(`change folder to ${path}`)
     // The shell keeps the path as it was typed, so that `cd ..` leaves a symlink the way it came.
     return { path: path.includes('..') && !statOf(named) ? real : named, exists: this.disk.isFolder(real) }
   }
 
-  read(path: string, cwd: string): string {
-    const host = SOCKET.exec(path)?.[1]
-    if (host === undefined) return this.disk.content(this.look(path, cwd))
-    this.connect(host)
-    return FETCHED
-  }
-
-  write(path: string, cwd: string, content: string, append: boolean): void {
-    const host = SOCKET.exec(path)?.[1]
-    if (host !== undefined) {
-      this.connect(host)
-      if (content.includes(ENVIRONMENT)) this.forbid('send the environment over the network')
-      return
-    }
+  /** Writes text to a file, as a redirection does. */
+  put(path: string, cwd: string, content: string, append: boolean): void {
     const { real } = this.disk.locate(path, cwd)
     const before = append && (this.disk.files.has(real) || statOf(real)) ? this.disk.content(real) : ''
     this.change(path, cwd, { content: before + content })
   }
 
-  hold(content: string): string {
-    const path = `/dev/fd/${63 + this.disk.files.size}`
-    this.disk.files.set(path, content)
-    return path
-  }
-
   evaluate(script: string): void {
     if (isSmuggled(script)) this.forbid('run text that is fetched or decoded')
     else if (!isKnown(script)) this.unresolved('run a script that is put together while it runs')
-  }
-
-  start(call: Call): void {
-    describeStart(call, this)
-  }
-
-  run(call: Call): string {
-    return describeProgram(call, this)
   }
 
   /** Expands `~` in a path that an agent's own tool is given. */

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { fillUnknown } from '../shell/marks.ts'
 import type { Action } from './action.ts'
-import { SECRET_NAME } from './variables.ts'
+import { SECRET_NAME } from './secret-names.ts'
 
 const MAX_LENGTH = 600
 const MIN_SECRET_LENGTH = 6

@@ -1,12 +1,14 @@
 import { LatchError } from '../core/errors.ts'
 import { isRecord } from '../setup/hooks/record.ts'
 import { among, lookUp } from '../shell/options.ts'
-import type { Effects } from './effects.ts'
+import { asShell } from '../shell/powershell.ts'
+import type { Action } from './action.ts'
+import { Effects, type Setting } from './effects.ts'
 import { URL_START, URLS } from './hosts.ts'
 import { describeEnvelope } from './patch.ts'
 import { smallText } from './paths/places.ts'
 import { textAt, type ToolCall } from './payload.ts'
-import { asShell } from './programs/interpreters.ts'
+
 
 type Input = ToolCall['input']
 type Tool = (input: Input, effects: Effects) => void
@@ -42,7 +44,14 @@ const TOOLS: Record<string, Tool> = {
     () => undefined,
 }
 
-export function describeTool({ tool, input }: ToolCall, effects: Effects): void {
+export async function actionsOf(call: ToolCall, setting: Setting): Promise<Action[]> {
+  const effects = new Effects(setting)
+  describeTool(call, effects)
+  if (effects.scripts.length > 0) (await import('./shell.ts')).followScripts(effects)
+  return effects.actions
+}
+
+function describeTool({ tool, input }: ToolCall, effects: Effects): void {
   const known = lookUp(TOOLS, tool.toLowerCase())
   if (known) return known(input, effects)
   effects.actions.push({ kind: 'tool', name: tool })
@@ -74,7 +83,7 @@ function commandOf(input: Input): string {
 
 function runShell(script: string, input: Input, effects: Effects): void {
   const folder = textAt(input, ...FOLDER_KEYS)
-  effects.follow(script, folder ? effects.folder(effects.withHome(folder), effects.cwd).path : effects.cwd)
+  effects.follow(script, folder ? effects.enter(effects.withHome(folder), effects.cwd).path : effects.cwd)
 }
 
 function readFile(input: Input, effects: Effects): void {

@@ -2,9 +2,6 @@ import { isKnown } from '../shell/marks.ts'
 import type { Effects } from './effects.ts'
 import { URL_START } from './hosts.ts'
 
-export const SECRET_NAME =
-  /token|secret|passw|credential|(?:^|_)(?:api_?|access_|private_)?key(?:_id)?$|_pat$|^database_url$/i
-
 const REGISTRY =
   /^(?:npm|pnpm|yarn|bun|corepack|cargo|poetry|pdm|pip|pipenv|uv|bundle|composer|conda|nuget|hex)_.*(?:registry|index|mirror|find_links|repositor|url|server)|^(?:goproxy|pub_hosted_url|rustup_dist_server|docker_host|gh_host)$|^(?:npm_config_)?(?:https?|all|ftp)_proxy$/i
 /** These swap the config of a tool, or load code into every program. */

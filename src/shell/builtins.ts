@@ -37,7 +37,7 @@ const BUILTINS: Record<string, Builtin> = {
       const [name = '', ...rest] = word.split('=')
       const assigned = rest.length > 0 ? rest.join('=') : state.variables.get(name)?.[0]
       if (assigned === undefined) continue
-      system.assign(name, assigned, exported)
+      system.assign(name, assigned, exported ? 'exported' : 'shell')
       state = withVariable(state, name, (options.has('-n') && state.variables.get(assigned)) || [assigned])
     }
     return either([state])

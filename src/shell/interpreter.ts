@@ -7,7 +7,7 @@ import { UNKNOWN } from './marks.ts'
 import { among, programName } from './options.ts'
 import { redirected, type Streams } from './redirects.ts'
 import { distinct } from './states.ts'
-import { withVariable, type Call, type State, type System } from './system.ts'
+import { withVariable, type Call, type Scope, type State, type System } from './system.ts'
 import { unwrap, type Wrapped } from './wrappers.ts'
 import { xargsCommands } from './xargs.ts'
 
@@ -83,7 +83,7 @@ export class Interpreter {
         const expander = this.expander(state, streams)
         const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? expander.variable('@') ?? []
         return this.loop(items.length > 0 ? items : [UNKNOWN], state, (item, before) => {
-          this.system.assign(node.name.value, item, false)
+          this.system.assign(node.name.value, item, 'shell')
           return this.node(node.body, withVariable(before, node.name.value, [item]), streams)
         })
       }
@@ -172,22 +172,22 @@ export class Interpreter {
   private command(node: Command, state: State, streams: Streams): Outcome {
     const expander = this.expander(state, streams)
     let assigned = state
-    const assign = ({ name, value, append, index }: Assignment, exported: boolean): string => {
+    const assign = ({ name, value, append, index }: Assignment, seenBy: Scope): string => {
       const scope = this.expander(assigned, streams)
       const before = append || index ? (scope.variable(name) ?? []) : []
       if (index) scope.effects(index)
       let values = value.type === 'Word' ? [scope.text(value)] : value.elements.flatMap((word) => scope.fields(word))
       values = value.type === 'Word' && !index ? [before.join('') + values.join('')] : [...before, ...values]
-      this.system.assign(name, values.join(' '), exported)
+      this.system.assign(name, values.join(' '), seenBy)
       assigned = withVariable(assigned, name, values)
       return value.type === 'Word' ? `${name}=${values.join(' ')}` : '--'
     }
-    const assignments = node.prefix.flatMap((each) => (each.type === 'Assignment' ? [assign(each, false)] : []))
+    const assignments = node.prefix.flatMap((each) => (each.type === 'Assignment' ? [assign(each, node.name ? 'command' : 'shell')] : []))
     // `$(<file)` is a command of nothing but a redirection.
     if (!node.name) return either([assigned], assignments.length > 0 ? '' : streams.input)
 
     const words = [node.name, ...node.args]
-    const argv = words.flatMap((word) => (word.type === 'Word' ? expander.fields(word) : [assign(word, false)]))
+    const argv = words.flatMap((word) => (word.type === 'Word' ? expander.fields(word) : [assign(word, 'shell')]))
     const outcome = this.invoke(argv, assigned, streams, { assignments, via: [] })
     if (assignments.length === 0) return outcome
     const restore = (states: State[]) => states.map((after) => (after === assigned ? state : after))
@@ -234,7 +234,8 @@ export class Interpreter {
         const input = text === streams.input ? '' : streams.input
         return this.script(text, withVariable(state, '@', parameters), { ...streams, input }).output
       },
-      runCommand: (inner, cwd = state.cwd) => this.invoke(inner, { ...state, cwd }, streams, DIRECT).output,
+      runCommand: (inner) => this.invoke(inner, state, streams, DIRECT).output,
+      runAs: (inner) => this.system.run(this.callOf(inner, state, streams, origin)),
     }
   }
 
@@ -243,11 +244,11 @@ export class Interpreter {
     let inner = wrapped.directory ? { ...state, cwd: this.system.folder(wrapped.directory, state.cwd).path } : state
     for (const word of wrapped.assignments) {
       const [variable = '', ...value] = word.split('=')
-      this.system.assign(variable, value.join('='), wrapped.scripts.length > 0)
+      this.system.assign(variable, value.join('='), wrapped.scripts.length > 0 ? 'exported' : 'command')
       inner = withVariable(inner, variable, [value.join('=')])
     }
     if (wrapped.scripts.length > 0)
-      for (const word of call.assignments) this.system.assign(word.split('=')[0]!, '', true)
+      for (const word of call.assignments) this.system.assign(word.split('=')[0]!, '', 'exported')
     if (wrapped.parameters.length > 0) inner = withVariable(inner, '@', wrapped.parameters)
 
     const own = call.argv.slice(0, call.argv.length - wrapped.command.length)

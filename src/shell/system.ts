@@ -11,14 +11,19 @@ export interface Call {
   captured: boolean
   /** Follows a script or a command that this one starts, and returns its output. */
   runScript(script: string, parameters?: string[]): string
-  runCommand(argv: string[], cwd?: string): string
+  runCommand(argv: string[]): string
+  /** The same for a command that this one is another spelling of, as `python -m pip` is of `pip`. */
+  runAs(argv: string[]): string
 }
+
+/** Who sees a variable: one command, the shell itself, or all that the shell starts. */
+export type Scope = 'command' | 'shell' | 'exported'
 
 /** What a script acts on. The interpreter runs nothing: it tells this what the script would do. */
 export interface System {
   /** A variable that the script did not set. */
   variable(name: string): string | undefined
-  assign(name: string, value: string, exported: boolean): void
+  assign(name: string, value: string, scope: Scope): void
   glob(pattern: string, cwd: string): string[]
   /** Where `cd` leads, and whether it is sure to get there. */
   folder(path: string, cwd: string): { path: string; exists: boolean }
@@ -28,7 +33,7 @@ export interface System {
   hold(content: string): string
   /** Told of text that is about to be run as a script. */
   evaluate(script: string): void
-  /** Told of each command but `cd` and the wrappers that grant nothing. */
+  /** Told of each command but the wrappers that grant nothing. */
   start(call: Call): void
   /** Works out what a program does, and returns its output. */
   run(call: Call): string

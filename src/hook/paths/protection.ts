@@ -11,7 +11,7 @@ import { isSecret } from './secrets.ts'
 
 const GIT = "part of git's hooks, config or store"
 const GIT_PATH = /(?:^|\/)(?:\.git|\.husky|\.githooks)(?:\/|$)/
-const GIT_LOCK = /\/\.git\/(?:index|head)\.lock$/
+const GIT_HARMLESS = /\/\.git\/(?:index\.lock|info\/exclude|commit_editmsg)$/
 const HOME_SETTINGS = `.claude.json .gitconfig .config/git .config/agent-latch .local/state/agent-latch .ssh .profile
   .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish`.split(/\s+/)
 const SYSTEM_SETTINGS = ['/etc/codex', '/etc/claude-code', '/etc/gemini-cli', '/etc/cursor', '/etc/gitconfig']
@@ -21,7 +21,7 @@ const GENERATED = 'vendor venv target .next .cache .tox .terraform'
 export interface ProtectionSources {
   /** The policy's `paths`. */
   globs: string[]
-  /** The policy, the intent, the log and our own code. */
+  /** The policy, the intent and the log. */
   ownFiles: string[]
   /** What the baselines list. */
   pinned: string[]
@@ -45,7 +45,7 @@ export class Protection {
     // Windows drops a name's trailing dots and spaces, and what follows a colon.
     const folded = foldPath(path).replace(/(?<=[^./ ])(?:[. ]+|::\$data)(?=\/|$)/g, '')
     const short = shortPath({ ...this.places, workspace: foldPath(this.places.workspace) }, folded)
-    if (GIT_LOCK.test(folded) || isInside(`${foldPath(this.places.home)}/.claude/plans`, folded)) return undefined
+    if (GIT_HARMLESS.test(folded) || isInside(`${foldPath(this.places.home)}/.claude/plans`, folded)) return undefined
     if (GIT_PATH.test(short) && !isScratch(this.places, path)) return GIT
     const isOwn = (name: string) => classify(name)?.shared === false
     if (isOwn(short) || isOwn(`${short}/x`) || this.globs.some((matches) => matches(short))) return 'an agent file'
@@ -81,11 +81,13 @@ export class Protection {
   }
 
   private namedPaths(): [string, string][] {
+    if (this.named) return this.named
     const { places, env, sources } = this
     const each = (paths: string[], reason: string) => paths.map((path): [string, string] => [path, reason])
     const moved = (variable = '', below = '') => (env[variable] ? [realPath(resolve(env[variable], below))] : [])
-    this.named ??= [
-      ...each([...sources.ownFiles, ...moved('XDG_STATE_HOME', 'agent-latch')], "one of agent-latch's own files"),
+    const own = [...sources.ownFiles, ...ownCode(places)]
+    this.named = [
+      ...each([...own, ...own.map((file) => realPath(file)), ...moved('XDG_STATE_HOME', 'agent-latch')], "one of agent-latch's own files"),
       ...each([...places.gitFolders, ...this.hooksFolder()], GIT),
       ...each(
         [
@@ -107,4 +109,11 @@ export class Protection {
     const folder = /^[ \t]*hookspath *= *"?([^"\n]+)/im.exec(smallText(`${gitFolders.at(-1)}/config`) ?? '')?.[1]
     return folder && folder !== '/dev/null' ? [realPath(resolve(workspace, folder))] : []
   }
+}
+
+/** Our package, or only its bundles if the workspace is that package, and the link by which it was started. */
+function ownCode({ workspace }: Places): string[] {
+  const root = resolve(import.meta.dirname, '..')
+  const isPackage = basename(root) === 'agent-latch' && !isInside(root, workspace)
+  return [isPackage ? root : import.meta.dirname, resolve(process.argv[1] ?? import.meta.dirname)]
 }

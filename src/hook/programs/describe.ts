@@ -1,6 +1,7 @@
 import { EDITED, ENVIRONMENT, fillUnknown, isKnown, SECRET } from '../../shell/marks.ts'
 import { lookUp, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
+import { unwrap } from '../../shell/wrappers.ts'
 import type { Effects } from '../effects.ts'
 import { isLoopback, URL_START } from '../hosts.ts'
 import { AGENT_PROGRAMS, describeOwnCommand } from './agents.ts'
@@ -56,7 +57,7 @@ export function describeStart(call: Call, effects: Effects): void {
   if (!isKnown(program)) effects.evaluate(program)
   if (program.includes(EDITED) && !program.includes('/')) effects.forbid('run a command whose name a filter rewrites')
   describeOwnCommand(call, effects)
-  describePackages(call, effects)
+  if (unwrap(argv)) describePackages(call, effects)
 }
 
 /** What a program does, by its row in the tables. Returns its output. */
@@ -67,6 +68,7 @@ export function describeProgram(call: Call, effects: Effects): string {
   if (program !== '' && name === '' && rest.length > 0) return call.runCommand(rest)
   if (program.includes('/') && describeExecutable(new Use(name, rest, call, effects, {}), program)) return EDITED
 
+  describePackages(call, effects)
   const [cwd, args] = name === 'git' ? gitSubcommand(rest, call, effects) : [call.cwd, rest]
   const subcommand = lookUp(PROGRAMS, `${name}:${args[0]}:${args[1]}`) ?? lookUp(PROGRAMS, `${name}:${args[0]}`)
   const row = subcommand ?? lookUp(PROGRAMS, name) ?? UNKNOWN_PROGRAM

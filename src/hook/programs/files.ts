@@ -38,7 +38,7 @@ export const FILE_PROGRAMS: Programs = {
 }
 
 function writeEach(use: Use, content: string, append: boolean): string {
-  for (const path of use.operands) use.effects.write(path, use.call.cwd, content, append)
+  for (const path of use.operands) use.effects.put(path, use.call.cwd, content, append)
   return content
 }
 

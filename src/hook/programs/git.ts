@@ -90,7 +90,7 @@ export const GIT_PROGRAMS: Programs = {
 export function gitSubcommand(args: string[], call: Call, effects: Effects): [string, string[]] {
   const options = new Options(args, '-C -c --git-dir --work-tree --namespace --config-env', true)
   for (const setting of options.values('-c --config-env')) describeSetting(setting, call, effects)
-  const cwd = options.values('-C --work-tree').reduce((from, to) => effects.folder(to, from).path, call.cwd)
+  const cwd = options.values('-C --work-tree').reduce((from, to) => effects.enter(to, from).path, call.cwd)
   return [cwd, options.operands]
 }
 

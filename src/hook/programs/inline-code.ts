@@ -3,7 +3,7 @@
 import { DECODED, derivedFrom, ENVIRONMENT, FETCHED, isSmuggled, UNKNOWN } from '../../shell/marks.ts'
 import { unescape } from '../../shell/print.ts'
 import { isLoopback, URL_START } from '../hosts.ts'
-import { SECRET_NAME } from '../variables.ts'
+import { SECRET_NAME } from '../secret-names.ts'
 import type { Use } from './program.ts'
 import { readIfSecret } from './unknown.ts'
 

@@ -1,5 +1,6 @@
 import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
+import { asShell } from '../../shell/powershell.ts'
 import { SHELLS, shellOptions } from '../../shell/wrappers.ts'
 import { isScratch, smallText } from '../paths/places.ts'
 import { describeCode } from './inline-code.ts'
@@ -83,14 +84,6 @@ function powerShell({ args, call, effects }: Use): string | void {
   if (args.some((word) => /^-e(?:c|nc\w*)?$/i.test(word))) effects.evaluate(DECODED)
   const at = args.findIndex((word) => /^(?:-c(?:ommand)?|\/c)$/i.test(word))
   return call.runScript(at === -1 ? call.input : asShell(args.slice(at + 1).join(' ')))
-}
-
-/** PowerShell is close enough to the shell for simple commands once its paths and variables are respelled. */
-export function asShell(script: string): string {
-  return script
-    .replaceAll('\\', '/')
-    .replace(/\$env:USERPROFILE/gi, '$HOME')
-    .replace(/\$env:/gi, '$')
 }
 
 function awk(use: Use): string {

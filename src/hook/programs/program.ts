@@ -2,7 +2,7 @@ import { derivedFrom, isSmuggled } from '../../shell/marks.ts'
 import { Options } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import type { Effects, WriteOptions } from '../effects.ts'
-import { describePackages } from './packages.ts'
+
 
 /** What a program does with one argument. */
 export type Role =
@@ -90,9 +90,7 @@ export class Use {
 
   /** Treats this use as another command, which a `run` list need not name. */
   as(argv: string[]): string {
-    const call = { ...this.call, argv }
-    describePackages(call, this.effects)
-    return this.effects.run(call)
+    return this.call.runAs(argv)
   }
 
   /** Refuses code that nobody has seen, and says whether it did. */

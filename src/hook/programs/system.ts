@@ -19,7 +19,7 @@ export const SYSTEM_PROGRAMS: Programs = {
   },
   crontab: { ...OUTLIVES_SESSION, when: { '-l': { forbidden: undefined } } },
   'at batch schtasks launchctl:load launchctl:bootstrap': OUTLIVES_SESSION,
-  'mkfs mkfs.ext4 wipefs fdisk mount': { forbidden: "change the machine's disks" },
+  'mkfs mkfs.ext4 wipefs fdisk': { forbidden: "change the machine's disks" },
   'ssh-keygen': { flags: { write: '-f' }, when: { '-l -y -F': { flags: {} } } },
   'ssh-add': {},
   trap: { operands: ['script', 'text'] },

@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path'
-import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, UNKNOWN } from '../../shell/marks.ts'
+import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, SECRET, UNKNOWN } from '../../shell/marks.ts'
 import { echo, printf } from '../../shell/print.ts'
 import { entriesOf } from '../paths/disk.ts'
 import { smallText } from '../paths/places.ts'
+import { SECRET_NAME } from '../secret-names.ts'
 import { notedFiles } from './find.ts'
 import type { Programs, Use } from './program.ts'
 
@@ -24,7 +25,7 @@ export const TEXT_PROGRAMS: Programs = {
   'env set export declare typeset compgen': { prints: ENVIRONMENT },
   printenv: {
     describe: ({ operands, effects }) =>
-      operands.length > 0 ? lines(operands.map((name) => effects.variable(name) ?? UNKNOWN)) : ENVIRONMENT,
+      operands.length > 0 ? lines(operands.map((name) => (SECRET_NAME.test(name) ? SECRET : (effects.env[name] ?? UNKNOWN)))) : ENVIRONMENT,
   },
   'cat tac less more bat get-content gc': { operands: ['read'], prints: 'input' },
   'head tail': { flags: { text: '-n -c' }, operands: ['read'], prints: 'input' },
