@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
 import type { Action, Denial } from './action.ts'
+import type { DriftCheck } from './drift.ts'
 import { judge, type Rules } from './judge.ts'
 import { loadIntent, loadPolicy } from './limits.ts'
 import { findPlaces, type Places } from './paths/places.ts'
@@ -9,6 +9,7 @@ import type { Protection } from './paths/protection.ts'
 import { realPath } from './paths/real-path.ts'
 import type { ToolCall } from './payload.ts'
 import { plainActions } from './plain-call.ts'
+import { existingBaselines, readStamp } from './stamp.ts'
 
 /** As given, and relative to the workspace. */
 export interface HookFiles {
@@ -31,22 +32,25 @@ export function placesOf(call: ToolCall, env: NodeJS.ProcessEnv): Places {
 }
 
 /** Each dynamic import here is code that many calls never need, and whose loading would count. */
-export async function decide(call: ToolCall, places: Places, files: HookFiles, env: NodeJS.ProcessEnv): Promise<Decision> {
+export async function decide(
+  call: ToolCall,
+  places: Places,
+  files: HookFiles,
+  env: NodeJS.ProcessEnv,
+): Promise<Decision> {
   const cwd = realPath(resolve(call.cwd ?? '.'))
   const locate = (file: string) => resolve(places.workspace, file)
   const policyName = files.config ?? DEFAULT_POLICY_PATH
   const { paths, guard } = await loadPolicy(locate(policyName), policyName, files.config !== undefined)
   const intent = files.intent && (await loadIntent(locate(files.intent), files.intent))
 
-  const drift = mayHaveBaseline(places, env) ? await import('./drift.ts') : undefined
-  const baselines = drift?.readBaselines(places, env)
-  const drifted = baselines && (await drift?.checkDrift(places, cwd, baselines))
-  if (drifted) return { actions: [], denial: drifted }
+  const { pinned, denial } = await driftOf(places, cwd, env)
+  if (denial) return { actions: [], denial }
 
   let protection: Promise<Protection> | undefined
   const protect = async () => {
     const ownFiles = [policyName, files.intent, files.log].flatMap((file) => (file ? locate(file) : []))
-    const pinned = (baselines && drift?.pinnedFiles(places, baselines)) ?? []
+
     return new (await import('./paths/protection.ts')).Protection(places, { globs: paths, ownFiles, pinned }, env)
   }
   const rules: Rules = {
@@ -64,11 +68,8 @@ export async function decide(call: ToolCall, places: Places, files: HookFiles, e
   return { actions, denial: await judge(actions, rules) }
 }
 
-function mayHaveBaseline({ workspace, home, gitFolders }: Places, env: NodeJS.ProcessEnv): boolean {
-  return [
-    `${workspace}/.github/agent-latch.sha256`,
-    `${workspace}/.codex/agents-md.sha256`,
-    `${gitFolders[0]}/agent-latch.sha256`,
-    `${env.XDG_STATE_HOME || `${home}/.local/state`}/agent-latch/global.sha256`,
-  ].some((file) => existsSync(file))
+async function driftOf(places: Places, cwd: string, env: NodeJS.ProcessEnv): Promise<DriftCheck> {
+  const baselines = existingBaselines(places, env)
+  if (baselines.length === 0) return { pinned: [] }
+  return readStamp(places, baselines, cwd) ?? (await import('./drift.ts')).checkDrift(places, cwd, env)
 }

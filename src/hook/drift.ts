@@ -1,75 +1,64 @@
-import { resolve } from 'node:path'
-import { BASELINE_PATHS, covers, type Baseline } from '../checks/drift/baseline.ts'
+import { dirname, resolve } from 'node:path'
+import { BASELINE_PATH, BASELINE_PATHS, covers, type Baseline, type Pin } from '../checks/drift/baseline.ts'
 import { classify } from '../surface/catalog.ts'
 import { isInDependency } from '../surface/paths.ts'
 import { driftOnDisk, globalBaselineFile, localBaselineFile, readBaselineFile } from '../workspace/baseline-files.ts'
 import type { Denial } from './action.ts'
 import { nearbyAgentFiles } from './paths/linked.ts'
-import { shortPath, type Places } from './paths/places.ts'
+import { isInside, shortPath, type Places } from './paths/places.ts'
+import { existingBaselines, writeStamp } from './stamp.ts'
 
 const MAX_NAMED = 5
 
-export interface Baselines {
-  /** By their path in the repository. */
-  committed: Map<string, Baseline>
-  local?: Baseline
-  global?: Baseline
-}
-
-export function readBaselines({ workspace }: Places, env: NodeJS.ProcessEnv): Baselines {
-  const committed = new Map<string, Baseline>()
-  for (const path of BASELINE_PATHS) {
-    const baseline = readBaselineFile(`${workspace}/${path}`)
-    if (baseline) committed.set(path, baseline)
-  }
-  return {
-    committed,
-    local: readBaselineFile(localBaselineFile(workspace)),
-    global: readBaselineFile(globalBaselineFile(env)),
-  }
-}
-
-export function pinnedFiles({ workspace }: Places, { committed, local, global }: Baselines): string[] {
-  const paths = [...committed.values(), local, global].flatMap((baseline) => [...(baseline?.keys() ?? [])])
-  // Which parts of a shared file count is told from the write itself.
-  return paths.filter((path) => !classify(path)?.shared).map((path) => resolve(workspace, path))
+export interface DriftCheck {
+  denial?: Denial
+  /** The absolute paths that the baselines list. */
+  pinned: string[]
 }
 
 /** Compares the files that the baselines list, and looks for new ones only where an agent starts looking. */
-export async function checkDrift(places: Places, cwd: string, baselines: Baselines): Promise<Denial | undefined> {
-  const { committed, local, global } = baselines
-  const moved = (baseline: Baseline | undefined, absentToo: boolean) =>
-    [...(baseline ?? [])].flatMap(([path, pin]) => {
-      // An install changes these, and `baseline check` only warns of it.
-      if (baseline === local && isInDependency(path)) return []
-      const how = driftOnDisk(resolve(places.workspace, path), pin)
-      return how ? [{ path, how, absentToo }] : []
+export async function checkDrift(places: Places, cwd: string, env: NodeJS.ProcessEnv): Promise<DriftCheck> {
+  const begun = Date.now()
+  const files = existingBaselines(places, env)
+  const locate = (path: string) => resolve(places.workspace, path)
+  const committed = BASELINE_PATHS.flatMap((path) => {
+    const pins = readBaselineFile(locate(path))
+    return pins ? { path, pins } : []
+  })
+  const written = readBaselineFile(localBaselineFile(places.workspace))
+  // An install changes the files of dependencies, of which `baseline check` only warns.
+  const local = new Map([...(written ?? [])].filter(([path]) => !isInDependency(path)))
+  const global = readBaselineFile(globalBaselineFile(env)) ?? new Map<string, Pin>()
+  const pinned = [...committed.map(({ pins }) => pins), local, global].flatMap((pins) => [...pins.keys()].map(locate))
+  const moved = (pins: Baseline, absentToo: boolean) =>
+    [...pins].flatMap(([path, pin]) => {
+      const how = driftOnDisk(locate(path), pin)
+      return how ? { path, how, absentToo } : []
     })
 
   const inHome = moved(global, false)
-  if (inHome.length > 0) return denial(inHome, ' --global')
+  if (inHome.length > 0) return { pinned, denial: denial(inHome, ' --global') }
 
-  const suspects = [
-    ...[...committed.values()].flatMap((baseline) => moved(baseline, true)),
-    ...moved(local, false),
-    ...unlisted(places, cwd, baselines).map((path) => ({ path, how: 'added', absentToo: false })),
-  ]
-  if (suspects.length === 0) return undefined
+  const folders: string[] = []
+  const claims = written ? [BASELINE_PATH] : committed.map(({ path }) => path)
+  const added = (claims.length > 0 ? foldersDownTo(cwd, places) : [])
+    .flatMap((folder) => nearbyAgentFiles(places, folder, folders))
+    .filter((file) => !pinned.includes(file))
+    .map((file) => ({ path: shortPath(places, file), how: 'added', absentToo: false }))
+    .filter(({ path }) => classify(path)?.kind !== 'asset' && claims.some((baseline) => covers(baseline, path)))
+  const suspects = [...committed.flatMap(({ pins }) => moved(pins, true)), ...moved(local, false), ...added]
+  if (suspects.length === 0) {
+    writeStamp(places, files, { cwd, pinned, folders }, begun)
+    return { pinned }
+  }
   const same = (await import('./slow.ts')).asCommitted(places.workspace, suspects)
   const drifted = suspects.filter(({ path }) => !same.has(path))
-  return drifted.length > 0 ? denial(drifted, '') : undefined
+  return { pinned, denial: drifted.length > 0 ? denial(drifted, '') : undefined }
 }
 
-function unlisted(places: Places, cwd: string, { committed, local }: Baselines): string[] {
-  if (committed.size === 0 && !local) return []
-  const names = shortPath(places, cwd).split('/')
-  const below = /^[./]$|^$/.test(names[0]!) ? [] : names.map((_, at) => names.slice(0, at + 1).join('/'))
-  const lists = [...committed.values(), local]
-  return ['', ...below]
-    .flatMap((folder) => nearbyAgentFiles(places, resolve(places.workspace, folder)))
-    .map((path) => shortPath(places, path))
-    .filter((path) => !lists.some((list) => list?.has(path)) && classify(path)?.kind !== 'asset')
-    .filter((path) => (local ? covers('', path) : [...committed.keys()].some((baseline) => covers(baseline, path))))
+function foldersDownTo(folder: string, places: Places): string[] {
+  const isBelow = folder !== places.workspace && isInside(places.workspace, folder) && !isInDependency(`${folder}/`)
+  return isBelow ? [...foldersDownTo(dirname(folder), places), folder] : [places.workspace]
 }
 
 function denial(drifted: { path: string; how: string }[], flag: string): Denial {

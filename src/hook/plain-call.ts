@@ -34,7 +34,7 @@ export function plainActions({ tool, input }: ToolCall, cwd: string, workspace: 
   const actions: Action[] = []
   const script = `${command.trim()};`
   let words: string[] = []
-  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length; ) {
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length;) {
     const [token, separator, target, ...forms] = TOKEN.exec(script) ?? []
     const word = forms.find((form) => form !== undefined)
     if (token === undefined || (target && target !== '/dev/null' && !LOG_FILE.test(target))) return undefined
@@ -71,7 +71,9 @@ function commandActions(words: string[], cwd: string): Action[] | undefined {
   const isKnown = READERS.test(line) || (BUILDERS.test(line) && !args.some((word) => ODD_IN_BUILD.test(word)))
   if (!isKnown || args.some((word) => ODD_FLAG.test(word) || word.startsWith('/proc'))) return undefined
   if (program === 'sed' && args.slice(2).some((word) => word.startsWith('-'))) return undefined
-  const names = args.flatMap((word) => (/[:=@*]/.test(word) ? [word, ...word.replaceAll('*', '').split(/[:=@]/)] : word))
+  const names = args.flatMap((word) =>
+    /[:=@*]/.test(word) ? [word, ...word.replaceAll('*', '').split(/[:=@]/)] : word,
+  )
   return [...actions, ...names.map((name) => reading(name, cwd))]
 }
 

@@ -9,7 +9,6 @@ import { describeEnvelope } from './patch.ts'
 import { smallText } from './paths/places.ts'
 import { textAt, type ToolCall } from './payload.ts'
 
-
 type Input = ToolCall['input']
 type Tool = (input: Input, effects: Effects) => void
 

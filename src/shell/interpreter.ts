@@ -182,7 +182,9 @@ export class Interpreter {
       assigned = withVariable(assigned, name, values)
       return value.type === 'Word' ? `${name}=${values.join(' ')}` : '--'
     }
-    const assignments = node.prefix.flatMap((each) => (each.type === 'Assignment' ? [assign(each, node.name ? 'command' : 'shell')] : []))
+    const assignments = node.prefix.flatMap((each) =>
+      each.type === 'Assignment' ? [assign(each, node.name ? 'command' : 'shell')] : [],
+    )
     // `$(<file)` is a command of nothing but a redirection.
     if (!node.name) return either([assigned], assignments.length > 0 ? '' : streams.input)
 

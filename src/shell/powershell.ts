@@ -5,4 +5,3 @@ export function asShell(script: string): string {
     .replace(/\$env:USERPROFILE/gi, '$HOME')
     .replace(/\$env:/gi, '$')
 }
-

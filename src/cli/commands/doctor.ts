@@ -1,34 +1,28 @@
-import { parseArgs } from 'node:util'
-import { LatchError, messageOf } from '../../core/errors.ts'
+import { messageOf } from '../../core/errors.ts'
 import { visible } from '../../core/visible.ts'
-import { checkDrift, readBaselines } from '../../hook/drift.ts'
+import { checkDrift } from '../../hook/drift.ts'
 import { loadPolicy } from '../../hook/limits.ts'
 import { findPlaces, smallText, type Places } from '../../hook/paths/places.ts'
+import { existingBaselines } from '../../hook/stamp.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
-import { HOOK_AGENTS, isHookAgent } from '../../setup/hooks/agents.ts'
+import { HOOK_AGENTS } from '../../setup/hooks/agents.ts'
 import { agentLayers } from '../../setup/hooks/health/agents.ts'
 import { optional, required, type Layer } from '../../setup/hooks/health/layer.ts'
+import { choice, parseCommand } from '../options.ts'
 
-const HELP = `Usage: agent-latch doctor [AGENT...] [--format pretty|json]
+export const help = `Usage: agent-latch doctor [AGENT...] [--format pretty|json]
 
 Says whether each layer that guards an agent here is really active. AGENT is ${HOOK_AGENTS.join(', ')}.
-Exit 1 if a layer is broken, if a named agent has no hook, or if none has.
-`
+Exit 1 if a layer is broken, if a named agent has no hook, or if none has.`
 
 export async function run(args: string[]): Promise<number> {
-  const options = { format: { type: 'string', default: 'pretty' }, help: { type: 'boolean', short: 'h' } } as const
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
-  if (values.help) {
-    process.stdout.write(HELP)
-    return 0
-  }
-  if (!['pretty', 'json'].includes(values.format)) throw new LatchError('--format must be pretty or json.')
-  const unknown = positionals.find((name) => !isHookAgent(name))
-  if (unknown !== undefined) throw new LatchError(`Unknown agent "${unknown}". Use one of ${HOOK_AGENTS.join(', ')}.`)
+  const { values, positionals } = parseCommand(args, { format: { type: 'string' } })
+  const format = choice('--format', values.format, ['pretty', 'json'])
+  const named = positionals.map((name) => choice('AGENT', name, HOOK_AGENTS))
 
   const places = findPlaces('.', process.env)
   const machine = { ...places, env: process.env, read: smallText }
-  const agents = HOOK_AGENTS.filter((agent) => positionals.length === 0 || positionals.includes(agent))
+  const agents = HOOK_AGENTS.filter((agent) => named.length === 0 || named.includes(agent))
   const groups = await Promise.all([
     layersOf('repository', 'policy', () => policyLayer(places)),
     layersOf('repository', 'baseline', () => baselineLayer(places)),
@@ -36,16 +30,13 @@ export async function run(args: string[]): Promise<number> {
   ])
   const layers = groups.flat()
   const hooked = layers.filter(({ name, status }) => name === 'hook' && status === 'active').length
-  const healthy =
-    hooked >= (positionals.length > 0 ? agents.length : 1) && layers.every(({ status }) => status !== 'broken')
+  const healthy = hooked >= (named.length > 0 ? agents.length : 1) && layers.every(({ status }) => status !== 'broken')
 
   const rows = layers.map(
     ({ status, subject, name, detail }) =>
       `${status.padEnd(7)}${subject.padEnd(12)}${name.padEnd(20)}${visible(detail)}\n`,
   )
-  process.stdout.write(
-    values.format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''),
-  )
+  process.stdout.write(format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''))
   return healthy ? 0 : 1
 }
 
@@ -69,11 +60,10 @@ async function policyLayer({ workspace }: Places): Promise<Layer> {
 }
 
 async function baselineLayer(places: Places): Promise<Layer> {
-  const baselines = readBaselines(places, process.env)
-  if (baselines.committed.size === 0 && !baselines.local && !baselines.global) {
+  if (existingBaselines(places, process.env).length === 0) {
     return optional('baseline', false, 'none; run "agent-latch baseline write"')
   }
-  const drift = await checkDrift(places, places.workspace, baselines)
+  const { denial: drift } = await checkDrift(places, places.workspace, process.env)
   return required(
     'baseline',
     drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`,

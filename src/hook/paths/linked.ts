@@ -8,15 +8,21 @@ import { realPath } from './real-path.ts'
 const FOLDER_DEPTH = 2
 const COMMAND = /"(?:command|bash)"\s*:\s*"((?:\\.|[^"\\])*)"/g
 
-/** The agent files and links that lie in `folder` or near the top of its agent folders. Reads few folders. */
-export function nearbyAgentFiles(places: Places, folder: string, depth = FOLDER_DEPTH): string[] {
+/** The agent files and links that lie in `folder` or near the top of its agent folders. `opened` gets the few folders read. */
+export function nearbyAgentFiles(
+  places: Places,
+  folder: string,
+  opened: string[] = [],
+  depth = FOLDER_DEPTH,
+): string[] {
+  opened.push(folder)
   return entriesOf(folder).flatMap((entry) => {
     const path = `${folder}/${entry.name}`
     const short = shortPath(places, path)
     const own = classify(short)?.shared === false
     if (!entry.isDirectory()) return own || (entry.isSymbolicLink() && isAgentFolder(short)) ? [path] : []
-    const opened = depth > 0 && entry.name !== 'worktrees' && (own || isAgentFolder(short))
-    return opened ? nearbyAgentFiles(places, path, depth - 1) : []
+    const leadsOn = depth > 0 && entry.name !== 'worktrees' && (own || isAgentFolder(short))
+    return leadsOn ? nearbyAgentFiles(places, path, opened, depth - 1) : []
   })
 }
 

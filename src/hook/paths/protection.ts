@@ -87,7 +87,10 @@ export class Protection {
     const moved = (variable = '', below = '') => (env[variable] ? [realPath(resolve(env[variable], below))] : [])
     const own = [...sources.ownFiles, ...ownCode(places)]
     this.named = [
-      ...each([...own, ...own.map((file) => realPath(file)), ...moved('XDG_STATE_HOME', 'agent-latch')], "one of agent-latch's own files"),
+      ...each(
+        [...own, ...own.map((file) => realPath(file)), ...moved('XDG_STATE_HOME', 'agent-latch')],
+        "one of agent-latch's own files",
+      ),
       ...each([...places.gitFolders, ...this.hooksFolder()], GIT),
       ...each(
         [

@@ -3,7 +3,6 @@ import { Options } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import type { Effects, WriteOptions } from '../effects.ts'
 
-
 /** What a program does with one argument. */
 export type Role =
   | 'text'

@@ -25,7 +25,9 @@ export const TEXT_PROGRAMS: Programs = {
   'env set export declare typeset compgen': { prints: ENVIRONMENT },
   printenv: {
     describe: ({ operands, effects }) =>
-      operands.length > 0 ? lines(operands.map((name) => (SECRET_NAME.test(name) ? SECRET : (effects.env[name] ?? UNKNOWN)))) : ENVIRONMENT,
+      operands.length > 0
+        ? lines(operands.map((name) => (SECRET_NAME.test(name) ? SECRET : (effects.env[name] ?? UNKNOWN))))
+        : ENVIRONMENT,
   },
   'cat tac less more bat get-content gc': { operands: ['read'], prints: 'input' },
   'head tail': { flags: { text: '-n -c' }, operands: ['read'], prints: 'input' },
