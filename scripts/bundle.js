@@ -7,7 +7,9 @@ const entries = {
   cli: 'src/cli/launcher.ts',
   commands: 'src/cli/main.ts',
   hook: 'src/hook/main.ts',
+  'hook-slow': 'src/hook/slow.ts',
   action: 'src/action/index.ts',
+  post: 'src/action/post.ts',
 }
 const WEIGHTS = 'src/model/weights.bin'
 
@@ -37,6 +39,7 @@ await build({
   define: { 'import.meta.dirname': '__dirname' },
   // The default entry of jsonc-parser loads its parts at run time, which no bundler can follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  loader: { '.yml': 'text' },
   plugins: [separateEntries],
   logLevel: 'warning',
 })

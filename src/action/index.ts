@@ -1,1 +1,3 @@
-process.exitCode = 1
+import { run } from './run.ts'
+
+void run()

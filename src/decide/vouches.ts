@@ -59,9 +59,8 @@ export function sameEdits(
   return first.files.every((file) => {
     const other = others.get(file.path)
     if (other?.status !== file.status || other.previousPath !== file.previousPath) return false
-    if (file.before === other.before && first.contentOf(file.path) === second.contentOf(file.path)) return true
-    // The base changed the file too. In prose the same lines mean the same; in a config their place decides.
-    return file.kind === 'instructions' && file.before !== other.before && editsOf(file) === editsOf(other)
+    if (file.before === other.before) return first.contentOf(file.path) === second.contentOf(file.path)
+    return editsOf(file) === editsOf(other)
   })
 }
 

@@ -1,0 +1,44 @@
+import { getInput } from '@actions/core'
+import { LatchError } from '../core/errors.ts'
+import { SEVERITIES } from '../core/finding.ts'
+import { parseAllowList } from '../decide/allow-list.ts'
+import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
+
+const MODES = ['gate', 'check', 'audit', 'watch', 'verify', 'restore', 'recheck', 'merge'] as const
+
+export type Inputs = ReturnType<typeof readInputs>
+
+export function readInputs() {
+  return {
+    mode: choice('mode', MODES) ?? 'gate',
+    token: getInput('github-token'),
+    allowList: parseAllowList({
+      'allow-users': getInput('allow-users'),
+      'allow-bots': getInput('allow-bots'),
+      'allow-bot-users': getInput('allow-bot-users'),
+    }),
+    onDeny: choice('on-deny', ['fail', 'skip']) ?? 'fail',
+    thread: choice('thread', ['deny', 'drop']) ?? 'deny',
+    failOn: choice('fail-on', [...SEVERITIES, 'none']),
+    policyPath: policyPath(getInput('config')),
+    comment: choice('comment', ['true', 'false']) === 'true',
+    trackingIssue: choice('tracking-issue', ['true', 'false']) === 'true',
+    repositories: getInput('repositories').match(/[^\s,]+/g) ?? [],
+    reports: getInput('reports'),
+  }
+}
+
+function choice<const Value extends string>(name: string, accepted: readonly Value[]): Value | undefined {
+  const given = getInput(name)
+  const value = accepted.find((candidate) => candidate === given.toLowerCase())
+  if (given && !value) throw new LatchError(`Input ${name} is "${given}". It takes one of: ${accepted.join(', ')}.`)
+  return value
+}
+
+function policyPath(given: string): string {
+  const path = given.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '') || DEFAULT_POLICY_PATH
+  if (path.split('/').some((name) => ['', '.', '..'].includes(name))) {
+    throw new LatchError(`Input config is "${given}". It takes a path from the repository's root, such as ${DEFAULT_POLICY_PATH}.`)
+  }
+  return path
+}

@@ -1,0 +1,47 @@
+import { isMaintainer, type JudgedPart, type Person } from '../decide/facts.ts'
+import { analyse } from '../engine/analyse.ts'
+import type { Analysis } from '../engine/analysis.ts'
+import { readPolicy } from '../engine/policy.ts'
+import { pushesTo, type Push } from '../github/people.ts'
+import type { Part } from '../subject/subject.ts'
+import type { Session } from './session.ts'
+import { standingVouches } from './vouches.ts'
+
+export async function judgePart(session: Session, part: Part, gates: boolean): Promise<JudgedPart> {
+  const { pull } = part
+  const authorsLookup = Promise.all(part.authors.map(session.person))
+  let history: Promise<Push[] | undefined> | undefined
+  const readHistory = () => (history ??= historyOf(session, part))
+  const readPushers = async (): Promise<Person[] | 'unknown'> => {
+    // An outside author needs an approval anyway, whoever pushed.
+    if (!pull || !(await authorsLookup).every(isMaintainer)) return []
+    const pushes = await readHistory()
+    return pushes ? Promise.all([...pushes, ...(pull.push ? [pull.push] : [])].map(({ by }) => session.person(by))) : 'unknown'
+  }
+  const byMaintainers = async () => {
+    const pushers = await readPushers()
+    return pushers !== 'unknown' && [...(await authorsLookup), ...pushers].every(isMaintainer)
+  }
+  const analyseRange = (range: Part) => analysePart(session, range, byMaintainers)
+
+  const [authors, analysis] = await Promise.all([authorsLookup, analyseRange(part)])
+  const [pushers, vouches] = await Promise.all([
+    analysis.agentFiles.length > 0 ? readPushers() : [],
+    standingVouches(session, part, { analysis, analyseRange, readHistory }),
+  ])
+  const vouchable = pull && { number: pull.request.number, sha: pull.sha }
+  return { pull: vouchable, isChange: part.base !== undefined, gates, authors, pushers, analysis, vouches }
+}
+
+async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | undefined> {
+  const head = pull?.request.head
+  return head?.repository ? pushesTo(api, head.repository, head.branch) : undefined
+}
+
+async function analysePart({ tree, policyPath }: Session, part: Part, byMaintainers: () => Promise<boolean>): Promise<Analysis> {
+  const [head, tip, mergeBase] = await Promise.all([tree(part.head), tree(part.tip), part.base && tree(part.base)])
+  if (mergeBase) {
+    return analyse({ head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions }, { policyPath, byMaintainers })
+  }
+  return analyse({ head }, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
+}

@@ -1,0 +1,34 @@
+import { UNKNOWN_ACCOUNT, type Account } from '../core/account.ts'
+import { isListed, type AllowList } from '../decide/allow-list.ts'
+import type { Person } from '../decide/facts.ts'
+import type { Api } from '../github/client.ts'
+import { canWrite, isTeamMember } from '../github/people.ts'
+import { treeReader, type TreeReader } from '../github/trees.ts'
+
+/** One run's view of a repository. Nothing is asked of GitHub twice. */
+export interface Session {
+  api: Api
+  policyPath: string
+  tree: TreeReader
+  person: (account: Account) => Promise<Person>
+}
+
+export function openSession(api: Api, allowList: AllowList, policyPath: string): Session {
+  const people = new Map<string, Promise<Person>>()
+  const person = (account: Account) => {
+    const key = `${account.type} ${account.login.toLowerCase()}`
+    if (!people.has(key)) people.set(key, lookUp(api, allowList, account))
+    return people.get(key)!
+  }
+  return { api, policyPath, tree: treeReader(api), person }
+}
+
+async function lookUp(api: Api, allowList: AllowList, account: Account): Promise<Person> {
+  const isPerson = account.type === 'User' && account !== UNKNOWN_ACCOUNT
+  if (isPerson && (await canWrite(api, account.login))) return { account, standing: 'maintainer' }
+  if (isListed(allowList, account)) return { account, standing: 'listed' }
+  const teams = isPerson ? allowList.teams : []
+  const memberships = await Promise.all(teams.map((team) => isTeamMember(api, team, account.login)))
+  if (memberships.includes(true)) return { account, standing: 'listed' }
+  return { account, standing: 'stranger', unreadTeams: teams.filter((_, index) => memberships[index] === undefined) }
+}

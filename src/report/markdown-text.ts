@@ -1,0 +1,83 @@
+import { visible } from '../core/visible.ts'
+
+const PLAIN_WORD = /^["'(]*[\p{L}\p{N}]+(?:[-',/][\p{L}\p{N}]+)*[)"'.,;:?%]*$/u
+// GitHub turns these into links even in plain text.
+const AUTOLINKED = /\bGH-\d|[\da-f]{7}/i
+
+/** One line of anyone's text. A word that Markdown, HTML, a mention or an autolink could act on is set as code. */
+export function inline(text: string): string {
+  return visible(text).replace(/\S+/g, (word) => (PLAIN_WORD.test(word) && !AUTOLINKED.test(word) ? word : code(word)))
+}
+
+/** The same for our own sentences, whose `code spans` may hold anyone's text. */
+export function sentence(text: string): string {
+  const pieces = visible(text).split(/(?<!\S)`([^`]+)`/)
+  // The empty comment keeps the backticks of two neighbouring spans from merging into one run.
+  return pieces.map((piece, index) => (index % 2 === 1 ? code(piece) : inline(piece))).reduce((joined, piece) => (joined.endsWith('`') && piece.startsWith('`') ? `${joined}<!---->${piece}` : joined + piece))
+}
+
+export function code(text: string): string {
+  const shown = visible(text)
+  const ticks = '`'.repeat(longestRun(shown) + 1)
+  return ticks.length > 1 ? `${ticks} ${shown} ${ticks}` : `\`${shown || ' '}\``
+}
+
+export function fence(lines: string[], language = 'text'): string {
+  const body = lines.map(visible).join('\n')
+  const ticks = '`'.repeat(Math.max(3, longestRun(body) + 1))
+  return `${ticks}${language}\n${body}\n${ticks}`
+}
+
+/** Cells are Markdown already. */
+export function tableRow(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll('\\', '⧵').replaceAll('|', '\\|')).join(' | ')} |`
+}
+
+export function tableHead(titles: string[]): string {
+  return `${tableRow(titles)}\n${tableRow(titles.map(() => '---'))}`
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}… (${text.length - length} more characters)` : text
+}
+
+function longestRun(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0)
+}
+
+/** Collects Markdown up to a size, and says what did not fit. */
+export class Page {
+  private readonly blocks: string[] = []
+  private room: number
+
+  constructor(maxBytes: number) {
+    // Kept back for the notes on what was left out.
+    this.room = maxBytes - 2000
+  }
+
+  add(block: string): void {
+    this.blocks.push(block)
+    this.room -= Buffer.byteLength(block) + 2
+  }
+
+  /** Adds a heading and as many items as fit in `share` of the room that is left. */
+  addList<Item>(heading: string, items: Item[], render: (item: Item) => string, { share = 1, separator = '\n' } = {}): void {
+    if (items.length === 0) return
+    let room = this.room * share - heading.length
+    const shown: string[] = []
+    for (const item of items) {
+      const text = render(item)
+      room -= Buffer.byteLength(text) + separator.length
+      if (room < 0) break
+      shown.push(text)
+    }
+    this.add([heading, ...shown].join(separator))
+    if (shown.length < items.length) {
+      this.add(`_${items.length - shown.length} more left out for size. The JSON report lists them all._`)
+    }
+  }
+
+  toString(): string {
+    return `${this.blocks.join('\n\n')}\n`
+  }
+}
