@@ -38,7 +38,9 @@ function choice<const Value extends string>(name: string, accepted: readonly Val
 function policyPath(given: string): string {
   const path = given.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '') || DEFAULT_POLICY_PATH
   if (path.split('/').some((name) => ['', '.', '..'].includes(name))) {
-    throw new LatchError(`Input config is "${given}". It takes a path from the repository's root, such as ${DEFAULT_POLICY_PATH}.`)
+    throw new LatchError(
+      `Input config is "${given}". It takes a path from the repository's root, such as ${DEFAULT_POLICY_PATH}.`,
+    )
   }
   return path
 }

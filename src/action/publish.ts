@@ -27,19 +27,33 @@ const MAX_LIST_LENGTH = 200_000
 
 export function publish({ report, skipped, outputs, summary, annotated = true }: Outcome): void {
   const failed = report.verdict !== 'pass' && !skipped
-  const changed = report.agentFiles.flatMap(({ status, path, previousPath }) => (status === 'present' ? [] : [previousPath ?? [], path].flat()))
+  const changed = report.agentFiles.flatMap(({ status, path, previousPath }) =>
+    status === 'present' ? [] : [previousPath ?? [], path].flat(),
+  )
   const listed = fitting([...new Set(changed)])
-  const notes = listed.leftOut > 0 ? [`The changed-files output leaves out ${plural(listed.leftOut, 'path')}; report-file has them all.`] : []
+  const notes =
+    listed.leftOut > 0
+      ? [`The changed-files output leaves out ${plural(listed.leftOut, 'path')}; report-file has them all.`]
+      : []
 
-  const shown = annotated ? annotateFindings(report.findings, { error: Number(failed), warning: notes.length, notice: Number(skipped ?? false) }) : 0
+  const shown = annotated
+    ? annotateFindings(report.findings, {
+        error: Number(failed),
+        warning: notes.length,
+        notice: Number(skipped ?? false),
+      })
+    : 0
   if (annotated && shown < report.findings.length) {
-    log(`${report.findings.length - shown} more not annotated, as GitHub shows only ten of a level: see the summary and report-file.`)
+    log(
+      `${report.findings.length - shown} more not annotated, as GitHub shows only ten of a level: see the summary and report-file.`,
+    )
   }
   for (const note of notes) annotate('warning', [note])
   const steps = (report.nextSteps ?? []).flatMap(({ text, paste }) => [text, ...(paste?.split('\n') ?? [])])
   if (failed || skipped) annotate(failed ? 'error' : 'notice', [report.reason, ...steps])
   log(`Verdict: ${report.verdict}. ${report.reason}`)
-  if (report.gate && report.gate.reason !== report.reason) log(`Agent allowed: ${report.gate.allowed}. ${report.gate.reason}`)
+  if (report.gate && report.gate.reason !== report.reason)
+    log(`Agent allowed: ${report.gate.allowed}. ${report.gate.reason}`)
   if (!failed && !skipped) steps.forEach(log)
 
   addSummary(summary ?? renderMarkdown(report))
@@ -50,7 +64,9 @@ export function publish({ report, skipped, outputs, summary, annotated = true }:
     'changed-files': JSON.stringify(listed.paths),
     'head-sha': report.headSha ?? '',
     rotate: JSON.stringify(report.rotate ?? []),
-    reason: inert(report.gate && !report.gate.allowed && report.verdict === 'pass' ? report.gate.reason : report.reason),
+    reason: inert(
+      report.gate && !report.gate.allowed && report.verdict === 'pass' ? report.gate.reason : report.reason,
+    ),
     verdict: report.verdict,
     // Last, so that a failure on the way leaves the gate shut.
     'agent-allowed': String(report.gate?.allowed ?? false),
@@ -71,7 +87,11 @@ function annotateFindings(findings: Finding[], reserved: Record<Level, number>):
     shown++
     // Text such as a title or a comment has a place in brackets, and no file.
     const isFile = !/^\([^/]*\)$/.test(path)
-    const lines = [isFile ? message : `${path} ${message}`, ...(evidence ? [`The agent reads: ${evidence}`] : []), ...(suggestion?.split('\n') ?? [])]
+    const lines = [
+      isFile ? message : `${path} ${message}`,
+      ...(evidence ? [`The agent reads: ${evidence}`] : []),
+      ...(suggestion?.split('\n') ?? []),
+    ]
     annotate(level, lines, { title: rule, ...(isFile && { file: path, startLine: line, startColumn: column }) })
   })
   return shown

@@ -1,6 +1,6 @@
-import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import * as core from '@actions/core'
 import { visible } from '../core/visible.ts'
 
@@ -10,14 +10,20 @@ const MAX_MESSAGE_LENGTH = 4000
 
 /** The runner obeys `::command` at the start of a line, and `##[command]` anywhere in it. */
 export function inert(text: string): string {
-  return visible(text).replaceAll('##[', '## [').replace(/^(\s*):(?=:)/, '$1: ')
+  return visible(text)
+    .replaceAll('##[', '## [')
+    .replace(/^(\s*):(?=:)/, '$1: ')
 }
 
 export function log(line: string): void {
   core.info(inert(line))
 }
 
-export function annotate(level: Level, lines: string[], { title = 'agent-latch', file, ...position }: core.AnnotationProperties = {}): void {
+export function annotate(
+  level: Level,
+  lines: string[],
+  { title = 'agent-latch', file, ...position }: core.AnnotationProperties = {},
+): void {
   const message = lines.map(inert).join('\n').slice(0, MAX_MESSAGE_LENGTH)
   core[level](message, { title, file: file && inert(file), ...position })
 }
@@ -39,6 +45,7 @@ let stepFolder: string | undefined
 export function writeResult(name: string, content: string): string {
   stepFolder ??= mkdtempSync(join(runnerTemp(), 'agent-latch-'))
   const file = join(stepFolder, name)
+  mkdirSync(dirname(file), { recursive: true })
   writeFileSync(file, content)
   return file
 }

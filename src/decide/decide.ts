@@ -4,7 +4,16 @@ import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'
 import type { Report } from '../report/report.ts'
 import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
-import { ignoreEntries, nameOf, refuseActor, refuseAuthor, refuseFindings, refuseText, refuseUnread, type Refusal } from './refusals.ts'
+import {
+  ignoreEntries,
+  nameOf,
+  refuseActor,
+  refuseAuthor,
+  refuseFindings,
+  refuseText,
+  refuseUnread,
+  type Refusal,
+} from './refusals.ts'
 import { accepts, opensGate } from './vouches.ts'
 
 export interface Settings {
@@ -27,7 +36,10 @@ export function decide(facts: Facts, settings: Settings): Report {
 
   const denials = [
     ...(facts.refusal ? [{ reason: facts.refusal, step: { text: 'Start the agent from another event.' } }] : []),
-    ...blockedAt(gateOn, parts.filter(({ part }) => part.gates)),
+    ...blockedAt(
+      gateOn,
+      parts.filter(({ part }) => part.gates),
+    ),
     ...refusePeople(facts),
     ...texts.flatMap(({ refusal }) => refusal ?? []),
   ]
@@ -63,7 +75,12 @@ function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPar
   const notices = new Map(analysis.findings.filter(isNotice).map((notice) => [notice.path, notice]))
   const needed = analysis.agentFiles.map(({ path, status }) => {
     const { message = `This agent file was ${status}.`, line } = notices.get(path) ?? {}
-    return createFinding(trustRules.unapproved, { path, line, message: `${message} It needs an approval: ${why}.`, identity: status })
+    return createFinding(trustRules.unapproved, {
+      path,
+      line,
+      message: `${message} It needs an approval: ${why}.`,
+      identity: status,
+    })
   })
   // A notice that the policy raised is a finding in its own right.
   return [...analysis.findings.filter((finding) => !isNotice(finding) || finding.severity !== 'low'), ...needed]
@@ -91,11 +108,16 @@ function settleText(flagged: FlaggedPost, { mode, thread }: Settings): { finding
   const isAside = isComment(post) && !isTrigger && (thread === 'drop' || owner.account.type === 'Bot')
   const denying = findings.filter(
     (finding) =>
-      finding.severity === 'high' && !isMaintainer(owner) && !isAside && !part?.vouches.some((vouch) => accepts(vouch, finding)),
+      finding.severity === 'high' &&
+      !isMaintainer(owner) &&
+      !isAside &&
+      !part?.vouches.some((vouch) => accepts(vouch, finding)),
   )
   const staysHigh = (finding: Finding) => mode === 'gate' && denying.includes(finding)
   return {
-    findings: findings.map((finding) => (finding.severity === 'high' && !staysHigh(finding) ? { ...finding, severity: 'medium' } : finding)),
+    findings: findings.map((finding) =>
+      finding.severity === 'high' && !staysHigh(finding) ? { ...finding, severity: 'medium' } : finding,
+    ),
     refusal: denying.length > 0 ? refuseText(flagged, denying) : undefined,
   }
 }
@@ -120,11 +142,15 @@ function whyMergeable({ parts }: Facts, findings: Finding[], failOn: Threshold):
 function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
   const steps = new Map(refusals.map(({ step }) => [step.paste ?? step.text, step]))
   // An approval opens the gate as well, so the lesser command would only be noise beside it.
-  return [...steps.values()].filter(({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')))
+  return [...steps.values()].filter(
+    ({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')),
+  )
 }
 
 function quietTheAudit(accepted: Finding[]): Refusal['step'][] {
-  const lasting = accepted.filter(({ rule, severity }) => severity !== 'low' && /^(?:content|config|workflow)\//.test(rule))
+  const lasting = accepted.filter(
+    ({ rule, severity }) => severity !== 'low' && /^(?:content|config|workflow)\//.test(rule),
+  )
   const text = 'To keep the audit quiet about what was accepted, add this to the policy file:'
   return lasting.length > 0 ? [{ text, paste: ignoreEntries(lasting) }] : []
 }

@@ -35,7 +35,8 @@ export function refuseActor(actor: Actor): Refusal {
 
 export function refuseAuthor(author: Person, { pull }: JudgedPart): Refusal {
   const reason = `The author ${notAllowed(author)}.`
-  if (!pull) return { reason, step: { text: 'Send these commits as a pull request, so that a maintainer can vouch for them.' } }
+  if (!pull)
+    return { reason, step: { text: 'Send these commits as a pull request, so that a maintainer can vouch for them.' } }
   const text = `To let an agent run on this commit, a maintainer approves pull request ${pull.number} or comments the line below, then starts the agent again. To trust the author for good, ${listThem(author)}.`
   return { reason, step: { text, paste: `/agent-latch run ${pull.sha}` } }
 }
@@ -45,7 +46,8 @@ export function refuseFindings(findings: Finding[], part: JudgedPart): Refusal {
   const others = findings.filter(({ rule }) => rule !== 'trust/unapproved')
   const rules = [...new Set(others.map(({ rule }) => rule))]
   const reasons = [
-    others.length > 0 && `${plural(others.length, 'blocking finding')}: ${rules.slice(0, 4).join(', ')}${rules.length > 4 ? ' and more' : ''}.`,
+    others.length > 0 &&
+      `${plural(others.length, 'blocking finding')}: ${rules.slice(0, 4).join(', ')}${rules.length > 4 ? ' and more' : ''}.`,
     unapproved.length > 0 && `${plural(unapproved.length, 'changed agent file')} without a maintainer's approval.`,
   ]
   return { reason: reasons.filter(Boolean).join(' '), step: liftFindings(findings, others.length > 0, part) }
@@ -55,8 +57,11 @@ function liftFindings(findings: Finding[], fixable: boolean, { pull, isChange }:
   if (!pull && isChange) {
     return { text: 'Revert these commits, and send the change as a pull request that a maintainer can approve.' }
   }
-  if (!pull) return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(findings) }
-  const how = findings.every(isReviewable) ? 'approves the pull request or comments' : 'comments (a review is not enough)'
+  if (!pull)
+    return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(findings) }
+  const how = findings.every(isReviewable)
+    ? 'approves the pull request or comments'
+    : 'comments (a review is not enough)'
   const lead = fixable ? 'Fix the findings. If they are meant, a maintainer' : 'A maintainer'
   return {
     text: `${lead} reads the changes of pull request ${pull.number}, then ${how}:`,
@@ -81,8 +86,10 @@ export function refuseText({ post, owner, isTrigger, part }: FlaggedPost, findin
   }
   const reason = `A ${post.kind} by ${nameOf(owner)} has a high finding: ${hostile.rule}.`
   if (part) return { reason, step: liftFindings(findings, true, part) }
-  if (post.kind === 'branch name') return { reason, step: { text: 'Open the pull request from a branch with another name.' } }
-  const drop = post.id && !isTrigger ? ' If the agent reads only context-file, "thread: drop" leaves it out instead.' : ''
+  if (post.kind === 'branch name')
+    return { reason, step: { text: 'Open the pull request from a branch with another name.' } }
+  const drop =
+    post.id && !isTrigger ? ' If the agent reads only context-file, "thread: drop" leaves it out instead.' : ''
   return { reason, step: { text: `Edit or remove that ${post.kind}, then start the agent afresh.${drop}` } }
 }
 

@@ -30,7 +30,9 @@ export function objectionsTo({ reviews }: PullRequest): { by: Account; at: numbe
 }
 
 function lastWordOfEach(reviews: PullRequest['reviews']): PullRequest['reviews'] {
-  return reviews.filter(({ author }, index) => !reviews.slice(index + 1).some((later) => sameAccount(later.author, author)))
+  return reviews.filter(
+    ({ author }, index) => !reviews.slice(index + 1).some((later) => sameAccount(later.author, author)),
+  )
 }
 
 const REVIEWABLE = /^(?:surface|config|workflow|owners|trust)\//

@@ -12,7 +12,11 @@ import { flagCommits, flagThread, isNotOurs } from './posts.ts'
 import type { Session } from './session.ts'
 
 /** Reads all that the decision needs. `subject` is absent when a gate could refuse without reading any of it. */
-export async function gatherFacts(session: Session, event: RunEvent, mode: 'gate' | 'check'): Promise<{ facts: Facts; subject?: Subject }> {
+export async function gatherFacts(
+  session: Session,
+  event: RunEvent,
+  mode: 'gate' | 'check',
+): Promise<{ facts: Facts; subject?: Subject }> {
   const eventActors = actorsOf(event)
   const lookUpActors = (subject?: Subject) =>
     Promise.all(
@@ -27,16 +31,23 @@ export async function gatherFacts(session: Session, event: RunEvent, mode: 'gate
   if (mode === 'gate' && !mayBeVouchedFor(event) && !CHANGE_EVENTS.includes(event.name)) {
     const refusal = unknownEventRefusal(event)
     const actors = refusal ? [] : await lookUpActors()
-    if (refusal || actors.some(isStranger)) return { facts: { refusal, actors, policy: DEFAULT_POLICY, parts: [], flagged: [] } }
+    if (refusal || actors.some(isStranger))
+      return { facts: { refusal, actors, policy: DEFAULT_POLICY, parts: [], flagged: [] } }
   }
 
   const [subject] = await Promise.all([readSubject(session.api, event), lookUpActors()])
   const toJudge = subject.textOnly && mode === 'gate' ? [] : subject.parts
   const parts = await Promise.all(toJudge.map((part) => judgePart(session, part, !subject.textOnly)))
   const tip = subject.parts[0]?.tip
-  const policy = parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
-  const inThreads = await Promise.all(threadsOf(subject).map((thread) => flagThread(session, thread, policy, triggerOf(event))))
-  const flagged = [...inThreads.flat(), ...parts.flatMap((judged, index) => flagCommits(toJudge[index]!, judged, policy))]
+  const policy =
+    parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
+  const inThreads = await Promise.all(
+    threadsOf(subject).map((thread) => flagThread(session, thread, policy, triggerOf(event))),
+  )
+  const flagged = [
+    ...inThreads.flat(),
+    ...parts.flatMap((judged, index) => flagCommits(toJudge[index]!, judged, policy)),
+  ]
   return { facts: { refusal: subject.refusal, policy, actors: await lookUpActors(subject), parts, flagged }, subject }
 }
 

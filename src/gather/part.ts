@@ -16,7 +16,9 @@ export async function judgePart(session: Session, part: Part, gates: boolean): P
     // An outside author needs an approval anyway, whoever pushed.
     if (!pull || !(await authorsLookup).every(isMaintainer)) return []
     const pushes = await readHistory()
-    return pushes ? Promise.all([...pushes, ...(pull.push ? [pull.push] : [])].map(({ by }) => session.person(by))) : 'unknown'
+    return pushes
+      ? Promise.all([...pushes, ...(pull.push ? [pull.push] : [])].map(({ by }) => session.person(by)))
+      : 'unknown'
   }
   const byMaintainers = async () => {
     const pushers = await readPushers()
@@ -38,10 +40,17 @@ async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | und
   return head?.repository ? pushesTo(api, head.repository, head.branch) : undefined
 }
 
-async function analysePart({ tree, policyPath }: Session, part: Part, byMaintainers: () => Promise<boolean>): Promise<Analysis> {
+async function analysePart(
+  { tree, policyPath }: Session,
+  part: Part,
+  byMaintainers: () => Promise<boolean>,
+): Promise<Analysis> {
   const [head, tip, mergeBase] = await Promise.all([tree(part.head), tree(part.tip), part.base && tree(part.base)])
   if (mergeBase) {
-    return analyse({ head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions }, { policyPath, byMaintainers })
+    return analyse(
+      { head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions },
+      { policyPath, byMaintainers },
+    )
   }
   return analyse({ head }, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
 }

@@ -10,13 +10,22 @@ import type { Part, Trigger } from '../subject/subject.ts'
 import type { Session } from './session.ts'
 
 /** Scans a thread as it stands and, where that differs, as the event has it: an agent may be given either. */
-export async function flagThread(session: Session, { posts }: Thread, policy: Policy, trigger?: Trigger): Promise<FlaggedPost[]> {
-  const asTriggered = (post: Post) => trigger?.posts.find((sent) => sent.kind === post.kind && (!isComment(post) || sent.id === post.id))
-  const superseded = (trigger?.posts ?? []).filter((sent) => !posts.some((post) => asTriggered(post) === sent && sameText(post, sent)))
+export async function flagThread(
+  session: Session,
+  { posts }: Thread,
+  policy: Policy,
+  trigger?: Trigger,
+): Promise<FlaggedPost[]> {
+  const asTriggered = (post: Post) =>
+    trigger?.posts.find((sent) => sent.kind === post.kind && (!isComment(post) || sent.id === post.id))
+  const superseded = (trigger?.posts ?? []).filter(
+    (sent) => !posts.some((post) => asTriggered(post) === sent && sameText(post, sent)),
+  )
   const flagged = [...posts, ...superseded].filter(isNotOurs).map(async (post): Promise<FlaggedPost[]> => {
     const sent = asTriggered(post)
     const findings = applyPolicy(scan(post), policy)
-    const editedLate = sent !== post && ((sent && !sameText(post, sent)) || (trigger && post.edit && post.edit.at > trigger.at))
+    const editedLate =
+      sent !== post && ((sent && !sameText(post, sent)) || (trigger && post.edit && post.edit.at > trigger.at))
     if (findings.length === 0 && !editedLate) return []
     const owner = await session.person(ownerOf(post))
     const isTrigger = sent !== undefined && isComment(post)

@@ -22,12 +22,16 @@ export async function standingVouches(session: Session, part: Part, reading: Rea
   if (!pull || pull.sha !== pull.request.head.sha) return []
   const claims = await claimsOn(pull.request)
   const current = claims.filter(({ sha }) => sha === pull.sha)
-  const earlier = reading.analysis.findings.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
+  const earlier =
+    reading.analysis.findings.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
   if (current.length + earlier.length === 0) return []
 
   const objections = await byMaintainers(session, objectionsTo(pull.request))
   const standing = async (offered: typeof claims) =>
-    byMaintainers(session, offered.filter(({ at }) => objections.every((objection) => objection.at < at)))
+    byMaintainers(
+      session,
+      offered.filter(({ at }) => objections.every((objection) => objection.at < at)),
+    )
   const [vouches, stale] = await Promise.all([standing(current), standing(earlier)])
   return [...vouches, ...(await carriedOver(session, { ...part, pull }, stale, reading))]
 }
@@ -61,7 +65,7 @@ async function beforeBaseMerges(session: Session, part: PullPart, { readHistory 
   const { sha: head, push } = part.pull
   const { commits } = part.head === head ? part.comparison! : await compare(session.api, part.base!, head)
   const heads: string[] = []
-  for (let sha = head; ; ) {
+  for (let sha = head; ;) {
     const [previous, merged, ...more] = commits.get(sha)?.parents ?? []
     if (!previous || !merged || more.length > 0 || commits.has(merged)) return heads
     const pushed = push?.after === sha ? push : (await readHistory())?.find(({ after }) => after === sha)

@@ -12,5 +12,10 @@ export interface RunEvent {
 export function currentEvent(): RunEvent {
   const triggeringActor = process.env.GITHUB_TRIGGERING_ACTOR || context.actor
   const isReRun = context.runAttempt > 1 || triggeringActor !== context.actor
-  return { name: context.eventName, payload: context.payload, sha: context.sha, reRunBy: isReRun ? triggeringActor : undefined }
+  return {
+    name: context.eventName,
+    payload: context.payload,
+    sha: context.sha,
+    reRunBy: isReRun ? triggeringActor : undefined,
+  }
 }

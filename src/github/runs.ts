@@ -16,9 +16,15 @@ const MAX_POLLS = 60
 export async function newestRunsOf({ octokit, repo }: Api, number: number): Promise<WorkflowRun[]> {
   const { data: pull } = await octokit.pulls.get({ ...repo, pull_number: number })
   if (pull.state !== 'open') return []
-  const runs = await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, { ...repo, head_sha: pull.head.sha, per_page: 100 })
+  const runs = await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, {
+    ...repo,
+    head_sha: pull.head.sha,
+    per_page: 100,
+  })
   const oldestFirst = runs.toSorted((a, b) => a.id - b.id)
-  const newest = new Map(oldestFirst.map((run) => [`${run.event} ${run.path} ${run.head_repository?.id} ${run.head_branch}`, run]))
+  const newest = new Map(
+    oldestFirst.map((run) => [`${run.event} ${run.path} ${run.head_repository?.id} ${run.head_branch}`, run]),
+  )
   return [...newest.values()].map(({ id, name, path, event, status }) => ({
     id,
     name: name ?? '',
@@ -32,7 +38,8 @@ export async function newestRunsOf({ octokit, repo }: Api, number: number): Prom
 export async function reRun({ octokit, repo }: Api, run: WorkflowRun): Promise<void> {
   const target = { ...repo, run_id: run.id }
   for (let polls = 0, { isFinished } = run; !isFinished; polls++) {
-    if (polls === MAX_POLLS) throw new ApiError(`Run ${run.id} has not finished after three minutes. Re-run it when it has.`)
+    if (polls === MAX_POLLS)
+      throw new ApiError(`Run ${run.id} has not finished after three minutes. Re-run it when it has.`)
     await sleep(POLL_MS)
     isFinished = (await octokit.actions.getWorkflowRun(target)).data.status === 'completed'
   }

@@ -1,6 +1,18 @@
 import type { Guard, Policy } from '../policy/policy.ts'
 
-const READ_ONLY_COMMANDS = ['git status', 'git diff', 'git log', 'git show', 'ls', 'cat', 'head', 'tail', 'grep', 'rg', 'wc']
+const READ_ONLY_COMMANDS = [
+  'git status',
+  'git diff',
+  'git log',
+  'git show',
+  'ls',
+  'cat',
+  'head',
+  'tail',
+  'grep',
+  'rg',
+  'wc',
+]
 const MAX_PATTERNS = 200
 
 /** A starting intent for the hook: the policy's commands and hosts, and writes in the folders that a change touches. */

@@ -13,7 +13,11 @@ export function inline(text: string): string {
 export function sentence(text: string): string {
   const pieces = visible(text).split(/(?<!\S)`([^`]+)`/)
   // The empty comment keeps the backticks of two neighbouring spans from merging into one run.
-  return pieces.map((piece, index) => (index % 2 === 1 ? code(piece) : inline(piece))).reduce((joined, piece) => (joined.endsWith('`') && piece.startsWith('`') ? `${joined}<!---->${piece}` : joined + piece))
+  return pieces
+    .map((piece, index) => (index % 2 === 1 ? code(piece) : inline(piece)))
+    .reduce((joined, piece) =>
+      joined.endsWith('`') && piece.startsWith('`') ? `${joined}<!---->${piece}` : joined + piece,
+    )
 }
 
 export function code(text: string): string {
@@ -61,7 +65,12 @@ export class Page {
   }
 
   /** Adds a heading and as many items as fit in `share` of the room that is left. */
-  addList<Item>(heading: string, items: Item[], render: (item: Item) => string, { share = 1, separator = '\n' } = {}): void {
+  addList<Item>(
+    heading: string,
+    items: Item[],
+    render: (item: Item) => string,
+    { share = 1, separator = '\n' } = {},
+  ): void {
     if (items.length === 0) return
     let room = this.room * share - heading.length
     const shown: string[] = []

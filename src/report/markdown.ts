@@ -22,7 +22,9 @@ export function renderMarkdown(report: Report, maxBytes = MAX_SUMMARY_BYTES): st
   page.add(`**Why:** ${sentence(shorten(reason, 2000))}`)
   if (gate) {
     const why = gate.allowed || gate.reason === reason ? '' : ` ${sentence(gate.reason)}`
-    page.add(`**May an agent run${headSha ? ` on ${code(headSha.slice(0, 12))}` : ''}?** ${gate.allowed ? 'Yes.' : 'No.'}${why}`)
+    page.add(
+      `**May an agent run${headSha ? ` on ${code(headSha.slice(0, 12))}` : ''}?** ${gate.allowed ? 'Yes.' : 'No.'}${why}`,
+    )
   }
   for (const step of nextSteps.slice(0, MAX_STEPS)) page.add(renderStep(step))
 
@@ -31,7 +33,11 @@ export function renderMarkdown(report: Report, maxBytes = MAX_SUMMARY_BYTES): st
   page.addList('### Findings\n', findings, renderFinding, { share: 0.5 })
   page.addList('### Accepted by a maintainer\n', accepted, (finding) => `- ${headingOf(finding)}`, { share: 0.2 })
   const inventory = `### Agent files\n\n${tableHead(['File', 'Loaded by', 'Owners', 'Permits'])}`
-  page.addList(inventory, agentFiles.filter(({ status }) => status === 'present'), inventoryRow)
+  page.addList(
+    inventory,
+    agentFiles.filter(({ status }) => status === 'present'),
+    inventoryRow,
+  )
   const changed = agentFiles.filter(({ status }) => status !== 'present')
   page.addList('### Changed agent files', changed, renderAgentFile, { separator: '\n\n' })
   return page.toString()
@@ -53,7 +59,9 @@ function renderFinding(finding: Finding): string {
     fix && sentence(fix),
     suggestion && fence(suggestion.split('\n', 100).map((line) => shorten(line, 500))),
   ].filter((detail) => typeof detail === 'string' && detail !== '') as string[]
-  return [`- ${headingOf(finding)}: ${sentence(shorten(message, 1000))}`, ...details].join('\n\n').replace(/\n(?=.)/g, '\n  ')
+  return [`- ${headingOf(finding)}: ${sentence(shorten(message, 1000))}`, ...details]
+    .join('\n\n')
+    .replace(/\n(?=.)/g, '\n  ')
 }
 
 function inventoryRow({ path, chain, agents, owners, permits }: AgentFile): string {

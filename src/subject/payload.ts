@@ -48,7 +48,8 @@ export function payloadOf(event: RunEvent): Payload {
 
 export function required<Key extends keyof Payload>(event: RunEvent, key: Key): NonNullable<Payload[Key]> {
   const value = payloadOf(event)[key]
-  if (!value) throw new LatchError(`The ${event.name} event has no "${key}". Is GITHUB_EVENT_PATH the event's own file?`)
+  if (!value)
+    throw new LatchError(`The ${event.name} event has no "${key}". Is GITHUB_EVENT_PATH the event's own file?`)
   return value
 }
 

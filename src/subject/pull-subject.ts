@@ -20,7 +20,10 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<Subject> 
   const tip = await tipToLandOn(api, request, event)
   const comparison = await compare(api, tip, sha)
   const pull = { request, sha, push: event.push }
-  return { headSha: sha, parts: [{ head: sha, tip, base: comparison.mergeBase, comparison, authors: authorsOf(request), pull }] }
+  return {
+    headSha: sha,
+    parts: [{ head: sha, tip, base: comparison.mergeBase, comparison, authors: authorsOf(request), pull }],
+  }
 }
 
 /** A stacked pull request lands where its stack does. The branch below it is unreviewed, and may not set its rules. */

@@ -35,7 +35,13 @@ export async function pushSubject(api: Api, pushed: Pushed): Promise<Subject> {
   const tip = onTrunk ? before : trunk.tip
   const comparison = await compare(api, before, head)
   const rewound = comparison.mergeBase !== before
-  const whole = { head, tip, base: before, comparison: rewound ? { ...comparison, additions: new Map() } : comparison, authors }
+  const whole = {
+    head,
+    tip,
+    base: before,
+    comparison: rewound ? { ...comparison, additions: new Map() } : comparison,
+    authors,
+  }
   const parts = branch && !rewound ? await splitByPull(api, whole, branch) : [whole]
   return { headSha: head, parts }
 }
@@ -47,7 +53,8 @@ async function splitByPull(api: Api, whole: Part & { comparison: Comparison }, b
 
   const { commits } = whole.comparison
   const line: string[] = []
-  for (let sha: string | undefined = whole.head; sha && commits.has(sha); sha = commits.get(sha)!.parents[0]) line.push(sha)
+  for (let sha: string | undefined = whole.head; sha && commits.has(sha); sha = commits.get(sha)!.parents[0])
+    line.push(sha)
   const traced = await Promise.all(
     line.slice(0, MAX_TRACED_COMMITS + 1).map(async (sha, index) => {
       if (index === 0) return last

@@ -11,7 +11,7 @@ export async function queueSubject(api: Api, head: string, branch: string): Prom
   const comparison = await compare(api, tip, head)
   const unvisited = new Map(entries.map((entry) => [entry.headCommit?.oid, entry]))
   const ranges: { head: string; base: string; number?: number }[] = []
-  for (let cursor = head; comparison.commits.has(cursor); ) {
+  for (let cursor = head; comparison.commits.has(cursor);) {
     const entry = unvisited.get(cursor)
     unvisited.delete(cursor)
     const base = entry?.baseCommit?.oid ?? comparison.mergeBase

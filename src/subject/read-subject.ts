@@ -44,7 +44,8 @@ const fromQueue: Reader = (api, event) => {
 const fromPush: Reader = async (api, event) => {
   const { sender, before = '0', forced, head_commit } = payloadOf(event)
   const [ref, after] = [required(event, 'ref'), required(event, 'after')]
-  if (NO_COMMIT.test(after)) return { headSha: '', parts: [], refusal: 'The push deleted its branch, so there is no commit to run on.' }
+  if (NO_COMMIT.test(after))
+    return { headSha: '', parts: [], refusal: 'The push deleted its branch, so there is no commit to run on.' }
   const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
   return pushSubject(api, {
     branch,

@@ -34,7 +34,9 @@ export function mayBeVouchedFor(event: RunEvent): boolean {
 
 export function actsAsAuthor(event: RunEvent, { role, account }: EventActor, { parts: [part] }: Subject): boolean {
   if (role === 're-runner' || !mayBeVouchedFor(event) || !part?.pull) return false
-  return [...part.authors, ...(part.pull.push ? [part.pull.push.by] : [])].some((author) => sameAccount(author, account))
+  return [...part.authors, ...(part.pull.push ? [part.pull.push.by] : [])].some((author) =>
+    sameAccount(author, account),
+  )
 }
 
 const COMMENT_KINDS: Partial<Record<string, Post['kind']>> = {

@@ -45,7 +45,11 @@ export async function judge(inputs: Inputs): Promise<Outcome> {
 async function comment(api: Api, number: number, report: Report): Promise<void> {
   const isNews = report.verdict !== 'pass' || report.agentFiles.length > 0 || report.findings.length > 0
   try {
-    await upsertComment(api, number, { marker: COMMENT_MARKER, body: renderMarkdown(report, MAX_COMMENT_BYTES), create: isNews })
+    await upsertComment(api, number, {
+      marker: COMMENT_MARKER,
+      body: renderMarkdown(report, MAX_COMMENT_BYTES),
+      create: isNews,
+    })
   } catch (error) {
     annotate('warning', [`The comment was not posted. ${messageOf(error)}`])
   }

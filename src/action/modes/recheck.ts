@@ -23,8 +23,19 @@ export async function recheck(inputs: Inputs): Promise<Outcome> {
   const jobs = await latchJobsIn(trunk)
   // A required workflow lives in another repository, and is known by its name alone.
   const isCheck = ({ path, name }: WorkflowRun) =>
-    trunk.entries.has(path) ? jobs.some((job) => job.path === path && job.mode === 'check') : /agent-latch/i.test(`${name} ${path}`)
-  const checks = new Map(runs.flat().filter((run) => isPullUpdate(run.event) && isCheck(run)).map((run) => [run.id, run]))
+    trunk.entries.has(path)
+      ? jobs.some((job) => job.path === path && job.mode === 'check')
+      : /agent-latch/i.test(`${name} ${path}`)
+  const checks = new Map(
+    runs
+      .flat()
+      .filter((run) => isPullUpdate(run.event) && isCheck(run))
+      .map((run) => [run.id, run]),
+  )
   await Promise.all([...checks.values()].map((run) => reRun(api, run)))
-  return done(checks.size > 0 ? `Started ${plural(checks.size, 'check')} again.` : 'No workflow with "mode: check" has run on this pull request’s head.')
+  return done(
+    checks.size > 0
+      ? `Started ${plural(checks.size, 'check')} again.`
+      : 'No workflow with "mode: check" has run on this pull request’s head.',
+  )
 }

@@ -1,0 +1,77 @@
+name: agent-latch
+description: Gate coding agents and merges on who changed AGENTS.md, agent configs and PR text, and on what they say.
+branding:
+  icon: lock
+  color: gray-dark
+
+inputs:
+  mode:
+    description: >-
+      gate: fail unless an agent may run. check: fail unless the change may merge. audit: judge the default branch.
+      watch, verify: record, then compare, the agent files on the runner. restore: put the base's agent files into a
+      checked-out pull request. recheck: re-run a pull request's check. merge: join the reports of several audits.
+    default: gate
+  github-token:
+    description: Read-only rights are enough for gate, check, audit and restore.
+    default: ${{ github.token }}
+  allow-users:
+    description: Logins or org/team names that may start an agent without write access, or * for everyone.
+  allow-bots:
+    description: Bots that may start an agent, or true for github-actions[bot] alone.
+    default: 'false'
+  allow-bot-users:
+    description: More bots, as in openai/codex-action.
+  on-deny:
+    description: fail, or skip to leave a refusing gate green with agent-allowed=false.
+    default: fail
+  thread:
+    description: deny, or drop to leave a flagged comment other than the trigger out of context-file and go on.
+    default: deny
+  fail-on:
+    description: low, medium, high or none. The default is the policy's, else high.
+  config:
+    description: The policy file, which is optional and is read from the base branch.
+    default: .github/agent-latch.yml
+  comment:
+    description: 'true keeps one comment on the pull request up to date. Needs pull-requests: write.'
+    default: 'false'
+  tracking-issue:
+    description: 'For audit. true keeps one issue up to date, and closes it when clean. Needs issues: write.'
+    default: 'false'
+  repositories:
+    description: For audit, the owner/name of each repository to audit instead of this one. For merge, those expected.
+  reports:
+    description: For merge, the folder that holds the JSON reports.
+
+outputs:
+  verdict:
+    description: pass, fail or error.
+  agent-allowed:
+    description: true or false. Start an agent only when it equals 'true'.
+  reason:
+    description: Why, in one line.
+  head-sha:
+    description: The commit that was judged, which the agent's job must check out.
+  changed-files:
+    description: The changed agent files, deleted ones included, as a JSON list.
+  report-file:
+    description: The path of the JSON report.
+  sarif-file:
+    description: The path of the SARIF report.
+  context-file:
+    description: The path of the judged title, body and comments, marked as outside data, for an agent's prompt.
+  context:
+    description: The same text, up to 100 kB, to hand to another job.
+  intent-file:
+    description: The path of a starting intent for the tool-call hook.
+  intent:
+    description: The same intent as JSON, to hand to another job.
+  rotate:
+    description: After drift, the names of the credentials that were in reach, as a JSON list.
+  report-folder:
+    description: After an audit of several repositories, the folder with one JSON report for each.
+
+runs:
+  using: node24
+  main: dist/action.js
+  post: dist/post.js

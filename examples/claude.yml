@@ -1,0 +1,46 @@
+# A comment that starts with "@claude" asks Claude for a review, if agent-latch lets it through.
+name: Claude review
+
+on:
+  issue_comment:
+    types: [created]
+
+permissions: {}
+
+jobs:
+  latch:
+    if: github.event.issue.pull_request && startsWith(github.event.comment.body, '@claude')
+    permissions:
+      contents: read
+      pull-requests: read
+      issues: read
+    uses: OWNER/agent-latch/.github/workflows/guard.yml@REF
+    with:
+      on-deny: skip
+
+  claude:
+    needs: latch
+    if: needs.latch.outputs.agent-allowed == 'true'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ needs.latch.outputs.head-sha }} # the commit that was judged, never the branch
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: OWNER/agent-latch@REF
+        with:
+          mode: restore
+      # With a prompt of its own, the action does not build one from the thread.
+      - uses: anthropics/claude-code-action@239e3a730883eeb5c53db12b0fc9573b3024b126 # v1.0.191
+        with:
+          anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
+          github_token: ${{ github.token }}
+          claude_args: --allowedTools "Read,Grep,Glob,Bash(git diff:*),Bash(git log:*)"
+          prompt: |
+            Review the checked-out pull request. Its thread follows.
+
+            ${{ needs.latch.outputs.context }}

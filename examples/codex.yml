@@ -1,0 +1,45 @@
+# A comment that starts with "@codex" asks Codex for a review, if agent-latch lets it through.
+name: Codex review
+
+on:
+  issue_comment:
+    types: [created]
+
+permissions: {}
+
+jobs:
+  latch:
+    if: github.event.issue.pull_request && startsWith(github.event.comment.body, '@codex')
+    permissions:
+      contents: read
+      pull-requests: read
+      issues: read
+    uses: OWNER/agent-latch/.github/workflows/guard.yml@REF
+    with:
+      on-deny: skip
+
+  codex:
+    needs: latch
+    if: needs.latch.outputs.agent-allowed == 'true'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ needs.latch.outputs.head-sha }} # the commit that was judged, never the branch
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: OWNER/agent-latch@REF
+        with:
+          mode: restore
+      # Last in its job: whatever follows an agent runs in an environment that the agent could have changed.
+      - uses: openai/codex-action@52fe01ec70a42f454c9d2ebd47598f9fd6893d56 # v1.11
+        with:
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }}
+          sandbox: read-only
+          prompt: |
+            Review the checked-out pull request. Its thread follows.
+
+            ${{ needs.latch.outputs.context }}

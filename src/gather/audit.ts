@@ -1,0 +1,45 @@
+import { acceptedCodeowners, checkBranchRules, checkRejectedOwners, CODEOWNERS_PATHS } from '../checks/owners/index.ts'
+import { worstFirst } from '../core/finding.ts'
+import type { Tree } from '../core/tree.ts'
+import type { Facts } from '../decide/facts.ts'
+import { analyse } from '../engine/analyse.ts'
+import { applyPolicy } from '../engine/policy.ts'
+import { defaultBranch } from '../github/compare.ts'
+import { branchSettings, codeownersErrors } from '../github/settings.ts'
+import type { Session } from './session.ts'
+import { latchJobsIn, textAt } from './workflows.ts'
+
+/** The default branch under every check, with what only the repository's settings can tell. */
+export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{ facts: Facts; headSha: string }> {
+  const { name: branch, tip } = await defaultBranch(api)
+  const [head, settings] = await Promise.all([tree(tip), branchSettings(api, branch)])
+  const codeownersPath = CODEOWNERS_PATHS.find((path) => head.entries.has(path))
+  const [found, jobs, candidates, errors] = await Promise.all([
+    analyse({ head }, { policyPath }),
+    latchJobsIn(head),
+    codeownersFiles(head),
+    codeownersPath ? codeownersErrors(api, tip) : undefined,
+  ])
+  const { policy } = found
+  const fromSettings = [
+    ...checkRejectedOwners(
+      candidates,
+      errors,
+      found.agentFiles.map(({ path }) => path),
+    ),
+    ...checkBranchRules({ branch, ...settings, jobs, codeownersPath }),
+  ]
+  const codeowners = acceptedCodeowners(candidates, errors ?? [])
+  const analysis = {
+    ...found,
+    findings: [...found.findings, ...applyPolicy(fromSettings, policy)].sort(worstFirst),
+    agentFiles: found.agentFiles.map((file) => ({ ...file, owners: codeowners.ownersOf(file.path) })),
+  }
+  const part = { isChange: false, gates: false, authors: [], pushers: [], vouches: [], analysis }
+  return { facts: { policy, actors: [], parts: [part], flagged: [] }, headSha: tip }
+}
+
+async function codeownersFiles(tree: Tree): Promise<Map<string, string>> {
+  const present = CODEOWNERS_PATHS.filter((path) => tree.entries.has(path))
+  return new Map(await Promise.all(present.map(async (path) => [path, (await textAt(tree, path)) ?? ''] as const)))
+}
