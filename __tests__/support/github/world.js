@@ -1,0 +1,156 @@
+import { repository } from '../scratch.js'
+import { objectStore } from './objects.js'
+
+/** A repository on the fake GitHub: real git history, and the people, threads and settings around it. */
+export function createWorld(files) {
+  const { folder, git, commit } = repository(files)
+  let seconds = 0
+  let lastId = 100
+  const now = () => new Date(Date.UTC(2027, 0, 1, 0, 0, seconds)).toISOString().replace('.000', '')
+  const tick = () => (seconds++, now())
+  const branches = { main: git('rev-parse', 'HEAD') }
+  const at = (sha, act) => {
+    git('checkout', '--quiet', '--force', '--detach', sha)
+    act()
+    return git('rev-parse', 'HEAD')
+  }
+  const commitOn = (sha, changes, message) => at(sha, () => commit(changes, message))
+  const mergeInto = (sha, other) => at(sha, () => git('merge', '--no-ff', '--quiet', '--message=Merge', other))
+
+  const post = (author, body) => ({
+    id: ++lastId,
+    author,
+    body,
+    createdAt: tick(),
+    replies: [],
+    edit(editor, text) {
+      return Object.assign(this, { body: text, editor, editedAt: tick() })
+    },
+    reply(by, text) {
+      return this.replies[this.replies.push(post(by, text)) - 1]
+    },
+  })
+
+  const openThread = (kind, { author = 'stranger', title = 'Tidy up', body = 'A small change.', labels } = {}) => {
+    const thread = {
+      ...post(author, body),
+      kind,
+      number: world.threads.length + 1,
+      title,
+      labels,
+      closed: false,
+      comments: [],
+      timeline: [],
+      note: (__typename, by) => thread.timeline.push({ __typename, by, createdAt: tick() }),
+      comment: (by, text) => thread.comments[thread.comments.push(post(by, text)) - 1],
+      rename(by, text) {
+        thread.title = text
+        thread.note('RenamedTitleEvent', by)
+      },
+    }
+    world.threads.push(thread)
+    return thread
+  }
+
+  const openPull = ({
+    files: changes = { 'src/app.js': 'export const answer = 42\n' },
+    message,
+    base = 'main',
+    from,
+    branch,
+    fork,
+    ...text
+  } = {}) => {
+    const pull = openThread('pull', text)
+    const forkOwner =
+      fork ?? (pull.author in world.roles || /\[bot\]$|^Copilot$/.test(pull.author) ? undefined : pull.author)
+    const move = (sha, by, activity_type) => {
+      pull.activity.push({ by, activity_type, before: pull.sha ?? '0'.repeat(40), after: sha })
+      if (!forkOwner) branches[pull.branch] = sha
+      return (pull.sha = sha)
+    }
+    Object.assign(pull, {
+      base,
+      baseShaAtOpening: branches[base],
+      branch: branch ?? `topic-${pull.number}`,
+      headRepository: forkOwner ? `${forkOwner}/widgets` : world.name,
+      activity: [],
+      reviews: [],
+      push: (more, { by = pull.author, message: note } = {}) => move(commitOn(pull.sha, more, note), by, 'push'),
+      forcePush(sha, by = pull.author) {
+        pull.note('HeadRefForcePushedEvent', by)
+        return move(sha, by, 'force_push')
+      },
+      /** `extra` is slipped into the merge commit. */
+      mergeBaseIn(by, extra) {
+        const merged = mergeInto(pull.sha, branches[pull.base])
+        const tree = extra && `${commitOn(merged, extra)}^{tree}`
+        return move(
+          tree ? git('commit-tree', tree, '-p', pull.sha, '-p', branches[pull.base], '-m', 'Merge') : merged,
+          by,
+          'push',
+        )
+      },
+      retarget(name) {
+        pull.base = name
+        pull.note('BaseRefChangedEvent', pull.author)
+      },
+      review(by, state, body = '') {
+        const review = { ...post(by, body), state, sha: pull.sha, comments: [] }
+        review.comment = (remark) => review.comments[review.comments.push(post(by, remark)) - 1]
+        pull.reviews.push(review)
+        return review
+      },
+      merge(method = 'merge') {
+        const before = branches[pull.base]
+        pull.mergeSha =
+          method === 'merge'
+            ? mergeInto(before, pull.sha)
+            : at(before, () => git('cherry-pick', '-x', `${before}..${pull.sha}`))
+        pull.landed = git('rev-list', `${before}..${pull.mergeSha}`).split('\n')
+        return (branches[pull.base] = pull.mergeSha)
+      },
+      enqueue() {
+        const parent = world.queue.at(-1)?.head ?? branches.main
+        return world.queue[
+          world.queue.push({ base: parent, head: mergeInto(parent, pull.sha), number: pull.number }) - 1
+        ]
+      },
+    })
+    move(commitOn(from ?? branches[base], changes, message), pull.author, 'branch_creation')
+    return pull
+  }
+
+  const world = {
+    name: 'example/widgets',
+    viewer: 'github-actions[bot]',
+    roles: { maintainer: 'write', admin: 'admin', triager: 'triage' },
+    /** The teams that the token can see: `{ 'org/team': { login: 'active' } }`. */
+    teams: {},
+    /** What the token may write to. */
+    writes: [],
+    rules: [],
+    codeownersErrors: [],
+    maxTreeEntries: 100_000,
+    threads: [],
+    queue: [],
+    runs: [],
+    reRuns: [],
+    objects: objectStore(folder),
+    folder,
+    git,
+    now,
+    branches,
+    commitOn,
+    answersAs: (name) => name === world.name,
+    tipOf: (name) => branches[name],
+    thread: (number) => world.threads[number - 1],
+    /** Pushes straight to a branch, which starts from main if it is new. */
+    push: (changes, { branch = 'main', message } = {}) =>
+      (branches[branch] = commitOn(branches[branch] ?? branches.main, changes, message)),
+    openPull,
+    openIssue: (text) => openThread('issue', text),
+    openDiscussion: (text) => openThread('discussion', text),
+  }
+  return world
+}
