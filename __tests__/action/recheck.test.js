@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { runAction } from '../support/action.js'
+import { PROJECT } from '../support/cli.js'
+import { fakeGitHub } from '../support/github/server.js'
+import { BASE } from '../support/judge.js'
+
+const example = (name) => readFileSync(join(PROJECT, 'examples', name), 'utf8')
+
+let hub, pull
+const addRun = (id, file, more) =>
+  hub.runs.push({
+    id,
+    path: `.github/workflows/${file}`,
+    name: file,
+    event: 'pull_request',
+    status: 'completed',
+    head_sha: pull.sha,
+    ...more,
+  })
+const recheck = (event) => runAction(hub, event, { mode: 'recheck' })
+const commented = () => hub.events.comment(pull, pull.comment('maintainer', `/agent-latch approve ${pull.sha}`))
+
+beforeEach(async () => {
+  hub = await fakeGitHub({
+    ...BASE,
+    '.github/workflows/guard.yml': example('required-check.yml'),
+    '.github/workflows/codex.yml': example('codex.yml'),
+  })
+  hub.writes = ['actions']
+  pull = hub.openPull()
+})
+
+test('it re-runs the newest run of the check, and no other workflow', async () => {
+  addRun(1, 'guard.yml')
+  addRun(2, 'guard.yml')
+  addRun(3, 'codex.yml')
+  addRun(4, 'deploy.yml')
+  addRun(5, 'guard.yml', { event: 'push' })
+  expect(await recheck(commented())).toMatchObject({ status: 0, allowed: false })
+  expect(hub.reRuns).toEqual([2])
+})
+
+test.each([
+  ['its own', undefined],
+  ['the base', 'example/widgets'],
+])(
+  "a review on a fork wakes it through workflow_run, which names %s repository as the head's",
+  async (_, repository) => {
+    addRun(1, 'guard.yml', { event: 'pull_request_target' })
+    await recheck(hub.events.workflowRun('maintainer', { name: 'pull_request_review', pull, repository }))
+    expect(hub.reRuns).toEqual([1])
+  },
+)
+
+test('a deleted command wakes it, for the head as it is now', async () => {
+  const event = hub.events.comment(pull, pull.comment('maintainer', '/agent-latch approve'), { action: 'deleted' })
+  addRun(1, 'guard.yml')
+  pull.push({ 'a.js': '1' })
+  addRun(2, 'guard.yml')
+  await recheck(event)
+  expect(hub.reRuns).toEqual([2])
+})
+
+test('a run under way is left to finish, then run again', async () => {
+  addRun(1, 'guard.yml', { status: 'in_progress' })
+  await recheck(commented())
+  expect(hub.reRuns).toEqual([1])
+})
+
+test('a comment on an issue does nothing', async () => {
+  const issue = hub.openIssue()
+  expect(await recheck(hub.events.comment(issue, issue.comment('stranger', '/agent-latch run')))).toMatchObject({
+    status: 0,
+    requests: [],
+  })
+})
+
+test('a token that cannot re-run is told what it lacks', async () => {
+  hub.writes = []
+  addRun(1, 'guard.yml')
+  expect(await recheck(commented())).toMatchObject({
+    verdict: 'error',
+    reason: expect.stringContaining('actions: write'),
+  })
+})
