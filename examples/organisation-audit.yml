@@ -18,7 +18,7 @@ jobs:
     steps:
       - id: list
         env:
-          GH_TOKEN: ${{ secrets.AUDIT_TOKEN }} # zizmor: ignore[secrets-outside-env]
+          GH_TOKEN: ${{ secrets.AUDIT_TOKEN }}
         run: |
           gh repo list "$GITHUB_REPOSITORY_OWNER" --no-archived --limit 6400 --json nameWithOwner,isEmpty > repositories.json
           jq -r 'map(select(.isEmpty | not).nameWithOwner)
@@ -39,7 +39,7 @@ jobs:
         with:
           mode: audit
           repositories: ${{ matrix.repositories }}
-          github-token: ${{ secrets.AUDIT_TOKEN }} # zizmor: ignore[secrets-outside-env]
+          github-token: ${{ secrets.AUDIT_TOKEN }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
