@@ -12,6 +12,8 @@ export interface Outcome {
   /** A refusal that leaves the step green. */
   skipped?: boolean
   outputs?: Record<string, string>
+  /** For changed-files, in place of the report's. */
+  changedPaths?: string[]
   /** Stands in for the usual summary. */
   summary?: string
   /** False when the findings are in other repositories. */
@@ -25,12 +27,12 @@ const MAX_LOGGED_FINDINGS = 500
 // A job's outputs may take 1 MB as UTF-16.
 const MAX_LIST_LENGTH = 200_000
 
-export function publish({ report, skipped, outputs, summary, annotated = true }: Outcome): void {
+export function publish({ report, skipped, outputs, changedPaths, summary, annotated = true }: Outcome): void {
   const failed = report.verdict !== 'pass' && !skipped
   const changed = report.agentFiles.flatMap(({ status, path, previousPath }) =>
     status === 'present' ? [] : [previousPath ?? [], path].flat(),
   )
-  const listed = fitting([...new Set(changed)])
+  const listed = fitting(changedPaths ?? [...new Set(changed)])
   const notes =
     listed.leftOut > 0
       ? [`The changed-files output leaves out ${plural(listed.leftOut, 'path')}; report-file has them all.`]

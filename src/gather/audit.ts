@@ -1,13 +1,14 @@
 import { acceptedCodeowners, checkBranchRules, checkRejectedOwners, CODEOWNERS_PATHS } from '../checks/owners/index.ts'
 import { worstFirst } from '../core/finding.ts'
-import type { Tree } from '../core/tree.ts'
 import type { Facts } from '../decide/facts.ts'
 import { analyse } from '../engine/analyse.ts'
-import { applyPolicy } from '../engine/policy.ts'
+import { applyPolicy } from '../policy/apply.ts'
+import { readCodeowners } from '../engine/judge.ts'
+import { Reader } from '../surface/reader.ts'
 import { defaultBranch } from '../github/compare.ts'
 import { branchSettings, codeownersErrors } from '../github/settings.ts'
 import type { Session } from './session.ts'
-import { latchJobsIn, textAt } from './workflows.ts'
+import { latchJobsIn } from './workflows.ts'
 
 /** The default branch under every check, with what only the repository's settings can tell. */
 export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{ facts: Facts; headSha: string }> {
@@ -17,7 +18,7 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   const [found, jobs, candidates, errors] = await Promise.all([
     analyse({ head }, { policyPath }),
     latchJobsIn(head),
-    codeownersFiles(head),
+    readCodeowners(new Reader(), head),
     codeownersPath ? codeownersErrors(api, tip) : undefined,
   ])
   const { policy } = found
@@ -37,9 +38,4 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   }
   const part = { isChange: false, gates: false, authors: [], pushers: [], vouches: [], analysis }
   return { facts: { policy, actors: [], parts: [part], flagged: [] }, headSha: tip }
-}
-
-async function codeownersFiles(tree: Tree): Promise<Map<string, string>> {
-  const present = CODEOWNERS_PATHS.filter((path) => tree.entries.has(path))
-  return new Map(await Promise.all(present.map(async (path) => [path, (await textAt(tree, path)) ?? ''] as const)))
 }

@@ -1,7 +1,7 @@
 import { sameAccount } from '../core/account.ts'
 import { isComment, ownerOf, type Post, type Thread } from '../core/thread.ts'
 import { isMaintainer, isStranger, type Actor, type Facts } from '../decide/facts.ts'
-import { readPolicy } from '../engine/policy.ts'
+import { readPolicy } from '../policy/read.ts'
 import type { RunEvent } from '../github/event.ts'
 import { DEFAULT_POLICY } from '../policy/policy.ts'
 import { readSubject, unknownEventRefusal } from '../subject/read-subject.ts'

@@ -1,7 +1,7 @@
 import { isMaintainer, type JudgedPart, type Person } from '../decide/facts.ts'
 import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
-import { readPolicy } from '../engine/policy.ts'
+import { readPolicy } from '../policy/read.ts'
 import { pushesTo, type Push } from '../github/people.ts'
 import type { Part } from '../subject/subject.ts'
 import type { Session } from './session.ts'

@@ -17,7 +17,7 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<Subject> 
   // The base is read afresh: a re-run's payload is stale, and the pull request may have been retargeted since.
   const request = await readPullRequest(api, event.number)
   const sha = event.sha ?? request.head.sha
-  const tip = await tipToLandOn(api, request, event)
+  const tip = await tipToLandOn(api, request, event.stackBase)
   const comparison = await compare(api, tip, sha)
   const pull = { request, sha, push: event.push }
   return {
@@ -27,7 +27,7 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<Subject> 
 }
 
 /** A stacked pull request lands where its stack does. The branch below it is unreviewed, and may not set its rules. */
-async function tipToLandOn(api: Api, { number, base }: PullRequest, event: PullEvent): Promise<string> {
-  const trunk = base.isDefault ? undefined : (event.stackBase ?? (await stackBase(api, number)))
+export async function tipToLandOn(api: Api, { number, base }: PullRequest, knownTrunk?: string): Promise<string> {
+  const trunk = base.isDefault ? undefined : (knownTrunk ?? (await stackBase(api, number)))
   return trunk && trunk !== base.branch ? branchTip(api, trunk) : base.tip
 }

@@ -1,11 +1,12 @@
 import type { Api } from '../github/client.ts'
-import { defaultBranch } from '../github/compare.ts'
+import { branchTip, defaultBranch } from '../github/compare.ts'
 import type { RunEvent } from '../github/event.ts'
 import { openPullsAt } from '../github/find-pulls.ts'
 import { toAccount } from '../github/people.ts'
+import { readPullRequest } from '../github/pull-request.ts'
 import { readThread } from '../github/threads.ts'
 import { payloadOf, pullNumberOf, required } from './payload.ts'
-import { pullSubject } from './pull-subject.ts'
+import { pullSubject, tipToLandOn } from './pull-subject.ts'
 import { pushSubject } from './push-subject.ts'
 import { queueSubject } from './queue-subject.ts'
 import { wholeRepository, type Subject } from './subject.ts'
@@ -36,10 +37,9 @@ const fromRepository: Reader = async (api, event) => {
   return { headSha: head, parts: [wholeRepository(head, tip)] }
 }
 
-const fromQueue: Reader = (api, event) => {
-  const { head_sha, base_ref } = required(event, 'merge_group')
-  return queueSubject(api, head_sha, base_ref.replace(/^refs\/heads\//, ''))
-}
+const queuedBranch = (event: RunEvent) => required(event, 'merge_group').base_ref.replace(/^refs\/heads\//, '')
+
+const fromQueue: Reader = (api, event) => queueSubject(api, required(event, 'merge_group').head_sha, queuedBranch(event))
 
 const fromPush: Reader = async (api, event) => {
   const { sender, before = '0', forced, head_commit } = payloadOf(event)
@@ -100,4 +100,11 @@ export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
   if (!upstream.event.startsWith('pull_request')) return []
   const owner = upstream.head_repository?.full_name.split('/')[0] ?? api.repo.owner
   return openPullsAt(api, { sha: upstream.head_sha, label: `${owner}:${upstream.head_branch}` })
+}
+
+/** The tip of the branch that an event's change would land on, else of the default branch. */
+export async function rulingTip(api: Api, event: RunEvent): Promise<string> {
+  const [number] = await pullsOf(api, event)
+  if (number) return tipToLandOn(api, await readPullRequest(api, number), payloadOf(event).pull_request?.stack?.base.ref)
+  return event.name === 'merge_group' ? branchTip(api, queuedBranch(event)) : (await defaultBranch(api)).tip
 }
