@@ -12,15 +12,20 @@ import { BASE } from './support/judge.js'
 import { cleanEnv, repository, scratch } from './support/scratch.js'
 
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
-const filesIn = (folder, edit) => readdirSync(join(PROJECT, folder)).map((name) => [name, edit(read(`${folder}/${name}`))])
+const filesIn = (folder, edit) =>
+  readdirSync(join(PROJECT, folder)).map((name) => [name, edit(read(`${folder}/${name}`))])
 
 function lint() {
   const pinned = (example) => example.replace(/OWNER(\/\S+)@REF/g, `example$1@${'a'.repeat(40)}`)
   const { folder } = repository({
     '.github/actionlint.yaml': read('.github/actionlint.yaml'),
     '.github/zizmor.yml': read('.github/zizmor.yml'),
-    ...Object.fromEntries(filesIn('.github/workflows', String).map(([name, body]) => [`.github/workflows/${name}`, body])),
-    ...Object.fromEntries(filesIn('examples', pinned).map(([name, body]) => [`.github/workflows/example-${name}`, body])),
+    ...Object.fromEntries(
+      filesIn('.github/workflows', String).map(([name, body]) => [`.github/workflows/${name}`, body]),
+    ),
+    ...Object.fromEntries(
+      filesIn('examples', pinned).map(([name, body]) => [`.github/workflows/example-${name}`, body]),
+    ),
   })
   const options = { cwd: folder, env: cleanEnv(), stdio: 'inherit' }
   execFileSync('actionlint', options)
@@ -59,8 +64,16 @@ runs:
 async function act(hub, pull, guard) {
   const { folder, git } = repository({ '.github/workflows/caller.yml': CALLER, '.github/workflows/guard.yml': guard })
   git('remote', 'add', 'origin', `${hub.url}/${hub.name}.git`)
-  const files = scratch({ 'event.json': JSON.stringify(hub.events.pull(pull).payload), 'checkout/action.yml': CHECKOUT })
-  const env = { GITHUB_API_URL: hub.apiUrl, GITHUB_GRAPHQL_URL: hub.graphqlUrl, GITHUB_SERVER_URL: hub.url, GITHUB_REPOSITORY: hub.name }
+  const files = scratch({
+    'event.json': JSON.stringify(hub.events.pull(pull).payload),
+    'checkout/action.yml': CHECKOUT,
+  })
+  const env = {
+    GITHUB_API_URL: hub.apiUrl,
+    GITHUB_GRAPHQL_URL: hub.graphqlUrl,
+    GITHUB_SERVER_URL: hub.url,
+    GITHUB_REPOSITORY: hub.name,
+  }
   const args = [
     ['pull_request', '--workflows', '.github/workflows/caller.yml', '--platform', 'ubuntu-latest=-self-hosted'],
     ['--eventpath', join(files, 'event.json'), '--actor', pull.author, '--secret', 'GITHUB_TOKEN=test-token'],
@@ -78,7 +91,9 @@ lint()
 const hub = await fakeGitHub(BASE)
 const shipped = read('.github/workflows/guard.yml')
 // act has no job.workflow_repository or job.workflow_sha, so these are filled in as GitHub would.
-const guard = shipped.replaceAll('job.workflow_repository', "'example/agent-latch'").replaceAll('job.workflow_sha', "'own-commit'")
+const guard = shipped
+  .replaceAll('job.workflow_repository', "'example/agent-latch'")
+  .replaceAll('job.workflow_sha', "'own-commit'")
 
 const trusted = hub.openPull({ author: 'maintainer', title: 'A distinctive title' })
 const allowed = await act(hub, trusted, guard)

@@ -25,6 +25,7 @@ for (const { command, title, file, line, message } of run.commands) {
   console.log(styleText(COLOURS[command], command), styleText('bold', title), file ? `${file}:${line}` : '')
   console.log(`${message.replace(/^/gm, '  ')}\n`)
 }
-for (const name of ['verdict', 'agent-allowed', 'changed-files', 'head-sha']) console.log(`${name}=${run.outputs[name]}`)
+for (const name of ['verdict', 'agent-allowed', 'changed-files', 'head-sha'])
+  console.log(`${name}=${run.outputs[name]}`)
 if (process.argv.includes('--summary')) console.log(`\n${run.summary}`)
 process.exitCode = run.verdict === 'fail' ? 0 : 1

@@ -6,6 +6,8 @@ import { Reader } from '../surface/reader.ts'
 export async function latchJobsIn(tree: Tree): Promise<(LatchJob & { path: string })[]> {
   const paths = [...tree.entries.keys()].filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path))
   const reader = new Reader()
-  const jobs = paths.map(async (path) => latchJobs((await reader.textAt(tree, path)) ?? '').map((job) => ({ ...job, path })))
+  const jobs = paths.map(async (path) =>
+    latchJobs((await reader.textAt(tree, path)) ?? '').map((job) => ({ ...job, path })),
+  )
   return (await Promise.all(jobs)).flat()
 }

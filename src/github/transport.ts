@@ -14,13 +14,10 @@ export function patient(send: typeof fetch): typeof fetch {
   return async (url, options) => {
     for (let attempt = 1; ; attempt++) {
       const response = await send(url, { ...options, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
-      const body = await response.text()
+      const body = await response.clone().text()
       const wait = rateLimitWait(response, body)
       if (wait !== undefined) deadline ??= Date.now() + RATE_LIMIT_BUDGET_MS
-      if (wait === undefined || attempt === RATE_LIMIT_ATTEMPTS || !(Date.now() + wait < deadline!)) {
-        const { status, statusText, headers } = response
-        return new Response(body || null, { status, statusText, headers: [...headers] })
-      }
+      if (wait === undefined || attempt === RATE_LIMIT_ATTEMPTS || !(Date.now() + wait < deadline!)) return response
       await sleep(wait)
     }
   }

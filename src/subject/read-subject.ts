@@ -39,7 +39,8 @@ const fromRepository: Reader = async (api, event) => {
 
 const queuedBranch = (event: RunEvent) => required(event, 'merge_group').base_ref.replace(/^refs\/heads\//, '')
 
-const fromQueue: Reader = (api, event) => queueSubject(api, required(event, 'merge_group').head_sha, queuedBranch(event))
+const fromQueue: Reader = (api, event) =>
+  queueSubject(api, required(event, 'merge_group').head_sha, queuedBranch(event))
 
 const fromPush: Reader = async (api, event) => {
   const { sender, before = '0', forced, head_commit } = payloadOf(event)
@@ -105,6 +106,7 @@ export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
 /** The tip of the branch that an event's change would land on, else of the default branch. */
 export async function rulingTip(api: Api, event: RunEvent): Promise<string> {
   const [number] = await pullsOf(api, event)
-  if (number) return tipToLandOn(api, await readPullRequest(api, number), payloadOf(event).pull_request?.stack?.base.ref)
+  if (number)
+    return tipToLandOn(api, await readPullRequest(api, number), payloadOf(event).pull_request?.stack?.base.ref)
   return event.name === 'merge_group' ? branchTip(api, queuedBranch(event)) : (await defaultBranch(api)).tip
 }

@@ -7,15 +7,28 @@ const ajv = new Ajv({ strict: false, inlineRefs: false, code: { optimize: false 
 const validators = new Map()
 const BLANKS = { string: '', integer: 0, number: 0, boolean: false, null: null }
 
+/** Follows a reference, and joins the parts of an `allOf`. */
+function resolved(schema) {
+  if (schema.$ref) return resolved(definitions[schema.$ref.split('/').at(-1)])
+  const parts = schema.allOf?.map(resolved)
+  if (!parts) return schema
+  return {
+    properties: Object.assign({}, ...parts.map(({ properties }) => properties)),
+    required: parts.flatMap(({ required }) => required ?? []),
+  }
+}
+
 /** Fills in every field that the schema requires and the fake has no opinion on. */
-function complete(schema, value) {
-  if (schema.$ref) return complete(definitions[schema.$ref.split('/').at(-1)], value)
+function complete(given, value) {
+  const schema = resolved(given)
   if (value === null) return null
-  if (schema.anyOf)
+  if (schema.anyOf) {
+    const variants = schema.anyOf.map(resolved).filter(({ type }) => value === undefined || type !== 'null')
     return complete(
-      schema.anyOf.find(({ type }) => value === undefined || type !== 'null'),
+      variants.find(({ properties }) => properties?.type?.enum?.includes(value?.type)) ?? variants[0],
       value,
     )
+  }
   if (schema.type === 'array') return (value ?? []).map((item) => complete(schema.items, item))
   if (schema.properties) {
     const keys = new Set([...Object.keys(value ?? {}), ...(schema.required ?? [])])

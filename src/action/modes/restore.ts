@@ -13,5 +13,8 @@ export async function restore(inputs: Inputs): Promise<Outcome> {
   const restored = await restoreAgentFiles({ workspace: workspace(), base: await tree(tip), policyPath })
   for (const { path, action } of restored) log(`${action}: ${path}`)
   const reason = `The agent files are those of commit ${tip}: ${plural(restored.length, 'path')} put back or removed.`
-  return { report: { verdict: 'pass', reason, findings: [], agentFiles: [] }, changedPaths: restored.map(({ path }) => path) }
+  return {
+    report: { verdict: 'pass', reason, findings: [], agentFiles: [] },
+    changedPaths: restored.map(({ path }) => path),
+  }
 }

@@ -26,7 +26,9 @@ export async function watch({ policyPath }: Inputs): Promise<Outcome> {
   // State is out of later steps' reach, but too small for the record, so it holds the record's hash.
   saveState('file', writeResult('watch.json', record))
   saveState('snapshot', digestOf(record))
-  return { report: { verdict: 'pass', reason: 'Recorded the agent files on this runner.', findings: [], agentFiles: [] } }
+  return {
+    report: { verdict: 'pass', reason: 'Recorded the agent files on this runner.', findings: [], agentFiles: [] },
+  }
 }
 
 export async function verify(): Promise<Outcome> {
@@ -39,7 +41,15 @@ async function afterJob(digest: string): Promise<Outcome> {
   const record = read(getState('file'))
   if (record && digestOf(record) === digest) return { report: await compare(record) }
   const reason = 'A step changed or removed the record that watch made. Treat that as drift.'
-  return { report: { verdict: 'fail', reason, findings: [], agentFiles: [], rotate: credentialsInReach(workspace(), process.env) } }
+  return {
+    report: {
+      verdict: 'fail',
+      reason,
+      findings: [],
+      agentFiles: [],
+      rotate: credentialsInReach(workspace(), process.env),
+    },
+  }
 }
 
 function compare(record: string): Promise<Report> {
