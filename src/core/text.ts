@@ -22,5 +22,6 @@ export function locator(text: string): (offset: number) => { line: number; colum
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+  // Formatting by locale loads ICU, which would be a tenth of a small scan's time.
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
