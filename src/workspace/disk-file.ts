@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto'
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, readSync, statSync } from 'node:fs'
-import { sha256 } from '../checks/drift/baseline.ts'
+import { sha256, type Pin } from '../checks/drift/baseline.ts'
 import { messageOf } from '../core/errors.ts'
 import { MAX_FILE_BYTES, type Unreadable } from '../core/tree.ts'
 
-export interface DiskFile {
-  digest: string
-  link: boolean
+export interface DiskFile extends Pin {
   /** For a symlink, its target. Absent for a file too large to judge, which is still hashed. */
   bytes?: Buffer
 }
@@ -20,9 +18,9 @@ export function readDiskFile(file: string, { follow = false } = {}): DiskFile | 
     const link = stats.isSymbolicLink()
     if (!link && !stats.isFile()) return { unreadable: 'it is not a regular file' }
     if (stats.size > MAX_HASHED_BYTES) return { unreadable: 'it is larger than 1 GiB' }
-    if (stats.size > MAX_FILE_BYTES) return { digest: hashInPieces(file), link }
+    if (stats.size > MAX_FILE_BYTES) return { digest: hashInPieces(file) }
     const bytes = link ? readlinkSync(file, 'buffer') : readFileSync(file)
-    return { digest: sha256(bytes), link, bytes }
+    return { digest: sha256(bytes), of: link ? 'symlink' : undefined, bytes }
   } catch (error) {
     return isMissing(error) ? undefined : { unreadable: messageOf(error) }
   }

@@ -2,21 +2,18 @@
 import { createHash } from 'node:crypto'
 import { LatchError } from '../../core/errors.ts'
 
-export const BASELINE_PATH = '.github/agent-latch.sha256'
-/** Made by hand with `sha256sum`. It is checked and never written. */
-export const CODEX_BASELINE_PATH = '.codex/agents-md.sha256'
-export const BASELINE_PATHS = [BASELINE_PATH, CODEX_BASELINE_PATH]
+export { BASELINE_PATH, BASELINE_PATHS, covers } from './paths.ts'
 
 export interface Pin {
   digest: string
-  /** The digest is of where a symlink points, not of what it points at. */
-  link?: boolean
+  /** What was hashed, if not the content: where a symlink points, or the settings in a file that also holds state. */
+  of?: 'symlink' | 'settings'
 }
 
 export type Baseline = Map<string, Pin>
 
-// sha256sum has no way to pin a symlink, and skips a line that starts with `#`.
-const LINK_MARK = '#symlink '
+// sha256sum can check only content, and skips a line that starts with `#`.
+const MARKS = ['symlink', 'settings'] as const
 const PLAIN_LINE = /^(?<digest>[\da-f]{64})[ \t][ *]?(?<name>.+)$/is
 const TAGGED_LINE = /^SHA256 ?\((?<name>.+)\) ?= (?<digest>[\da-f]{64})$/is
 const BOM = '\xEF\xBB\xBF'
@@ -28,8 +25,8 @@ const UNESCAPES: Record<string, string> = { '\\\\': '\\', '\\n': '\n', '\\r': '\
 export function parseBaseline(text: string, path: string): Baseline {
   const baseline: Baseline = new Map()
   for (const [index, written] of text.split('\n').entries()) {
-    const link = written.startsWith(LINK_MARK)
-    const line = written.slice(link ? LINK_MARK.length : 0).trimStart()
+    const of = MARKS.find((mark) => written.startsWith(`#${mark} `))
+    const line = written.slice(of ? of.length + 1 : 0).trimStart()
     if (line === '' || line.startsWith('#')) continue
 
     // Spaces around a name are a slip of the editor, except on an escaped line, which is exact.
@@ -40,16 +37,16 @@ export function parseBaseline(text: string, path: string): Baseline {
       throw new LatchError(`${path}, line ${index + 1}: expected a SHA-256 hash, two spaces and a path.`)
     }
     const exact = escaped ? name.replace(/\\[\\nr]/g, (escape) => UNESCAPES[escape]!) : name.trimStart()
-    baseline.set(exact.replace(/^\.\//, ''), { digest: digest.toLowerCase(), link })
+    baseline.set(exact.replace(/^\.\//, ''), { digest: digest.toLowerCase(), of })
   }
   return baseline
 }
 
 export function formatBaseline(baseline: Baseline): string {
   const lines = [...baseline.keys()].sort().map((path) => {
-    const { digest, link } = baseline.get(path)!
+    const { digest, of } = baseline.get(path)!
     const name = path.replace(/[\\\n\r]/g, (character) => ESCAPES[character]!)
-    return `${link ? LINK_MARK : ''}${name === path.trim() ? '' : '\\'}${digest}  ${name}\n`
+    return `${of ? `#${of} ` : ''}${name === path.trim() ? '' : '\\'}${digest}  ${name}\n`
   })
   return lines.join('')
 }
@@ -66,10 +63,4 @@ export function hasDigest(bytes: Buffer, digest: string): boolean {
   const unix = bytes.toString('latin1').replace(LEADING_BOM, '').replaceAll('\r\n', '\n')
   const forms = [unix, unix.replaceAll('\n', '\r\n')].flatMap((form) => [form, BOM + form])
   return forms.some((form) => sha256(Buffer.from(form, 'latin1')) === digest)
-}
-
-/** Whether a baseline claims to list every file like this one, so that its absence means that it is new. */
-export function covers(baselinePath: string, path: string): boolean {
-  if (BASELINE_PATHS.includes(path)) return false
-  return baselinePath !== CODEX_BASELINE_PATH || /(?:^|\/)agents(?:\.override)?\.md$/i.test(path)
 }

@@ -1,5 +1,5 @@
-import { createFinding, type Finding } from '../../core/finding.ts'
-import { CODEX_BASELINE_PATH } from './baseline.ts'
+import { createFinding, type Finding, type FindingDetails } from '../../core/finding.ts'
+import { CODEX_BASELINE_PATH } from './paths.ts'
 import { driftRules } from './rules.ts'
 
 export interface Drift {
@@ -15,9 +15,9 @@ const WHAT_HAPPENED = {
 }
 
 /** `since` ends the sentence "This agent file changed ...". */
-export function driftFinding({ path, how }: Drift, since: string, details: Partial<Finding> = {}): Finding {
+export function driftFinding({ path, how }: Drift, since: string, details: Partial<FindingDetails> = {}): Finding {
   const message = `This agent file ${WHAT_HAPPENED[how]} ${since}.`
-  return createFinding(driftRules[how], { path, message, identity: how, ...details })
+  return createFinding(driftRules[how], { path, message, ...details })
 }
 
 export function refreshCommand(baselinePath: string): string {

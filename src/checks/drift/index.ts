@@ -3,7 +3,8 @@ import { LatchError } from '../../core/errors.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { toText } from '../../core/text.ts'
 import type { Entry, Tree } from '../../core/tree.ts'
-import { BASELINE_PATHS, covers, hasDigest, parseBaseline, type Baseline, type Pin } from './baseline.ts'
+import { hasDigest, parseBaseline, type Baseline, type Pin } from './baseline.ts'
+import { BASELINE_PATHS, covers } from './paths.ts'
 import { driftFinding, refreshCommand, type Drift } from './findings.ts'
 import { driftRules } from './rules.ts'
 
@@ -78,7 +79,7 @@ async function compare(tree: Tree, path: string, baseline: Baseline): Promise<Dr
 /** `sha256sum` hashes what a symlink points at. */
 async function pinnedEntry(tree: Tree, start: Entry, pin: Pin): Promise<Entry | undefined> {
   let entry: Entry | undefined = start
-  for (let hops = 0; !pin.link && entry?.kind === 'symlink'; hops++) {
+  for (let hops = 0; pin.of !== 'symlink' && entry?.kind === 'symlink'; hops++) {
     const target = await tree.read(entry)
     if (hops === MAX_LINK_HOPS || 'unreadable' in target || posix.isAbsolute(toText(target))) return undefined
     entry = tree.entries.get(posix.join(posix.dirname(entry.path), toText(target)))

@@ -1,3 +1,99 @@
-export function run(): number {
-  throw new Error('exec is not built yet')
+import { constants } from 'node:os'
+import { LatchError, messageOf } from '../../core/errors.ts'
+import { analyse } from '../../engine/analyse.ts'
+import { DEFAULT_POLICY } from '../../policy/policy.ts'
+import { inert } from '../../report/pretty.ts'
+import type { Report } from '../../report/report.ts'
+import { baselineReport, globalDrift, unpinned, workspaceDrift } from '../../workspace/check-baseline.ts'
+import { compareSnapshot } from '../../workspace/compare.ts'
+import { runChild, type Ending } from '../../workspace/exec/child.ts'
+import { guardedEnvironment } from '../../workspace/exec/environment.ts'
+import { launchFolder } from '../../workspace/exec/launch-folder.ts'
+import { workspaceFiles } from '../../workspace/inventory.ts'
+import { filesInReach, snapshotOf, type Snapshot } from '../../workspace/snapshot.ts'
+import { parseCommand, REPORT_HELP, REPORT_OPTIONS, reportOptions, type ReportOptions } from '../options.ts'
+import { printReport, verdictOn } from '../output.ts'
+import { clearProgress, showProgress } from '../progress.ts'
+import { openWorkspace } from '../workspace.ts'
+
+export const help = `Usage: agent-latch exec [OPTIONS] -- COMMAND...
+
+Runs an install or an agent. First it checks the folder, the baselines and the agent files, and it withholds
+environment variables that look secret. Afterwards it reports the agent files that changed, on standard error.
+
+  --keep NAMES      pass these variables although they look secret; repeat it, or separate names with commas
+  --trusted-root DIR  start only in or under this folder; also read from ~/.config/agent-latch/trusted-roots
+${REPORT_HELP}
+When it finds nothing, the exit status is the command's own.`
+
+const OPTIONS = {
+  ...REPORT_OPTIONS,
+  keep: { type: 'string', multiple: true },
+  'trusted-root': { type: 'string', multiple: true },
+} as const
+
+export async function run(args: string[]): Promise<number> {
+  const divider = args.indexOf('--')
+  const [program, ...rest] = divider === -1 ? [] : args.slice(divider + 1)
+  const usage = new LatchError('Put the command after two dashes, as in `agent-latch exec -- npm install`.')
+  if (!program) throw usage
+  const { values, positionals } = parseCommand(args.slice(0, divider), OPTIONS)
+  if (positionals.length > 0) throw usage
+  const options = reportOptions(values)
+  const print = (report: Report) => printReport(report, options.format, process.stderr)
+
+  const root = launchFolder(process.cwd(), process.env, values['trusted-root'] ?? [])
+  const checked = await checkBeforeStart(root, options)
+  if ('verdict' in checked) return print({ ...checked, reason: `${checked.reason} ${program} was not started.` })
+
+  const keep = (values.keep ?? []).flatMap((names) => names.split(/[\s,]+/))
+  const { passed, withheld } = guardedEnvironment(process.env, program, keep)
+  clearProgress()
+  if (withheld.length > 0 && options.format === 'pretty')
+    say(`withheld ${withheld.join(', ')}; --keep NAME passes one.`)
+
+  const ending = await runChild(program, rest, passed).catch((error: NodeJS.ErrnoException): Ending => {
+    const missing = error.code === 'ENOENT'
+    say(`Cannot start ${program}: ${missing ? 'there is no such command' : messageOf(error)}.`)
+    return { code: missing ? 127 : 126 }
+  })
+  const report = await compareSnapshot(checked, root, process.env, `while ${program} ran`)
+  if (report.findings.length > 0 || options.format !== 'pretty') await print(report)
+  return report.verdict === 'pass' ? endLike(ending) : 1
+}
+
+/** The state to compare with afterwards, or why the command may not start. */
+async function checkBeforeStart(root: string, options: ReportOptions): Promise<Snapshot | Report> {
+  const { env } = process
+  const { tree, scope, policyFor } = await openWorkspace(root, options)
+  const found = await workspaceFiles(root, tree, scope)
+
+  const inHome = baselineReport(globalDrift(env) ?? [], root, {
+    ...DEFAULT_POLICY,
+    failOn: options.failOn ?? DEFAULT_POLICY.failOn,
+  })
+  if (inHome.verdict !== 'pass') return inHome
+  const unreadable = found.filter(({ content }) => 'unreadable' in content)
+  const drifted = (await workspaceDrift(root, found, env)) ?? unreadable.map(unpinned)
+  const inProject = baselineReport(drifted, root, policyFor(drifted))
+  if (inProject.verdict !== 'pass') return inProject
+
+  const scanned = await analyse({ head: tree }, { ...scope, onProgress: showProgress })
+  // Drift is judged above, where untracked files are known. A missing code owner endangers no command.
+  const findings = scanned.findings.filter(({ rule }) => !/^(?:drift|owners)\//.test(rule))
+  const verdict = verdictOn(findings, scope.policy.failOn)
+  if (verdict.verdict !== 'pass') return { ...verdict, findings, agentFiles: [] }
+  return snapshotOf(filesInReach(root, found, [env]), root, scope, env)
+}
+
+/** A shell that waits for us learns of a signal only if we die of it too. */
+function endLike(ending: Ending): number {
+  if ('code' in ending) return ending.code
+  // Node would start its debugger on SIGUSR1.
+  if (ending.signal !== 'SIGUSR1') process.kill(process.pid, ending.signal)
+  return 128 + constants.signals[ending.signal]
+}
+
+function say(text: string): void {
+  process.stderr.write(`agent-latch: ${inert(text)}\n`)
 }

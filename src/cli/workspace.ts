@@ -1,0 +1,31 @@
+import { resolve } from 'node:path'
+import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../policy/policy.ts'
+import { readPolicy } from '../policy/read.ts'
+import { folderTree } from '../sources/folder.ts'
+import { driftThreshold, type Drifted } from '../workspace/drift-report.ts'
+import type { Scope } from '../workspace/inventory.ts'
+import { isWithin, landingPlace, relativePath } from '../workspace/paths.ts'
+import { readPolicyFile, type ReportOptions } from './options.ts'
+import { showProgress } from './progress.ts'
+
+/** Lists a project's folder and reads the policy that holds there, with `--config` and `--fail-on` applied. */
+export async function openWorkspace(root: string, options: Omit<ReportOptions, 'format'> = {}) {
+  let listed = 0
+  const enter = () => {
+    showProgress('Listing folders', ++listed)
+    return true
+  }
+  const tree = folderTree(root, { enter })
+  const { config, failOn } = options
+  const policy = await (config === undefined ? readPolicy(tree) : readPolicyFile(config))
+  const configFile = config === undefined ? undefined : landingPlace(resolve(config))
+  const policyPath = configFile && isWithin(root, configFile) ? relativePath(root, configFile) : undefined
+  const scope: Scope = { policy: { ...policy, failOn: failOn ?? driftThreshold(policy) }, policyPath }
+
+  /** A policy file that has itself drifted must not excuse the drift. */
+  const policyFor = (drifted: Drifted[]): Policy =>
+    drifted.some(({ path }) => path === (policyPath ?? DEFAULT_POLICY_PATH))
+      ? { ...DEFAULT_POLICY, failOn: failOn ?? DEFAULT_POLICY.failOn }
+      : scope.policy
+  return { tree, scope, policyFor }
+}

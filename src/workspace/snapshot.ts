@@ -1,0 +1,80 @@
+import { isUtf8 } from 'node:buffer'
+import { realpathSync } from 'node:fs'
+import { sha256 } from '../checks/drift/baseline.ts'
+import { toText } from '../core/text.ts'
+import { readPolicy } from '../policy/read.ts'
+import { folderTree } from '../sources/folder.ts'
+import { scriptsOnly } from '../surface/manifests.ts'
+import type { Loaded } from '../surface/surface.ts'
+import { credentialsInReach } from './credentials.ts'
+import { readDiskFile } from './disk-file.ts'
+import { driftThreshold } from './drift-report.ts'
+import { homeFiles, homeVariables, inheritedFiles } from './home.ts'
+import { countsForScripts, workspaceFiles, type Found, type Scope } from './inventory.ts'
+import { isWithin, landingPlace } from './paths.ts'
+import { shownText } from './shown-text.ts'
+
+export interface Recorded {
+  path: string
+  loaded: Loaded
+  /** Absent when it could not be read. */
+  digest?: string
+  /** With secrets masked. Absent for a large or binary file. */
+  text?: string
+}
+
+/** The agent files within a job's reach at one moment. It is plain JSON, and holds no secret value. */
+export interface Snapshot extends Scope {
+  files: Recorded[]
+  /** The variables that said where the home folders are. */
+  homes: NodeJS.ProcessEnv
+  credentials: string[]
+}
+
+export async function takeSnapshot(workspace: string, env: NodeJS.ProcessEnv, policyPath?: string): Promise<Snapshot> {
+  const root = realpathSync.native(workspace)
+  const tree = folderTree(root)
+  const policy = await readPolicy(tree, policyPath)
+  const scope = { policy: { ...policy, failOn: driftThreshold(policy) }, policyPath }
+  return snapshotOf(filesInReach(root, await workspaceFiles(root, tree, scope), [env]), root, scope, env)
+}
+
+export function snapshotOf(found: Found[], root: string, scope: Scope, env: NodeJS.ProcessEnv): Snapshot {
+  const show = shownText(env)
+  const files = found.map(({ path, loaded, content }) =>
+    'unreadable' in content
+      ? { path, loaded }
+      : { path, loaded, digest: content.digest, text: show(content.bytes, loaded.loadedAt) },
+  )
+  return { ...scope, files, homes: homeVariables(env), credentials: credentialsInReach(root, env) }
+}
+
+/** The agent files of the workspace, of the folders above it, and of the home folders that each environment names. */
+export function filesInReach(
+  root: string,
+  inWorkspace: Found[],
+  envs: [NodeJS.ProcessEnv, ...NodeJS.ProcessEnv[]],
+): Found[] {
+  const inside = inWorkspace.map((found) => asLoaded(found, root))
+  const outside = [...envs.flatMap((env) => homeFiles(env, envs[0])), ...inheritedFiles(root, envs[0])]
+  return [...new Map([...outside, ...inside].map((found) => [found.file, found])).values()]
+}
+
+/** Makes the digest cover what an agent takes from the file: no more, and no less. */
+function asLoaded(found: Found, root: string): Found {
+  const { file, loaded, content } = found
+  if ('unreadable' in content || !content.bytes) return found
+  if (content.of === 'symlink') {
+    const target = readDiskFile(file, { follow: true })
+    const beyond = target && 'digest' in target && !isWithin(root, landingPlace(file)) ? target.digest : ''
+    return { ...found, content: { ...content, digest: sha256(`symlink ${content.digest} ${beyond}`) } }
+  }
+  // Line ends mean nothing in prose. In a script or a config they can switch a hook off.
+  if (loaded.kind === 'instructions' && isUtf8(content.bytes)) {
+    return { ...found, content: { ...content, digest: sha256(toText(content.bytes)) } }
+  }
+  if (!countsForScripts(loaded)) return found
+  const scripts = scriptsOnly(toText(content.bytes), loaded.scripts!)
+  const digest = sha256(scripts.split('\n').filter(Boolean).sort().join('\n'))
+  return { ...found, content: { digest, bytes: Buffer.from(scripts) } }
+}

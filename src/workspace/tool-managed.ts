@@ -1,0 +1,16 @@
+import { isInDependency } from '../surface/paths.ts'
+
+const BY_PRODUCT = /(?:^|\/)(?:__pycache__\/[^/]+\.pyc|\.DS_Store)$/
+// Only outside the workspace, where paths start with `~`, `/` or a drive.
+const OUTSIDE = /^(?:~?\/|[a-z]:)/i
+const KEPT_BY_AGENT =
+  /\/(?:projects\/[^/]+\/memory|skills\/\.system|plugins\/(?:cache|data|marketplaces))\/|\/plugins\/(?:known_marketplaces|blocklist|[\w-]+-cache)\.json$/
+
+/** Whether a package manager, an interpreter or an agent rewrites this file in the ordinary course of its work. */
+export function isToolManaged(path: string): boolean {
+  return (
+    isInDependency(path) ||
+    BY_PRODUCT.test(path) ||
+    (OUTSIDE.test(path) && KEPT_BY_AGENT.test(path.replaceAll('\\', '/')))
+  )
+}
