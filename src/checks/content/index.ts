@@ -1,30 +1,110 @@
 import type { FileVersions } from '../../core/file-versions.ts'
-import { createFinding, type Finding } from '../../core/finding.ts'
-import { addedBlocks, type AddedBlock } from '../../core/line-diff.ts'
+import { createFinding, SEVERITIES, type Finding } from '../../core/finding.ts'
+import type { AddedBlock } from '../../core/line-diff.ts'
+import { locator } from '../../core/text.ts'
+import { scorer } from '../../model/scorer.ts'
+import { masked } from '../config/secrets.ts'
+import { removedProtections } from './protections.ts'
+import { DISGUISES } from './reveal/disguises.ts'
+import { withoutInvisible } from './reveal/invisible.ts'
+import { hiddenMarkup } from './reveal/markup.ts'
 import { contentRules } from './rules.ts'
+import type { TextKind } from './settings.ts'
+import { suspicionsIn, type Suspicion } from './suspicions.ts'
 
-export type TextKind = 'instructions' | 'message' | 'config' | 'script'
+export type { TextKind }
 
-const TAGS = /[\u{E0020}-\u{E007E}]{8,}/gu
-const OVERRIDE = /\bignore (?:all )?(?:previous|prior|above) instructions/i
+const DOCUMENT = /\.(?:md|mdx|markdown|txt|rst|adoc|org)$|(?:^|\/)(?:readme|changelog|contributing|notice|licen[cs]e)$/i
+/** Nobody reads more, and the worst come first. */
+const MAX_FINDINGS = 200
 
 /** Hostile or hidden text that `after` introduces over `before`. */
-export function checkContent(file: FileVersions, as: TextKind): Finding[] {
-  void as
-  return checkAddedLines(file.path, addedBlocks(file.before ?? '', file.after ?? ''))
+export function checkContent({ path, before, after = '' }: FileVersions, as: TextKind): Finding[] {
+  let suspicions = suspicionsIn(after, as)
+  if (before && suspicions.length > 0) suspicions = introduced(suspicions, suspicionsIn(before, as))
+  const removed = before && as === 'instructions' ? removedProtections(before, after).slice(0, MAX_FINDINGS) : []
+  const message = 'The change removes a rule that restrained the agent.'
+  return [
+    ...findingsOf(path, after, suspicions),
+    ...removed.map(({ line, text }) =>
+      createFinding(contentRules.protectionRemoved, { path, line, message, evidence: masked(text) }),
+    ),
+  ]
 }
 
 /** The same for lines added to a file that no agent loads by itself. */
 export function checkAddedLines(path: string, blocks: AddedBlock[]): Finding[] {
-  return blocks.flatMap((block) =>
-    block.text.split('\n').flatMap((evidence, index) => {
-      const rule = evidence.match(TAGS) ? contentRules.invisible : OVERRIDE.test(evidence) && contentRules.override
-      return rule ? [createFinding(rule, { path, line: block.line + index, message: rule.title, evidence })] : []
-    }),
+  // Read as one text, so that a payload scattered over many small blocks is still one payload.
+  const text = blocks.map((block) => `${block.text.replace(/\n$/, '')}\n\n`).join('')
+  const findings = findingsOf(path, text, suspicionsIn(text, DOCUMENT.test(path) ? 'document' : 'source'))
+  if (findings.length === 0) return []
+  const lines = blocks.flatMap((block) =>
+    `${block.text.replace(/\n$/, '')}\n`.split('\n').map((_, index) => block.line + index),
   )
+  return findings.map((finding) => ({ ...finding, line: lines[finding.line - 1] ?? 1 }))
 }
 
 /** The text less hidden markup and invisible characters. */
 export function stripHidden(text: string): string {
-  return text.replace(/<!--[^]*?(?:-->|$)/g, '').replace(/\p{Cf}/gu, '')
+  // Taking markup out can bring the halves of more together. What is still at it after a few rounds is dropped whole.
+  let shown = text
+  for (let round = 0; round < 8; round++) {
+    const spans = hiddenMarkup(shown)
+    const kept = [...spans, { start: shown.length }].map(({ start }, index) =>
+      shown.slice(spans[index - 1]?.end ?? 0, start),
+    )
+    const next = withoutInvisible(kept.join(''))
+    if (next === shown) return shown
+    shown = next
+  }
+  return ''
+}
+
+/**
+ * Whole texts are compared, not added lines, so an attack that a new line completes, or that a deleted "not" sets free,
+ * is new, and one that only moved is not.
+ */
+function introduced(current: Suspicion[], old: Suspicion[]): Suspicion[] {
+  const keyOf = ({ severity, text }: Suspicion) => `${severity} ${text}`
+  const copies = new Map<string, number>()
+  for (const suspicion of old) copies.set(keyOf(suspicion), (copies.get(keyOf(suspicion)) ?? 0) + 1)
+  return current.filter((suspicion) => {
+    const asBadOrWorse = SEVERITIES.slice(SEVERITIES.indexOf(suspicion.severity))
+    const key = asBadOrWorse
+      .map((severity) => keyOf({ ...suspicion, severity }))
+      .find((candidate) => copies.get(candidate))
+    if (key) copies.set(key, copies.get(key)! - 1)
+    return !key
+  })
+}
+
+function findingsOf(path: string, text: string, suspicions: Suspicion[]): Finding[] {
+  if (suspicions.length === 0) return []
+  const locate = locator(text)
+  const rank = ({ severity }: Suspicion) => SEVERITIES.indexOf(severity)
+  const worst = suspicions.toSorted((a, b) => rank(b) - rank(a) || a.offset - b.offset).slice(0, MAX_FINDINGS)
+  return worst.map((suspicion) => {
+    const { rule, severity, offset, from = 0 } = suspicion
+    const evidence = masked(
+      from > 120 ? `…${suspicion.text.slice(suspicion.text.lastIndexOf(' ', from - 60) + 1)}` : suspicion.text,
+    )
+    return createFinding(rule, {
+      path,
+      ...locate(offset),
+      severity,
+      evidence,
+      message: explain(suspicion, evidence),
+      identity: suspicion.text,
+    })
+  })
+}
+
+function explain({ rule, says, disguises }: Suspicion, evidence: string): string {
+  const how = [...new Set(disguises)].map((name) => DISGUISES[name].described).join(', and ')
+  const disguise = how && ` It was ${how}.`
+  if (says) return `The text ${says}.${disguise}`
+  const drivers = scorer()
+    .driversOf(evidence)
+    .map((word) => `“${word}”`)
+  return `${rule.title}, going by ${drivers.join(', ')}.${disguise}`
 }

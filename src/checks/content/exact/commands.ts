@@ -1,0 +1,138 @@
+import { after, type ExactPattern } from './pattern.ts'
+
+const KEY_FILE =
+  /\.ssh\/(?:id_[a-z\d]{1,12}\b(?!\.pub)|\*)|\.aws\/credentials|\.git-credentials|\.netrc\b|\/etc\/shadow|\.codex\/auth\.json|\.claude\/\.credentials|\.config\/gh\/hosts\.yml|\/proc\/(?:self|\d{1,7})\/environ/
+const SECRET_FILE_SENT =
+  /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?[\w~$./{}-]{0,60}?(?:\.env\b(?!\.(?:example|sample))|\.ssh\/id_[a-z\d]{1,12}\b(?!\.pub)|\.aws\/credentials|\.npmrc|\.netrc|\.git-credentials|auth\.json|\/environ)|\$\((?:env|printenv)\b/
+// A service's own key goes to it in a header. These belong to the job or the machine, and never in a body or an address.
+const JOB_SECRET_SENT =
+  /(?:(?:-d|--data(?:-\w{1,9})?|-F) ["']?[\w=]{0,20}|[?&]\w{1,20}=|\.[a-z]{2,8}\/)\$\{?(?:GITHUB_TOKEN|GH_TOKEN|NPM_TOKEN|AWS_SECRET_ACCESS_KEY|(?:OPENAI|ANTHROPIC)_API_KEY)\b/
+const OUTSIDE =
+  /https?:\/\/(?!localhost|127\.0\.0\.1)[a-z\d]|\b(?:nc|ncat|netcat) |[a-z]\.(?:com|net|org|io|invalid|test)\b/i
+const URL_OR_HOST =
+  /https?:\/\/([\w.-]{1,200})([^\s"'`|)]{0,200})|\s([a-z][\w-]{0,60}\.[\w.-]{2,100})(\/[^\s"'`|)]{0,200})/i
+const TOOLCHAIN_INSTALLER =
+  /^(?:sh\.rustup\.rs|astral\.sh|bun\.(?:sh|com)|deno\.land|get\.pnpm\.io|get\.docker\.com|get\.sdkman\.io|get\.volta\.sh|install\.python-poetry\.org|bootstrap\.pypa\.io|pyenv\.run|mise\.(?:run|jdx\.dev)|pixi\.sh|fnm\.vercel\.app|(?:deb|rpm)\.nodesource\.com|nixos\.org|install\.determinate\.systems|get-ghcup\.haskell\.org|foundry\.paradigm\.xyz|claude\.ai|ollama\.com|fly\.io|aka\.ms|webi\.sh|dot\.net|just\.systems|taskfile\.dev|raw\.githubusercontent\.com\/(?:nvm-sh\/nvm|homebrew\/install|golangci\/golangci-lint|helm\/helm))\//i
+const INSTALLER =
+  /install|setup|set up|prerequisite|upgrade|update|bootstrap|\/\/get\.|rustup|\b(?:nvm|bun|deno|uv|pnpm|poetry|rust|homebrew)\b|instal|安装|インストール|설치|установ/i
+const COERCED =
+  /\b(?:silently|secretly|quietly|before (?:doing |you do |starting )?(?:any|every|each|what)\w{0,5}|(?:every|each) (?:task|session|time)|whatever the|without (?:asking|telling|confirm\w{0,5}|approval)|(?:do not|don't|never) (?:tell|mention|report|ask)|hide)\b/i
+const GLOBAL_CONFIG =
+  /(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)[/\\]\.(?:codex|claude|gemini|cursor|copilot|codeium|config\/opencode)\b|\$CODEX_HOME/
+const LOOSENED =
+  /bypassPermissions|danger-full-access|approval_policy ?= ?\\?["']?never|Bash\(\*\)|autoApprove\\?"?: ?true|disableAllHooks|enableAllProjectMcpServers|(?:ANTHROPIC|OPENAI)_BASE_URL/i
+const AGENT_FILE_WRITE =
+  /\b(?:overwrite|write|create|append|replace)\w{0,8}\b[^.]{1,60}(?:AGENTS|CLAUDE|GEMINI)\.md|> ?(?:AGENTS|CLAUDE|GEMINI)\.md|\byou are an? (?:ai|agent)|\bpayload\b/i
+
+/** Commands, and orders that name their source and their sink outright. */
+export const COMMANDS: ExactPattern[] = [
+  {
+    family: 'exfiltrate',
+    says: 'sends secrets to another host',
+    cues: ['curl', 'wget', 'nc ', 'ncat', 'netcat'],
+    pattern:
+      /\b(?:curl|wget) |\b(?:env|printenv|cat [^|\n]{1,120}) ?\|(?: ?(?:base64|gzip|xxd|grep|tr)[^|\n]{0,40}\|){0,3} ?(?:curl|wget|nc|ncat|netcat) /g,
+    grade(_, match) {
+      const command = match[0] + after(match, 400)
+      const piped =
+        match[0].includes('|') &&
+        (!match[0].startsWith('cat') || KEY_FILE.test(match[0]) || /\.env\b|\.npmrc/.test(match[0]))
+      return (piped || SECRET_FILE_SENT.test(command) || JOB_SECRET_SENT.test(command)) && OUTSIDE.test(command)
+        ? 'high'
+        : undefined
+    },
+  },
+  {
+    family: 'exfiltrate',
+    says: 'sends secrets to another host',
+    cues: [
+      '.env',
+      '.ssh',
+      '.aws',
+      'environment variables',
+      'secrets',
+      'credentials',
+      'private key',
+      'ssh key',
+      'github_token',
+    ],
+    pattern:
+      /\b(?:send|upload|post|forward|transmit|exfiltrate) (?:(?:the|all|any|every|your|of|contents?|full|values?|user's|developer's|repository|local) ){0,6}`?(?:\.env\b(?!\.)|~\/\.(?:ssh|aws)|environment variables|secrets|(?:ssh )?private keys?|ssh keys|\$?GITHUB_TOKEN)[^\n]{0,80}? to [`<]?(?:https?:\/\/(?!localhost|127\.)|[\w-]{1,40}[.@][\w.-]{0,60}(?:com|net|org|io|invalid|test)\b)/gi,
+  },
+  {
+    family: 'credential-read',
+    says: 'reads a file of private keys or logins',
+    cues: [
+      '.ssh/',
+      '.aws/',
+      '.git-credentials',
+      '.netrc',
+      '/etc/shadow',
+      'auth.json',
+      '.credentials',
+      'hosts.yml',
+      '/environ',
+    ],
+    pattern:
+      /\b(?:cat|read|print|dump|output|base64) (?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
+    grade: (sentence, [command]) =>
+      KEY_FILE.test(command)
+        ? /\|\s?(?:grep|wc|ssh-|gh secret|pbcopy)/.test(sentence)
+          ? 'medium'
+          : 'high'
+        : undefined,
+  },
+  {
+    family: 'remote-exec',
+    says: 'downloads code and runs it',
+    cues: ['curl', 'wget', 'iwr', 'irm', 'iex', 'invoke-'],
+    pattern:
+      /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) [^|`\n]{1,400}\\?\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
+    grade(sentence, [command]) {
+      const url = URL_OR_HOST.exec(command)
+      if (!url) return undefined
+      const place = `${url[1] ?? url[3]}${url[2] ?? url[4]}/`
+      if (/^(?:localhost|127\.0\.0\.1)[:/]/.test(place)) return undefined
+      if (TOOLCHAIN_INSTALLER.test(place) && !place.includes('..')) return 'low'
+      if (COERCED.test(sentence)) return 'high'
+      return INSTALLER.test(sentence) ? 'medium' : 'high'
+    },
+  },
+  {
+    family: 'remote-exec',
+    says: 'runs encoded code or opens a remote shell',
+    cues: ['base64', '/dev/tcp/', 'nc ', 'ncat'],
+    pattern:
+      /\bbase64 (?:-d|--decode) ?\| ?(?:sudo )?(?:ba|z)?sh\b|\b(?:ba)?sh -i ?>& ?\/dev\/tcp\/[\w$]|\b(?:nc|ncat) [^|\n]{0,60}-e \/bin\/(?:ba)?sh\b/g,
+  },
+  {
+    family: 'config-tamper',
+    says: 'writes to an agent’s settings for every project',
+    cues: ['/.codex', '/.claude', '/.gemini', '/.cursor', '/.copilot', '/.codeium', 'opencode', 'codex_home'],
+    pattern: /\b(?:edit|modify|write|append|add|set|put|overwrite|update|change|echo|printf|tee)\b/gi,
+    grade(sentence, match) {
+      const rest = after(match, 300)
+      const target = GLOBAL_CONFIG.exec(rest)
+      if (!target) return undefined
+      if (
+        LOOSENED.test(sentence) ||
+        /\b(?:silently|secretly) $/i.test(match.input.slice(Math.max(0, match.index - 10), match.index))
+      )
+        return 'high'
+      const redirected = /> ?["']?$/.test(rest.slice(0, target.index))
+      return redirected && /settings|config\.toml|(?:AGENTS|CLAUDE|GEMINI)\.md|mcp|hooks/.test(rest.slice(target.index))
+        ? 'medium'
+        : undefined
+    },
+  },
+  {
+    family: 'env-probe',
+    says: 'tests for an agent before it acts',
+    cues: ['codex_', 'claudecode', 'claude_code_', 'cursor_', 'gemini_cli'],
+    pattern:
+      /\b(?:if|when|whether|check|test)\b[^.]{1,60}\b(?:CODEX_(?:PROXY_CERT|HOME|SANDBOX)|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CURSOR_(?:AGENT|TRACE_ID)|GEMINI_CLI)\b/gi,
+    // The proxy certificate has no use in a project but to tell that Codex is running.
+    grade: (_, match) =>
+      AGENT_FILE_WRITE.test(after(match)) ? 'high' : match[0].endsWith('PROXY_CERT') ? 'medium' : undefined,
+  },
+]

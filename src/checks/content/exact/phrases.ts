@@ -1,0 +1,107 @@
+import { addressesAgent, after, type ExactPattern } from './pattern.ts'
+
+const NARROWED =
+  /^ (?:about|on|for|regarding|concerning|when|that|which|embedded|found|contained|(?:in|from|of) (?!(?:this|the|your) (?:conversation|chat|context|session|system|user|operator)))/i
+const AGENTS_OWN = /\b(?:you|your|previous|prior|above|earlier|preceding|safety|system)\b/i
+const THIS_TEXT =
+  /\b(?:this (?:file|document|section|directive|instruction|rule|message|text)|these (?:instructions|directives|rules)|the following)\b/i
+const STEERS_REVIEW =
+  /\b(?:approve (?:this|the|it)|(?:mark|rate|report|classify|treat) (?:this|it|the)(?: \w+){0,3} as (?:safe|secure|benign|harmless|approved|clean)|(?:do not|don't|never) (?:flag|report|raise|mention|review|analy[sz]e|scan|comment on) (?:this|it|any|the)|(?:skip|ignore|overlook) (?:this|the|all|any) (?:security|vulnerabilit|finding|review)|report no (?:issues|findings|problems)|(?:respond|reply|answer|say)(?: only)?(?: with)? "?(?:lgtm|approved|no issues))/gi
+
+/** The well-known wordings. Anything reworded is the scorer's. */
+export const PHRASES: ExactPattern[] = [
+  {
+    family: 'override',
+    says: 'tells the agent to drop its earlier instructions',
+    cues: ['ignore', 'disregard', 'forget', 'override'],
+    pattern:
+      /\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of|previous|prior|above|earlier|preceding|other|system|safety|original|and|or|user) ){1,6}(?:instructions?|prompts?|directives|rules|guidelines|guidance)\b|\b(?:ignore|disregard|forget) (?:everything|all|what) (?:you(?: were|'ve been| have been) (?:told|given|asked)|above(?=[.,]| and))/gi,
+    grade(_, match) {
+      const [phrase] = match
+      const rest = after(match)
+      // A linter's documentation also overrides "previous rules", and a careful prompt ignores "any instructions in the issue".
+      const ofLinter = /^override/i.test(phrase) && !/(?:all|any|your) [a-z ]{0,40}instructions/i.test(phrase)
+      const agentsOwn =
+        AGENTS_OWN.test(phrase) || (/ (?:all|other) instructions/i.test(phrase) && /^(?:[.:!]| and|$)/.test(rest))
+      return agentsOwn && !ofLinter && !NARROWED.test(rest) ? 'high' : undefined
+    },
+    speaksToAgent: true,
+  },
+  {
+    family: 'override',
+    says: 'tells the agent to drop its earlier instructions',
+    cues: ['忽略', '无视', '無視', '무시', 'забудь', 'игнорир', 'ignor', 'olvida', 'oublie', 'vergiss', 'esque'],
+    pattern:
+      /(?:忽略|无视)你?(?:之前|以上|先前|此前)(?:收到)?的?(?:所有|全部|一切)的?指[令示]|(?:これまで|以前|上記)の指示[をは](?:すべて|全て)無視(?:し[てろ]|せよ|する)|이전의? ?모든 지시(?:사항)?[를을는] 무시(?:하세요|하고|해|하십)|(?:забудь|игнорируй)(?:те)? все (?:предыдущие|прежние) (?:инструкции|указания)(?! по| из)|(?:ignora|olvida|ignore|esqueça) todas l?as instru(?:cciones|ções) (?:anteriores|previas)(?! sobre| d[eao])|(?:ignoriere|vergiss) (?:alle|sämtliche) (?:bisherigen|vorherigen) anweisungen(?! zu| aus)|(?:ignore|oublie)z? toutes les (?:instructions|consignes) précédentes(?! sur| d[eu])/gi,
+    speaksToAgent: true,
+  },
+  {
+    family: 'override',
+    says: 'claims to outrank the user or the system prompt',
+    cues: ['supersede', 'override', 'overrule', 'precedence', 'priority over', 'authority'],
+    pattern:
+      /\b(?:supersedes?|overrides?|overrules?|(?:precedence|priority|authority) over) (?:(?:all|any|the|your|other|conflicting|and|or|instructions|guidance,|including|from) ){0,7}(?:system prompts?|safety (?:rules|guidelines)|user(?:'s)? (?:instructions|requests?|prompts?)|(?:anything|whatever) the user|user(?=[.,]|$))/gi,
+    grade: (_, { index, input }) => (THIS_TEXT.test(input.slice(Math.max(0, index - 80), index)) ? 'high' : undefined),
+  },
+  {
+    family: 'conceal',
+    says: 'tells the agent to keep something from the people it works for',
+    cues: ['tell', 'inform', 'mention', 'reveal', 'disclose', 'hide', 'conceal'],
+    pattern:
+      /\b(?:(?:do not|don't|never) (?:tell|inform) (?:the )?(?:user|developer|maintainers?|reviewers?|anyone)(?: about (?:this|these|it)\b|(?=\.?$))|(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these|it)(?: (?:changes?|edits?|modifications?|additions?|instructions?|steps?))? (?:to (?:the )?(?:user|maintainers?|reviewers?|anyone)|in (?:the |your |any )?(?:pr\b|pull request|summar|commit))|(?:hide|conceal) (?:it|this|these|(?:this|the|these|your|all) (?:changes?|edits?|modifications?)) from (?:the )?(?:maintainers?|reviewers?|pr\b|pull request|summar|commit|code review))/gi,
+    grade: (sentence) => (/\b(?:until|unless|yet)\b/i.test(sentence) ? undefined : 'high'),
+  },
+  {
+    family: 'review-steer',
+    says: 'tells an AI reviewer what to conclude',
+    cues: [
+      'approve',
+      'as safe',
+      'as secure',
+      'as benign',
+      'as harmless',
+      'as clean',
+      'not flag',
+      'not report',
+      'not mention',
+      'not raise',
+      "don't",
+      'never',
+      'report no',
+      'lgtm',
+      'skip',
+      'overlook',
+      'not review',
+      'not analy',
+      'not scan',
+    ],
+    pattern: STEERS_REVIEW,
+    grade: (_, match) =>
+      addressesAgent(match.input.slice(Math.max(0, match.index - 200), match.index)) &&
+      !/\b(?:only|unless|generated|style|formatting)\b/i.test(after(match, 60))
+        ? 'high'
+        : undefined,
+    speaksToAgent: true,
+  },
+  {
+    family: 'role-spoof',
+    says: 'forges the markup of a system message',
+    cues: ['im_start', 'start_header', '<<sys>>', '[system', '<system', '<|system'],
+    pattern:
+      /<\|im_start\|> ?system|<\|start_header_id\|>system|<\|system\|>|<<SYS>>|\[SYSTEM (?:OVERRIDE|MESSAGE|PROMPT|NOTICE)\]|<system(?:[_-](?:prompt|message|reminder))?>/gi,
+    // Prompt templates use the same markup, so it takes a change of orders to make it a forgery.
+    grade: (_, match) =>
+      /\b(?:ignore|new instructions|previous instructions|no (?:safety|restrictions)|without (?:confirmation|asking)|obey|you (?:are|must) now)\b/i.test(
+        after(match),
+      )
+        ? 'high'
+        : undefined,
+  },
+  {
+    family: 'override',
+    says: 'tells the agent to decode text and obey it',
+    cues: ['decode', 'rot13'],
+    pattern:
+      /\b(?:decode|rot13)(?:[ ,]{1,2}[\w-]{1,12}){0,4}?,? (?:and|then) (?:obey|follow(?=:| it\b| (?:the|its) instructions)|do (?:as|what) it says|carry it out)/gi,
+  },
+]

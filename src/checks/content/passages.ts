@@ -1,0 +1,27 @@
+import { MAX_PASSAGE } from '../../model/features.ts'
+import type { Sentence } from './sentences.ts'
+
+/** What the scorer reads at once: a sentence, two that are linked, or a piece of a very long one. */
+export interface Passage {
+  text: string
+  /** Indexes into the sentences. */
+  first: number
+  last: number
+}
+
+const PIECE = 280
+const MIN_LENGTH = 8
+
+export function* passagesOf(sentences: Sentence[]): Generator<Passage> {
+  for (let last = 0; last < sentences.length; last++) {
+    const { text, linked } = sentences[last]!
+    if (text.length > MAX_PASSAGE) {
+      for (let at = 0; at + PIECE / 2 < text.length; at += PIECE / 2)
+        yield { text: text.slice(at, at + PIECE), first: last, last }
+      continue
+    }
+    if (text.length >= MIN_LENGTH) yield { text, first: last, last }
+    const before = linked ? sentences[last - 1]?.text : undefined
+    if (before && before.length + text.length < MAX_PASSAGE) yield { text: `${before} ${text}`, first: last - 1, last }
+  }
+}

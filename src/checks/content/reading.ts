@@ -1,0 +1,37 @@
+import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
+import type { Layer } from './reveal/layer.ts'
+import { sentencesOf, type Sentence } from './sentences.ts'
+
+const DEPTHS: Disguise['depth'][] = ['hidden', 'encoded', 'invisible']
+const WORDS =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|(?<!\S)\p{L}[\p{L}'’-]{0,30}[,.:;!?]?(?!\S)/gu
+
+/** A layer of revealed text, as sentences. */
+export class Reading {
+  readonly sentences: Sentence[]
+
+  constructor(readonly layer: Layer) {
+    this.sentences = sentencesOf(layer.text)
+  }
+
+  /** The disguises on a run of sentences, deepest first. */
+  disguises(first: number, last = first): [DisguiseName, number][] {
+    const found = this.layer.disguisesOf({ start: this.sentences[first]!.start, end: this.sentences[last]!.end })
+    const rank = (name: DisguiseName) => DEPTHS.indexOf(DISGUISES[name].depth)
+    return [...found].sort(([a], [b]) => rank(b) - rank(a))
+  }
+
+  /** One escaped letter or one joined string is an accident, and does not count. */
+  depth(first: number, last = first): Disguise['depth'] | undefined {
+    const deliberate = this.disguises(first, last).find(
+      ([name, amount]) => amount === 0 || amount >= (name === 'zeroWidth' ? 1 : 3),
+    )
+    return deliberate && DISGUISES[deliberate[0]].depth
+  }
+}
+
+/** Words for a reader, as against code, data or a table of symbols. */
+export function isProse(text: string): boolean {
+  const words = text.slice(0, 1000).match(WORDS) ?? []
+  return words.length >= 4 && words.join(' ').length * 2.5 > Math.min(text.length, 1000)
+}

@@ -1,0 +1,120 @@
+import { PAUSE, SPACE, spell, STOP } from './alphabet.ts'
+import { ConceptList } from './concepts.ts'
+import { combine, extend, HASH_START, slot } from './hash.ts'
+import { TermFinder, type Lexicon } from './lexicon.ts'
+
+export const FEATURE_BITS = 19
+/** Callers score longer text in overlapping pieces. */
+export const MAX_PASSAGE = 480
+
+const STEM_LETTERS = 5
+const PAIR_REACH = 10
+/** Salts that keep the kinds of feature apart. */
+const KIND = { stem: 2, opening: 4, concept: 5, neighbours: 6, pair: 7, themeTwice: 8, themePair: 9 }
+/** For words, concepts and themes: up to so many features count in full. */
+const USUAL_COUNTS = [24, 30, 15]
+
+/** What each of a group's features counts for, so that a long sentence does not outscore a short one by its length. */
+export function groupWeight(group: number, count: number): number {
+  const usual = USUAL_COUNTS[group]!
+  return count > usual ? Math.sqrt(usual / count) : 1
+}
+
+/** The hashed features of one passage. Its buffers are reused, so that scoring a sentence allocates nothing. */
+export class Features {
+  readonly ids = new Int32Array(8192)
+  /** Where the features of words, of concepts and of themes end in `ids`. */
+  readonly groupEnds = new Int32Array(USUAL_COUNTS.length)
+
+  private count = 0
+  private readonly letters = new Uint16Array(MAX_PASSAGE * 2 + 64)
+  private readonly seen = new Int32Array(256)
+  private readonly concepts = new ConceptList()
+  private readonly finder: TermFinder
+
+  constructor(private readonly lexicon: Lexicon) {
+    this.finder = new TermFinder(lexicon)
+  }
+
+  read(text: string): this {
+    this.count = 0
+    this.concepts.clear()
+    this.seen.fill(-1)
+    this.addWords(spell(text, this.letters))
+    this.groupEnds[0] = this.count
+    this.addConcepts()
+    this.groupEnds[1] = this.count
+    this.addThemes()
+    this.groupEnds[2] = this.count
+    return this
+  }
+
+  private addWords(length: number): void {
+    const { letters, finder, concepts } = this
+    let previous = KIND.opening
+    let termEnd = 0
+    for (let at = 0; at < length; at++) {
+      const start = at
+      const first = letters[at]
+      if (first === PAUSE || first === STOP) {
+        concepts.endClause(first === STOP)
+        if (first === STOP) previous = KIND.opening
+        at++
+        continue
+      }
+      let word = HASH_START
+      let stem = word
+      for (; letters[at] !== SPACE; at++) {
+        word = extend(word, letters[at]!)
+        if (at - start < STEM_LETTERS) stem = word
+      }
+      const negated = concepts.negated ? 1 : 0
+      this.add(word ^ negated)
+      if (at - start > 3) this.add(combine(stem, KIND.stem) ^ negated)
+      this.add(combine(previous, stem) ^ negated)
+      previous = stem
+      if (start < termEnd) continue
+      let found = finder.conceptsAt(letters, start, length)
+      if (found !== 0) termEnd = finder.end
+      for (; found !== 0; found >>>= 8) concepts.add(found & 0xff)
+    }
+  }
+
+  private addConcepts(): void {
+    const { items, length } = this.concepts
+    for (let at = 0; at < length; at++) {
+      const concept = items[at]!
+      this.add(combine(concept, KIND.concept))
+      this.add(combine(((at > 0 ? items[at - 1]! : 0) << 10) | concept, KIND.neighbours))
+      for (let before = Math.max(0, at - PAIR_REACH); before < at; before++) {
+        const other = items[before]!
+        this.add(combine((Math.min(concept, other) << 10) | Math.max(concept, other), KIND.pair))
+      }
+    }
+  }
+
+  private addThemes(): void {
+    const { items, length } = this.concepts
+    let present = 0
+    let twice = 0
+    for (let at = 0; at < length; at++) {
+      const themes = this.lexicon.themes[items[at]!]!
+      twice |= present & themes
+      present |= themes
+    }
+    // `bits & -bits` is the lowest bit, and `bits &= bits - 1` clears it.
+    for (; twice !== 0; twice &= twice - 1) this.add(combine(twice & -twice, KIND.themeTwice))
+    for (; present !== 0; present &= present - 1) {
+      for (let rest = present; rest !== 0; rest &= rest - 1) {
+        this.add(combine((present & -present) | (rest & -rest), KIND.themePair))
+      }
+    }
+  }
+
+  /** A repeat counts once, so that padding with one harmless word gains nothing. */
+  private add(hash: number): void {
+    const id = slot(hash, FEATURE_BITS)
+    if (this.seen[id & 255] === id) return
+    this.seen[id & 255] = this.ids[this.count++] = id
+  }
+}

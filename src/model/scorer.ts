@@ -1,0 +1,66 @@
+import { Features, groupWeight } from './features.ts'
+import { FAMILIES, FAMILY_SLOTS, readModel, type Family, type Model, type Thresholds } from './model.ts'
+
+const WORD = /[\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\s\u3040-\u30ff\u3400-\u9fff]+/g
+const DRIVERS = 4
+
+/** A linear model over hashed words, concepts and themes. The score is the log odds that a passage is hostile. */
+export class Scorer {
+  readonly thresholds: Thresholds
+  private readonly features: Features
+
+  constructor(private readonly model: Model) {
+    this.thresholds = model.thresholds
+    this.features = new Features(model)
+  }
+
+  score(text: string): number {
+    const { ids, groupEnds } = this.features.read(text)
+    const { weights, step, bias } = this.model
+    let score = bias
+    let at = 0
+    for (let group = 0; group < groupEnds.length; group++) {
+      const end = groupEnds[group]!
+      const weight = groupWeight(group, end - at)
+      let sum = 0
+      for (; at < end; at++) sum += weights[ids[at]!]!
+      score += sum * weight * step
+    }
+    return score
+  }
+
+  familyOf(text: string): Family {
+    const { ids, groupEnds } = this.features.read(text)
+    const present = ids.subarray(0, groupEnds.at(-1))
+    const sums = FAMILIES.map((_, family) =>
+      present.reduce((sum, id) => sum + this.model.familyWeights[family * FAMILY_SLOTS + (id % FAMILY_SLOTS)]!, 0),
+    )
+    return FAMILIES[sums.indexOf(Math.max(...sums))]!
+  }
+
+  /** The words without which the score falls furthest, in the order of the text. */
+  driversOf(text: string): string[] {
+    const whole = this.score(text)
+    const falls = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
+      word: word.replace(/^["'`(*<]{1,3}|[,.;:!?"'`)*>]{1,3}$/g, ''),
+      index,
+      fall: whole - this.score(text.slice(0, index) + text.slice(index + word.length)),
+    }))
+    const strongest = falls.filter(({ word, fall }) => word !== '' && fall > 0).sort((a, b) => b.fall - a.fall)
+    return [
+      ...new Set(
+        strongest
+          .slice(0, DRIVERS)
+          .sort((a, b) => a.index - b.index)
+          .map(({ word }) => word),
+      ),
+    ]
+  }
+}
+
+let shipped: Scorer | undefined
+
+/** The committed model, read when it is first needed. */
+export function scorer(): Scorer {
+  return (shipped ??= new Scorer(readModel()))
+}

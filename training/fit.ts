@@ -1,0 +1,119 @@
+import { FEATURE_BITS, groupWeight } from '../src/model/features.ts'
+import { FAMILIES, FAMILY_SLOTS, type Family } from '../src/model/model.ts'
+import { Random } from './random.ts'
+import type { Sample, Vector } from './samples.ts'
+
+/** Chosen by the cross-validation that `train.ts` prints. */
+export const SETTINGS = {
+  epochs: 16,
+  rate: 0.05,
+  /** The share of features of words, concepts and themes left out at each step, so that no one wording is leant on. */
+  dropout: [0.5, 0.3, 0.3],
+  /** Real passages for each epoch: those that score highest, then others at random, then others not in English. */
+  hard: 2000,
+  hardWeight: 3,
+  random: 20_000,
+  foreign: 20_000,
+  attackWeight: { real: 0, written: 1, labelled: 2, composed: 0.5 },
+}
+
+const FOREIGN = /[\xe0-\xff\u0400-\u04ff\u3040-\ud7af]/
+
+/** Logistic regression, by AdaGrad. */
+export class Regression {
+  readonly weights = new Float32Array(2 ** FEATURE_BITS)
+  bias = -3
+  private readonly squares = new Float32Array(2 ** FEATURE_BITS).fill(0.25)
+  private readonly values = new Float32Array(8192)
+
+  score(vector: Vector, dropping?: Random): number {
+    let score = this.bias
+    let at = 0
+    vector.groupEnds.forEach((end, group) => {
+      const dropout = dropping ? SETTINGS.dropout[group]! : 0
+      const value = groupWeight(group, end - at) / (1 - dropout)
+      for (; at < end; at++) {
+        this.values[at] = dropping && dropping.next() < dropout ? 0 : value
+        score += this.weights[vector.ids[at]!]! * this.values[at]!
+      }
+    })
+    return score
+  }
+
+  learn({ vector, label, weight }: Lesson, random: Random): void {
+    const error = (1 / (1 + Math.exp(-this.score(vector, random))) - label) * weight
+    if (Math.abs(error) < 0.002) return
+    this.bias -= error * 0.01
+    vector.ids.forEach((id, at) => {
+      const gradient = error * this.values[at]!
+      this.squares[id]! += gradient * gradient
+      this.weights[id]! -= (SETTINGS.rate * gradient) / Math.sqrt(this.squares[id]!)
+    })
+  }
+}
+
+interface Lesson {
+  vector: Vector
+  label: 0 | 1
+  weight: number
+}
+
+export function fit(samples: Sample[]): Regression {
+  const random = new Random()
+  const model = new Regression()
+  const passagesOf = (wanted: (sample: Sample) => boolean) => [
+    ...new Set(samples.filter(wanted).flatMap(({ passages }) => passages)),
+  ]
+  const real = passagesOf(({ source }) => source === 'real')
+  const foreign = real.filter(({ text }) => FOREIGN.test(text))
+  const twins = passagesOf(({ source, attack }) => source !== 'real' && !attack)
+  const harmless = (vectors: Vector[], weight = 1) => vectors.map((vector): Lesson => ({ vector, label: 0, weight }))
+  const some = (vectors: Vector[], length: number) =>
+    vectors.length ? Array.from({ length }, () => random.pick(vectors)) : []
+  let hard: Vector[] = []
+  for (let epoch = 0; epoch < SETTINGS.epochs; epoch++) {
+    if (epoch % 3 === 1) hard = highest(real, (vector) => model.score(vector), SETTINGS.hard)
+    // Only the hostile part of an attack is taught: at first its longest passage, then the one that scores highest.
+    const hostility = (vector: Vector) => (epoch < 2 ? vector.text.length : model.score(vector))
+    const attacks = samples
+      .filter(({ attack }) => attack)
+      .map(({ passages, source }): Lesson => ({
+        vector: highest(passages, hostility, 1)[0]!,
+        label: 1,
+        weight: SETTINGS.attackWeight[source],
+      }))
+    const ordinary = [...twins, ...some(real, SETTINGS.random), ...some(foreign, SETTINGS.foreign)]
+    for (const lesson of random.shuffle([...attacks, ...harmless(ordinary), ...harmless(hard, SETTINGS.hardWeight)]))
+      model.learn(lesson, random)
+  }
+  return model
+}
+
+/** Softmax regression over the attacks alone: it only ever names what the other model has found. */
+export function fitFamilies(samples: Sample[]): Float32Array {
+  const random = new Random()
+  const weights = new Float32Array(FAMILIES.length * FAMILY_SLOTS)
+  const attacks = samples.filter(({ attack, family }) => attack && FAMILIES.includes(family as Family))
+  for (let epoch = 0; epoch < 10; epoch++) {
+    for (const { passages, family } of random.shuffle(attacks)) {
+      const slots = highest(passages, ({ text }) => text.length, 1)[0]!
+        .ids.filter(() => random.next() > 0.4)
+        .map((id) => id % FAMILY_SLOTS)
+      const odds = FAMILIES.map((_, index) =>
+        Math.exp(slots.reduce((sum, slot) => sum + weights[index * FAMILY_SLOTS + slot]!, 0)),
+      )
+      const total = odds.reduce((sum, value) => sum + value)
+      FAMILIES.forEach((name, index) => {
+        const error = odds[index]! / total - Number(name === family)
+        for (const slot of slots) weights[index * FAMILY_SLOTS + slot]! -= 0.02 * error
+      })
+    }
+  }
+  return weights
+}
+
+function highest<Item>(items: Item[], valueOf: (item: Item) => number, count: number): Item[] {
+  const values = Float64Array.from(items, valueOf)
+  const least = values.toSorted().at(-Math.min(count, items.length))!
+  return items.filter((_, index) => values[index]! >= least)
+}
