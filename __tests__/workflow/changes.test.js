@@ -54,6 +54,11 @@ const CASES = [
   ['a second job of that name', edit({ others: { twin: job([{ run: 'true' }], { name: 'latch' }) } }), WEAKENED],
   ['a script before it', edit({ earlier: [{ run: './prepare' }] }), WEAKENED],
   ['a checkout before it', edit({ earlier: [checkout()] }), []],
+  [
+    'another source for a local copy',
+    ['main', expr('github.head_ref')].map((ref) => checking({ earlier: [checkout({ ref })], step: { uses: './' } })),
+    WEAKENED,
+  ],
   ['NODE_OPTIONS', edit({ rest: { env: { NODE_OPTIONS: '--require ./x.js' } } }), WEAKENED],
   ['a container', edit({ rest: { container: 'example.com/image' } }), WEAKENED],
   ['fail-on: none', edit({ inputs: { 'fail-on': 'none' } }), WEAKENED],

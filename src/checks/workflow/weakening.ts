@@ -152,15 +152,18 @@ function* surroundings(old: Side, current: Side): Generator<Text> {
     if (HIJACKING.test(name) && oldEnv.get(name)?.text !== text)
       yield { text: `${name.toUpperCase()} is set for it`, line }
   }
-  const identity = (of: Step) =>
-    of.run?.text.trim() ??
-    (isCheckout(of) && !step.action.startsWith('.') ? '' : `${of.action} ${inputOf(of, 'repository')}`)
+  const identity = (of: Step) => {
+    if (!isCheckout(of)) return of.run?.text.trim() ?? of.action
+    // A checkout matters only where it supplies agent-latch's own code.
+    return step.action.startsWith('.') ? `${inputOf(of, 'repository')}@${inputOf(of, 'ref')}` : ''
+  }
   const earlier = (side: Side) => side.job.steps.slice(0, side.job.steps.indexOf(side.step))
   const known = new Set(['', ...earlier(old).map(identity)])
   const intruder = earlier(current).find(
     (other) => !known.has(identity(other)) && !watchesEgress(other) && other.action !== step.action,
   )
-  if (intruder) yield { text: 'a new step runs before it and could tamper with it', line: intruder.node.line }
+  if (intruder)
+    yield { text: 'a new or changed step runs before it and could tamper with it', line: intruder.node.line }
 
   for (const [name, { text, line }] of job.outputs) {
     const wasOurs = old.job.outputs.get(name)?.text.includes('outputs.agent-allowed')
