@@ -8,7 +8,7 @@ const FUNCTIONS = [...STATUS_FUNCTIONS, 'hashFiles'].map((name) => ({ name, minA
 const CARRIERS = ['case', 'format', 'fromjson', 'join', 'tojson']
 
 /** One `${{ }}` in a text. */
-export interface Splice {
+interface Splice {
   source: string
   start: number
   end: number
