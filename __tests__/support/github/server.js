@@ -49,7 +49,8 @@ export async function fakeGitHub(files = { 'README.md': '# Widgets\n' }, { enter
     const url = new URL(request.url, world.url)
     const body = await text(request)
     const line = `${request.method} ${decodeURIComponent(url.pathname + url.search)}`
-    const fault = world.fault?.({ line, body, index: world.requests.push(line) - 1 })
+    const index = world.requests.push(line) - 1
+    const fault = world.fault?.({ line, body, index })
     const headers = { 'content-type': 'application/json; charset=utf-8', ...fault?.headers }
     let answer = { body: { message: 'Injected fault' } }
     try {
