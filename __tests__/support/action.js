@@ -41,6 +41,7 @@ export async function runAction(hub, event, inputs = {}, options = {}) {
   )
   const given = Object.entries({ ...defaults, 'github-token': 'test-token', ...inputs })
   const requestsBefore = hub.requests.length
+  const start = performance.now()
   const child = spawn(process.execPath, [join(root, METADATA.runs[step])], {
     cwd: workspace,
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -68,12 +69,14 @@ export async function runAction(hub, event, inputs = {}, options = {}) {
     }),
   })
   const [log, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
+  const milliseconds = performance.now() - start
   if (hub.problems.length > 0) throw hub.problems.shift()
   const outputs = valuesIn(join(files, 'output'))
   const fileOf = (output) => outputs[output] && readFileSync(outputs[output], 'utf8')
   const report = JSON.parse(fileOf('report-file') ?? '{}')
   return {
     status,
+    milliseconds,
     log,
     stderr,
     outputs,

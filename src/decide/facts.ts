@@ -8,6 +8,8 @@ export interface Person {
   account: Account
   /** `listed` may start an agent; only `maintainer` may also change agent files and vouch. */
   standing: 'maintainer' | 'listed' | 'stranger'
+  /** GitHub would not say what access this person has. That grants nothing, and rules nothing out. */
+  unverified?: boolean
   /** Teams on the allow list that the token could not look into. */
   unreadTeams?: string[]
 }

@@ -25,10 +25,12 @@ export function openSession(api: Api, allowList: AllowList, policyPath: string):
 
 async function lookUp(api: Api, allowList: AllowList, account: Account): Promise<Person> {
   const isPerson = account.type === 'User' && account !== UNKNOWN_ACCOUNT
-  if (isPerson && (await canWrite(api, account.login))) return { account, standing: 'maintainer' }
-  if (isListed(allowList, account)) return { account, standing: 'listed' }
+  const writes = isPerson && (await canWrite(api, account.login))
+  if (writes) return { account, standing: 'maintainer' }
+  const known = { account, unverified: writes === undefined }
+  if (isListed(allowList, account)) return { ...known, standing: 'listed' }
   const teams = isPerson ? allowList.teams : []
   const memberships = await Promise.all(teams.map((team) => isTeamMember(api, team, account.login)))
-  if (memberships.includes(true)) return { account, standing: 'listed' }
-  return { account, standing: 'stranger', unreadTeams: teams.filter((_, index) => memberships[index] === undefined) }
+  if (memberships.includes(true)) return { ...known, standing: 'listed' }
+  return { ...known, standing: 'stranger', unreadTeams: teams.filter((_, index) => memberships[index] === undefined) }
 }

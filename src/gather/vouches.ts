@@ -1,5 +1,5 @@
 import type { Account } from '../core/account.ts'
-import { isMaintainer, type Vouch } from '../decide/facts.ts'
+import { isMaintainer, type Person, type Vouch } from '../decide/facts.ts'
 import { claimsOn, objectionsTo, sameEdits } from '../decide/vouches.ts'
 import type { Analysis } from '../engine/analysis.ts'
 import { compare } from '../github/compare.ts'
@@ -26,19 +26,28 @@ export async function standingVouches(session: Session, part: Part, reading: Rea
     reading.analysis.findings.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
   if (current.length + earlier.length === 0) return []
 
-  const objections = await byMaintainers(session, objectionsTo(pull.request))
+  const objections = await madeBy(
+    session,
+    (person) => isMaintainer(person) || person.unverified,
+    objectionsTo(pull.request),
+  )
   const standing = async (offered: typeof claims) =>
-    byMaintainers(
+    madeBy(
       session,
+      isMaintainer,
       offered.filter(({ at }) => objections.every((objection) => objection.at < at)),
     )
   const [vouches, stale] = await Promise.all([standing(current), standing(earlier)])
   return [...vouches, ...(await carriedOver(session, { ...part, pull }, stale, reading))]
 }
 
-async function byMaintainers<Act extends { by: Account }>({ person }: Session, acts: Act[]): Promise<Act[]> {
+async function madeBy<Act extends { by: Account }>(
+  { person }: Session,
+  counts: (person: Person) => boolean | undefined,
+  acts: Act[],
+): Promise<Act[]> {
   const people = await Promise.all(acts.map(({ by }) => person(by)))
-  return acts.filter((_, index) => isMaintainer(people[index]!))
+  return acts.filter((_, index) => counts(people[index]!))
 }
 
 /** What was accepted stays so when a maintainer merges the base in and the edits to agent files are the same. */

@@ -36,7 +36,7 @@ export function connect(token: string, repository: string): Api {
     try {
       const response = await request(options)
       // Octokit hands a garbled body on as a string, which its paging would take for an empty list.
-      if (response.status === 200 && typeof response.data !== 'object') throw new Error('the answer was not JSON')
+      if (options.method === 'GET' && typeof response.data !== 'object') throw new Error('the answer was not JSON')
       return response
     } catch (error) {
       throw explain(error, route)

@@ -13,9 +13,11 @@ export function toAccount(raw: RawAccount): Account {
   return { login, type: (raw.__typename ?? raw.type) === 'Organization' ? 'Organization' : 'User' }
 }
 
-export async function canWrite({ octokit, repo }: Api, username: string): Promise<boolean> {
+/** Undefined when GitHub does not know the account. */
+export async function canWrite({ octokit, repo }: Api, username: string): Promise<boolean | undefined> {
   const answer = await unless(['missing'], octokit.repos.getCollaboratorPermissionLevel({ ...repo, username }))
-  return ['admin', 'maintain', 'write'].includes(answer?.data.permission ?? 'none')
+  const permission = answer?.data.permission
+  return permission ? ['admin', 'maintain', 'write'].includes(permission) : undefined
 }
 
 /** Undefined when the token cannot see the team, which GitHub answers exactly as it does a non-member. */
