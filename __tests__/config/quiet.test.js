@@ -116,7 +116,7 @@ describe('narrowing', () => {
       'prefix_rule(\n  pattern = ["rm"],\n  decision = "forbidden",\n)\n',
     ],
     'a sub-agent with a list of tools': [SUB_AGENT, null, skill('tools: Read, Bash')],
-    'a sub-agent deleted': [SUB_AGENT, skill('tools: Read'), null],
+    'a sub-agent deleted': [SUB_AGENT, skill('tools: Grep', 'Old.\nUnused.\nGone.'), null],
   })
 })
 

@@ -80,7 +80,7 @@ test('a sloppy line never hides a field of the front matter', () => {
 })
 
 test('YAML merges, and ordered maps, are expanded', () => {
-  const data = toPlain(parseYaml('a: &a { b: 1, c: 1 }\nd: { <<: *a, c: 2 }\ne: !!omap [f: 1]'))
+  const data = toPlain(parseYaml('%YAML 1.1\n---\na: &a { b: 1, c: 1 }\nd: { <<: *a, c: 2 }\ne: !!omap [f: 1]'))
   expect(data).toMatchObject({ d: { b: 1, c: 2 }, e: [{ f: 1 }] })
 })
 

@@ -3,55 +3,76 @@ import { parseYaml } from './yaml.ts'
 
 const OPENING = /^\s*---[ \t]*(?:ya?ml[ \t]*)?[\r\n]/
 const FIELD_START = /\n(?=[^\s#\-\]}])/
-const PLAIN_KEY = /^(\w[\w -]*):(?:[ \t](.*))?(\n)?/
+const PLAIN_KEY = /^(\w[\w -]*):(?:[ \t](.*))?(?:\n|$)/
+/** Text that YAML takes just as it is written. */
+const PLAIN_TEXT = /^(?!(?:true|false|null)$)[a-z](?:[\w ,()*./@-]|:\S)*$/i
 /** An alias or a map, whose meaning is not in its text. */
-const STRUCTURED = /^\s*\*\w|(?<!\$)\{/
+const STRUCTURED = /^\*\w|(?<!\$)\{/
 const MAX_FIELDS = 1000
 const MAX_LENGTH = 256 * 1024
+
+/** A line that starts at the margin, with the lines under it. */
+interface Field {
+  text: string
+  line: number
+  /** Absent unless it is written plainly. */
+  key?: string
+  /** What follows the key on its line. */
+  value: string
+  isOneLine: boolean
+}
 
 /**
  * The fields named in `keys` from a Markdown file's front matter. Agents forgive front matter that is not YAML
  * (`globs: *.ts`), so a fault throws `FormatError` only where it could hide one of those fields.
  */
 export function parseFrontMatter(text: string, keys: readonly string[]): MapNode {
-  const fields = emptyMap(1)
+  const found = emptyMap(1)
   const opening = OPENING.exec(text)?.[0]
-  if (opening === undefined) return fields
+  if (opening === undefined) return found
 
   // Some loaders end the block at three dashes in the middle of a line.
   const end = [text.indexOf('\n---', opening.length - 1), text.indexOf('---', opening.length)].find((at) => at !== -1)
   const source = text.slice(opening.length, end ?? 0).replace(/\r\n?/g, '\n')
   // A key can also be spelt with an escape, or through an alias.
-  const mayName = new RegExp(String.raw`(?:${keys.join('|')})["']?\s*[:#]|\\[xuU\n]|(?<![^\s[{,])&[^\s&]`, 'm')
-  if (!mayName.test(source)) return fields
-
-  if (source.length > MAX_LENGTH) throw new FormatLimitError('its front matter is longer than 256 KiB', 1)
+  const mayName = new RegExp(String.raw`(?:${keys.join('|')})["']?\s*[:#]|\\[xuU\n]|(?<![^\s[{,])&[^\s&]`)
+  if (!mayName.test(source)) return found
 
   const firstLine = opening.split('\n').length
-  const whole = attempt(source, firstLine)
-  for (const part of whole instanceof FormatError ? parseEach(source, firstLine, keys, mayName) : [whole]) {
-    for (const [key, value] of entriesOf(part)) if (keys.includes(key)) addEntry(fields, key, value)
+  const fields = fieldsOf(source, firstLine)
+  const wanted = fields.filter(({ key, text }) => (key === undefined ? mayName.test(text) : keys.includes(key)))
+  // With plain keys and no aliases each field stands alone, and the others need no parsing.
+  const standAlone = fields.every(({ key }) => key !== undefined) && !/&[^\s&]/.test(source)
+  const whole = standAlone ? undefined : attempt(source, firstLine)
+  for (const part of whole && !(whole instanceof FormatError) ? [whole] : wanted.map(parseField)) {
+    for (const [key, value] of entriesOf(part)) if (keys.includes(key)) addEntry(found, key, value)
   }
-  return fields
+  return found
 }
 
-/** Parses each top-level field by itself. One line that is not YAML is plain text, as it is to the agents. */
-function parseEach(source: string, firstLine: number, keys: readonly string[], mayName: RegExp): Node[] {
-  const fields = source.split(FIELD_START)
-  if (fields.length > MAX_FIELDS) throw new FormatLimitError('its front matter has too many fields', firstLine)
+function fieldsOf(source: string, firstLine: number): Field[] {
+  const texts = source.split(FIELD_START, MAX_FIELDS + 1)
+  if (source.length > MAX_LENGTH || texts.length > MAX_FIELDS)
+    throw new FormatLimitError('its front matter is too long', 1)
   let nextLine = firstLine
-  return fields.flatMap((field) => {
+  return texts.map((text) => {
     const line = nextLine
-    nextLine += field.split('\n').length
-    const [, name, value = '', continues] = PLAIN_KEY.exec(field.trimEnd()) ?? []
-    const key = name?.trim()
-    if (key === undefined ? !mayName.test(field) : !keys.includes(key)) return []
-
-    const parsed = attempt(field, line)
-    if (!(parsed instanceof FormatError)) return [parsed]
-    if (key === undefined || continues || STRUCTURED.test(value)) throw parsed
-    return [{ ...emptyMap(line), entries: new Map([[key, { kind: 'scalar', line, value: value.trim() }]]) }]
+    nextLine += text.split('\n').length
+    const [, key, value = ''] = PLAIN_KEY.exec(text) ?? []
+    return { text, line, key: key?.trim(), value: value.trim(), isOneLine: !text.trimEnd().includes('\n') }
   })
+}
+
+/** One line that is not YAML is plain text, as it is to the agents. */
+function parseField({ text, line, key, value, isOneLine }: Field): Node {
+  const isText = key !== undefined && isOneLine
+  const asText = (): Node => ({ ...emptyMap(line), entries: new Map([[key!, { kind: 'scalar', line, value }]]) })
+  if (isText && PLAIN_TEXT.test(value)) return asText()
+
+  const parsed = attempt(text, line)
+  if (!(parsed instanceof FormatError)) return parsed
+  if (!isText || STRUCTURED.test(value)) throw parsed
+  return asText()
 }
 
 function attempt(source: string, firstLine: number): Node | FormatError {

@@ -18,6 +18,8 @@ import { yamlLibrary } from './yaml-library.cjs'
 /** How much aliases may repeat: one for a value, and one for each character of text. */
 const MAX_REPEATED = 1_000_000
 const MAX_TOKENS = 200_000
+/** Plain maps, lists and scalars only. Duplicate keys are found here, since the library's own search is quadratic. */
+const OPTIONS = { schema: 'core', resolveKnownTags: false, merge: false, uniqueKeys: false, prettyErrors: false }
 
 /** Parses one YAML document, with its aliases and `<<` merges expanded. Throws `FormatError`. */
 export function parseYaml(text: string, firstLine = 1): Node {
@@ -28,8 +30,7 @@ export function parseYaml(text: string, firstLine = 1): Node {
 
   if (text.length > MAX_TOKENS) limitTokens(new (yamlLibrary().Lexer)().lex(text), MAX_TOKENS)
 
-  // The library's own search for duplicate keys is quadratic.
-  const { contents, errors } = yamlLibrary().parseDocument(text, { uniqueKeys: false, prettyErrors: false })
+  const { contents, errors } = yamlLibrary().parseDocument(text, OPTIONS)
   const [error] = errors
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(error.pos[0]))
   // After a colon the library quotes the text, which may be a secret.
@@ -63,10 +64,9 @@ class Converter {
     return node
   }
 
-  private scalar({ value, source, range, type }: Scalar.Parsed, line: number): ScalarNode {
-    const isPlain = value === null || ['string', 'number', 'boolean'].includes(typeof value)
+  private scalar({ value, range, type }: Scalar.Parsed, line: number): ScalarNode {
     const textLine = this.lineAt(range[0]) + Number(type === 'BLOCK_LITERAL' || type === 'BLOCK_FOLDED')
-    return { kind: 'scalar', line, value: isPlain ? (value as ScalarNode['value']) : source, textLine }
+    return { kind: 'scalar', line, value: value as ScalarNode['value'], textLine }
   }
 
   private map(source: YAMLMap.Parsed, depth: number, line: number): MapNode {

@@ -11,11 +11,18 @@ import type { Reading } from './reading.ts'
 import { configRules } from './rules.ts'
 import { masked } from './secrets.ts'
 
+interface ConfigOptions {
+  inChange: boolean
+  guard?: Guard
+  /** For a renamed file: under its old name the same text may have permitted less. */
+  previousPath?: string
+}
+
 /** In a change, what a config, skill, command or sub-agent newly permits. With no base, what it holds. */
-export function checkConfig(file: FileVersions, { inChange, guard }: { inChange: boolean; guard?: Guard }): Finding[] {
+export function checkConfig(file: FileVersions, { inChange, guard, previousPath }: ConfigOptions): Finding[] {
   const { path } = file
-  const [before, after] = [read(path, file.before), read(path, file.after)]
-  if (inChange && file.before === file.after) return []
+  const [before, after] = [read(previousPath ?? path, file.before), read(path, file.after)]
+  if (inChange && before === after) return []
 
   const permitted = distinct(inChange ? gained(before, after) : grantsOf(after))
   const findings = permitted.flatMap((capability) => {
