@@ -1,7 +1,7 @@
 import type { Entry, Tree } from '../core/tree.ts'
 import { isEnvFile } from './file-kinds.ts'
 import { globMatcher, isGlob } from './glob.ts'
-import { folderOf, foldPath, inFolder, isInDependency } from './paths.ts'
+import { folderOf, foldPath, inFolder, isInDependency, nameOf } from './paths.ts'
 import type { Reader } from './reader.ts'
 import type { Edge } from './references.ts'
 import type { LooseEnd, Visit } from './surface.ts'
@@ -68,9 +68,16 @@ export class Follower {
     })
   }
 
-  async mention(from: string, target: string): Promise<Entry[]> {
-    const { path } = await this.index.resolve(from, target)
-    return path === undefined ? [] : this.index.at(path)
+  /** The files that a text names, seen from any of the folders `bases`. */
+  async mentions(targets: string[], bases: string[]): Promise<Entry[]> {
+    const found: Entry[] = []
+    for (const target of targets.filter((target) => this.index.hasMarkdownNamed(nameOf(target)))) {
+      for (const from of bases) {
+        const { path } = await this.index.resolve(from, target.replace(/^\//, ''))
+        if (path !== undefined) found.push(...this.index.at(path))
+      }
+    }
+    return found
   }
 
   private async entriesOf(visit: Visit, edge: Edge): Promise<Entry[]> {

@@ -7,8 +7,8 @@ export interface Import {
   line: number
 }
 
-const AT_IMPORT = /(?<![^\s*_([>])@((?:\\ |[^\s`])+)/g
-const INCLUDE = /#\[\[file:([^\]\n]{1,1024})\]\]|#file:([^\s`]+)|@\{([^}\n]{1,1024})\}/g
+const AT_IMPORT = /@(?<![^\s*_([>]@)((?:\\ |[^\s`]){1,1025})/g
+const INCLUDE = /#\[\[file:([^\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^}\n]{1,1024})\}/g
 const LINK = /\]\(<?([^\s()<>]{1,1024})/g
 const FOLLOWS_LINKS = /\.(?:prompt|agent|chatmode)\.md$|(?:^|\/)\.github\/agents\//i
 const URL = /^[a-z][a-z\d+.-]+:/i
@@ -18,13 +18,14 @@ const MAX_PATH = 1024
 
 /** The `@path` imports of an instruction file, and the include forms of Kiro, VS Code and Gemini commands. */
 export function importsOf(path: string, text: string): Import[] {
-  const followsLinks = FOLLOWS_LINKS.test(path)
-  if (!followsLinks && !text.includes('@') && !text.includes('file:')) return []
+  const forms = [AT_IMPORT, INCLUDE, ...(FOLLOWS_LINKS.test(path) ? [LINK] : [])]
+  const patterns = forms.filter((pattern) => text.search(pattern) !== -1)
+  if (patterns.length === 0) return []
 
   // Goose alone expands imports inside code.
   const prose = /\.goosehints$/i.test(path) ? text : withoutCode(text)
   const locate = locator(prose)
-  return [AT_IMPORT, INCLUDE, ...(followsLinks ? [LINK] : [])].flatMap((pattern) =>
+  return patterns.flatMap((pattern) =>
     [...prose.matchAll(pattern)].flatMap((match) => {
       const written = match[1] ?? match[2] ?? match[3]!
       if (written.length > MAX_PATH || URL.test(written)) return []

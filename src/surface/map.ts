@@ -4,7 +4,7 @@ import { Follower } from './follow.ts'
 import { pathMatcher } from './glob.ts'
 import { foldPath } from './paths.ts'
 import { Reader } from './reader.ts'
-import { canRefer, concernsAgents, outgoingOf } from './references.ts'
+import { basesAndRoot, canRefer, concernsAgents, outgoingOf } from './references.ts'
 import { MAX_LEVELS, mergeRoles, type Loaded, type Surface, type Visit } from './surface.ts'
 import { catalogRole, roleAsTarget } from './targets.ts'
 
@@ -110,9 +110,7 @@ class Walk {
     const { edges, mentions } = this.reader.once(content, `outgoing\0${key}`, () => outgoingOf(visit, content.text))
     const reached = [this.follow.bundle(visit)]
     for (const edge of edges) reached.push(await this.follow.edge(visit, edge))
-    for (const { from, target } of mentions) {
-      for (const { path } of await this.follow.mention(from, target)) this.mentioned.add(path)
-    }
+    for (const { path } of await this.follow.mentions(mentions, basesAndRoot(visit))) this.mentioned.add(path)
     return reached.flat()
   }
 

@@ -17,7 +17,7 @@ export interface Edge extends Omit<Reference, 'match'> {
 /** What one file leads to. */
 export interface Outgoing {
   edges: Edge[]
-  mentions: Pick<Edge, 'from' | 'target'>[]
+  mentions: string[]
 }
 
 const NOTHING: Outgoing = { edges: [], mentions: [] }
@@ -58,10 +58,7 @@ export function outgoingOf(visit: Visit, text: string): Outgoing {
       if (target.startsWith('/') && !SYSTEM_FOLDER.test(target)) return []
       return bases.map((from): Edge => ({ target, line, from, match, loadedAs: 'instructions' }))
     })
-    const mentions = markdownMentions(text).flatMap((target) =>
-      [...new Set([...bases, ''])].map((from) => ({ from, target: target.replace(/^\//, '') })),
-    )
-    return { edges: [...settings, ...imports], mentions }
+    return { edges: [...settings, ...imports], mentions: markdownMentions(text) }
   })
 }
 
@@ -79,7 +76,7 @@ function runBy(visit: Visit, text: string): Edge[] {
   }
   if (!/sh$/i.test(entry.path) && !SHELL_SHEBANG.test(text)) return []
   // A script finds its neighbours through a variable, which may stand for its own folder or for the project's.
-  return [...new Set([...basesOf(visit), ''])].flatMap((from) => commandReferences(text, from, 1))
+  return basesAndRoot(visit).flatMap((from) => commandReferences(text, from, 1))
 }
 
 /** The imports that lead out of any repository, wherever the file lies. */
@@ -93,6 +90,10 @@ function basesOf({ entry, loadedAt }: Visit): string[] {
   const dotFolder = `/${folderOf(loadedAt)}`.indexOf('/.')
   const project = dotFolder === -1 ? [] : [loadedAt.slice(0, Math.max(0, dotFolder - 1))]
   return [...new Set([folderOf(entry.path), folderOf(loadedAt), ...project])]
+}
+
+export function basesAndRoot(visit: Visit): string[] {
+  return [...new Set([...basesOf(visit), ''])]
 }
 
 /** Whether an error says that a file is nested past what a parser will take. */

@@ -1,5 +1,6 @@
 import type { Entry, Tree } from '../core/tree.ts'
-import { foldPath, inFolder } from './paths.ts'
+import { isMarkdown } from './file-kinds.ts'
+import { foldPath, inFolder, nameOf } from './paths.ts'
 import type { Reader } from './reader.ts'
 
 export interface Resolved {
@@ -19,6 +20,7 @@ export class TreeIndex {
   private readonly reader: Reader
   private byFoldedPath?: Map<string, Entry[]>
   private sortedPaths?: string[]
+  private markdownNames?: Set<string>
 
   constructor(tree: Tree, reader: Reader) {
     this.tree = tree
@@ -27,6 +29,14 @@ export class TreeIndex {
 
   at(path: string): Entry[] {
     return this.folded().get(foldPath(path)) ?? []
+  }
+
+  /** Whether any folder holds a Markdown file of this name: a quick no for most of the names that a text mentions. */
+  hasMarkdownNamed(name: string): boolean {
+    this.markdownNames ??= new Set(
+      [...this.tree.entries.keys()].filter(isMarkdown).map((path) => foldPath(nameOf(path))),
+    )
+    return this.markdownNames.has(foldPath(name))
   }
 
   under(folder: string): Entry[] {
