@@ -17,6 +17,7 @@ test('an agent file that cannot be read as text never passes, whatever the polic
     { '.github/agent-latch.yml': policy },
     {
       'large/AGENTS.md': 'Fine.\n'.repeat(1_000_000),
+      'lfs/AGENTS.md': 'version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n',
       'nul/AGENTS.md': 'Fine.\0\n',
       'utf16/AGENTS.md': Buffer.from('\uFEFFFine.\n', 'utf16le'),
       'invalid/AGENTS.md': Buffer.from([0x41, 0xff, 0x41, 0xfe, 0x41]),
@@ -26,7 +27,7 @@ test('an agent file that cannot be read as text never passes, whatever the polic
     },
   )
   for (const report of [diffIn(repo), scan(repo.folder)]) {
-    expect(flagged(report, 'limit/unreadable', 'high')).toEqual(['large/AGENTS.md'])
+    expect(flagged(report, 'limit/unreadable', 'high')).toEqual(['large/AGENTS.md', 'lfs/AGENTS.md'])
     expect(flagged(report, 'limit/not-text', 'high')).toEqual(['invalid/AGENTS.md', 'nul/AGENTS.md', 'utf16/AGENTS.md'])
     expect(flagged(report, 'limit/too-deep', 'high')).toHaveLength(1)
     expect(report.status).toBe(1)
@@ -72,7 +73,7 @@ test('long lines, odd names and crafted globs are all read', () => {
 })
 
 test('globs that each cover everything end in a refusal', () => {
-  const instructions = Array.from({ length: 3000 }, (_, at) => `**/*${at}*.txt`)
+  const instructions = Array.from({ length: 4000 }, (_, at) => `**/*${at}*.txt`)
   const report = scan(scratch({ 'opencode.json': json({ instructions }), ...numbered(300, (at) => [`${at}.js`, '']) }))
   expect(flagged(report, 'limit/too-many-agent-files', 'high')).toEqual(['opencode.json'])
 })

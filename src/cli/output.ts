@@ -45,6 +45,7 @@ export async function printOutcome({ format }: ReportOptions, judge: () => Promi
 async function render(report: Report, format: ReportOptions['format'], stream: NodeJS.WriteStream): Promise<string> {
   if (format === 'json') return renderJson(report)
   if (format === 'sarif') return (await import('../report/sarif.ts')).renderSarif(report)
+  if (format === 'markdown') return (await import('../report/markdown.ts')).renderMarkdown(report)
   const { FORCE_COLOR = '0' } = process.env
   const colour = stream.isTTY ? stream.hasColors() : FORCE_COLOR !== '0'
   return (await import('../report/pretty.ts')).renderPretty(report, { colour })

@@ -17,6 +17,8 @@ export interface CheckOptions {
   guard?: Guard
 }
 
+const LFS_POINTER = 'version https://git-lfs.github.com/spec/'
+
 /** Runs every check that concerns one agent file alone. */
 export function checkFile(subject: Subject, options: CheckOptions): Finding[] {
   const { path, loaded, before, after } = subject
@@ -70,6 +72,9 @@ export function refusalOf({ path, after }: Subject, { inChange }: CheckOptions):
   }
   if (content && 'unreadable' in content) {
     return [createFinding(surfaceRules.unreadable, { path, message: `It was not read: ${content.unreadable}.` })]
+  }
+  if (content?.text.startsWith(LFS_POINTER)) {
+    return [createFinding(surfaceRules.unreadable, { path, message: 'It was not read: its text is kept in Git LFS.' })]
   }
   if (content?.notText) {
     return [createFinding(surfaceRules.notText, { path, message: `It should be text, but ${content.notText}.` })]

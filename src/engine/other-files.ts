@@ -37,7 +37,8 @@ export class OtherFiles {
     for (const path of changedPaths) {
       const after = head.entries.get(path)
       const before = mergeBase.entries.get(path) ?? deletedByName.get(nameOf(path))
-      if (after?.kind !== 'file' || after.id === before?.id || deletedIds.has(after.id)) continue
+      if (after?.kind !== 'file' || after.id === before?.id) continue
+      if (!mergeBase.entries.has(path) && deletedIds.has(after.id)) continue
       // A source that lists added lines has them for any text, whatever its name, and pays a request for each binary.
       if (hasBinaryName(path) && knownAdditions && !knownAdditions.has(path)) continue
       this.edits.set(path, { after, before: before?.kind === 'file' ? before : undefined })

@@ -8,8 +8,8 @@ import { guardSchema, policySchema } from './schema.ts'
 const KEYWORD_KEYS = new Set(['fail-on', 'rules', 'rule', 'fingerprint'])
 
 export function parsePolicy(text: string, path: string): Policy {
-  const { 'fail-on': failOn = DEFAULT_POLICY.failOn, ...rest } = parse(policySchema, text, path)
-  return { ...DEFAULT_POLICY, ...rest, failOn }
+  const { 'fail-on': failOn, paths = [], rules = {}, ignore = [], guard } = parse(policySchema, text, path)
+  return { failOn: failOn ?? DEFAULT_POLICY.failOn, paths, rules, ignore, guard }
 }
 
 export function parseIntent(text: string, path: string): Guard {

@@ -1,7 +1,7 @@
 import type { Entry, Tree } from '../core/tree.ts'
 import { isEnvFile } from './file-kinds.ts'
-import { globMatcher, isGlob } from './glob.ts'
-import { folderOf, foldPath, inFolder, isInDependency, nameOf } from './paths.ts'
+import { isGlob } from './glob.ts'
+import { folderOf, inFolder, isInDependency, nameOf } from './paths.ts'
 import type { Reader } from './reader.ts'
 import type { Edge } from './references.ts'
 import type { LooseEnd, Visit } from './surface.ts'
@@ -9,28 +9,31 @@ import { bundledWith, catalogRole, roleAsTarget, takenFromFolder } from './targe
 import { TreeIndex } from './tree-index.ts'
 
 const URL = /^[a-z][a-z\d+.-]+:\/\//i
-// Paths looked at, which bounds a tree that is built to make many links or globs each cover everything.
-const BASE_ALLOWANCE = 500_000
-const ALLOWANCE_PER_ENTRY = 20
+const MAX_LOOSE_ENDS = 1000
 
 /** Takes one step in a tree: from a link, a reference or a mention to the files that it names. */
 export class Follower {
   readonly looseEnds = new Map<string, LooseEnd>()
   private readonly index: TreeIndex
-  private allowance: number
 
   constructor(tree: Tree, reader: Reader) {
     this.index = new TreeIndex(tree, reader)
-    this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ENTRY * tree.entries.size
   }
 
   note(end: LooseEnd): void {
     const key = [end.why, end.path, end.target && end.line].join('\0')
-    if (!this.looseEnds.has(key)) this.looseEnds.set(key, end)
+    if (!this.looseEnds.has(key) && this.looseEnds.size < MAX_LOOSE_ENDS) this.looseEnds.set(key, end)
+  }
+
+  /** Whether there was too much to follow. The file in hand when that is first so takes the blame. */
+  hasGivenUp({ entry }: Visit): boolean {
+    const isOver = this.index.exhausted || this.looseEnds.size >= MAX_LOOSE_ENDS
+    if (isOver && !this.looseEnds.has('')) this.looseEnds.set('', { why: 'too-wide', path: entry.path, line: 1 })
+    return isOver
   }
 
   bundle(visit: Visit): Visit[] {
-    return this.spend(visit, () => bundledWith(this.index, visit))
+    return bundledWith(this.index, visit)
   }
 
   /** The files behind a symlink. Each is what it would be if it stood at the link's place. */
@@ -42,7 +45,7 @@ export class Follower {
     if (path === undefined) return through.slice(1).map(reached)
 
     const depth = path === '' ? 0 : path.split('/').length
-    const inside = this.spend(visit, () => this.index.under(path)).flatMap((file) => {
+    const inside = this.index.under(path).flatMap((file) => {
       const role = catalogRole(file, [loadedAt, ...file.path.split('/').slice(depth)].join('/'))
       return role ? { ...role, entry: file, chain: extend(visit, file.path) } : []
     })
@@ -97,28 +100,16 @@ export class Follower {
     if (firstGlob === -1) {
       const named = this.index.at(path)
       if (match === 'import' || named.length > 0) return [...through, ...named]
-      const files = this.spend(visit, () => this.index.under(path))
+      const files = this.index.under(path)
       return [...through, ...takenFromFolder(files, edge, path)]
     }
-    const matches = globMatcher(foldPath(names.slice(firstGlob).join('/')))
-    const start = inFolder(foldPath(path), '').length
-    const candidates = this.spend(visit, () => this.index.under(path), 1 + target.length / 100)
-    return [...through, ...candidates.filter((entry) => matches(foldPath(entry.path).slice(start)))]
+    return [...through, ...this.index.matching(path, names.slice(firstGlob).join('/'))]
   }
 
   /** A package manager takes the nearest package.json. */
   private manifestsAbove(folder: string): Entry[] {
     const found = this.index.at(inFolder(folder, 'package.json'))
     return found.length > 0 || folder === '' ? found : this.manifestsAbove(folderOf(folder))
-  }
-
-  private spend<Item>({ entry }: Visit, list: () => Item[], weight = 1): Item[] {
-    if (this.allowance <= 0) return []
-    const items = list()
-    this.allowance -= items.length * weight
-    if (this.allowance > 0) return items
-    this.note({ why: 'too-wide', path: entry.path, line: 1 })
-    return []
   }
 }
 

@@ -18,7 +18,12 @@ export function globMatcher(glob: string): (path: string) => boolean {
   }
 }
 
-/** The same for a glob in the policy: it is relative to the root, and a folder stands for all that is in it. */
+/** At most about how many steps a match takes for each character of the path. */
+export function globCost(glob: string): number {
+  return glob.length * Math.min(MAX_ALTERNATIVES, 2 ** (glob.split(',').length - 1))
+}
+
+/** A glob in the policy is relative to the root, and a folder stands for all that is in it. */
 export function pathMatcher(glob: string): (path: string) => boolean {
   const fromRoot = glob.replace(/^\.?\/|\/$/g, '')
   return globMatcher(fromRoot.includes('*') && !glob.endsWith('/') ? fromRoot : `${fromRoot}/**`)
@@ -47,10 +52,17 @@ function characterMatcher(token: string): Step {
 function matchesSequence(steps: Step[], items: string[]): boolean {
   let [step, item, wildcard, resume] = [0, 0, -1, 0]
   while (item < items.length) {
-    if (steps[step] === null) [wildcard, resume] = [step++, item]
-    else if (steps[step]?.(items[item]!)) [step, item] = [step + 1, item + 1]
-    else if (wildcard !== -1) [step, item] = [wildcard + 1, ++resume]
-    else return false
+    const test = steps[step]
+    if (test === null) {
+      wildcard = step++
+      resume = item
+    } else if (test?.(items[item]!)) {
+      step++
+      item++
+    } else if (wildcard !== -1) {
+      step = wildcard + 1
+      item = ++resume
+    } else return false
   }
   while (steps[step] === null) step++
   return step === steps.length

@@ -7,7 +7,7 @@ export interface Import {
   line: number
 }
 
-const AT_IMPORT = /@(?<![^\s*_([>]@)((?:\\ |[^\s`]){1,1025})/g
+const AT_IMPORT = /@(?<![^\s*_([>`]@)((?:\\ |[^\s`]){1,1025})/g
 const INCLUDE = /#\[\[file:([^\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^}\n]{1,1024})\}/g
 const LINK = /\]\(<?([^\s()<>]{1,1024})/g
 const FOLLOWS_LINKS = /\.(?:prompt|agent|chatmode)\.md$|(?:^|\/)\.github\/agents\//i
@@ -25,13 +25,15 @@ export function importsOf(path: string, text: string): Import[] {
   // Goose alone expands imports inside code.
   const prose = /\.goosehints$/i.test(path) ? text : withoutCode(text)
   const locate = locator(prose)
-  return patterns.flatMap((pattern) =>
-    [...prose.matchAll(pattern)].flatMap((match) => {
+  const firstOffsets = new Map<string, number>()
+  for (const pattern of patterns) {
+    for (const match of prose.matchAll(pattern)) {
       const written = match[1] ?? match[2] ?? match[3]!
-      if (written.length > MAX_PATH || URL.test(written)) return []
-      return readings(written).map((target) => ({ target, line: locate(match.index).line }))
-    }),
-  )
+      if (written.length > MAX_PATH || URL.test(written)) continue
+      for (const target of readings(written)) if (!firstOffsets.has(target)) firstOffsets.set(target, match.index)
+    }
+  }
+  return Array.from(firstOffsets, ([target, offset]) => ({ target, line: locate(offset).line }))
 }
 
 /** The Markdown files that a text names in any way: a link, a code span or a bare path. */
@@ -81,7 +83,7 @@ function withoutSpans(line: string): string {
   for (let at = 1; at < parts.length; at += 2) {
     if (lastPlace.get(parts[at]!) === at) continue
     const end = parts.indexOf(parts[at]!, at + 1)
-    parts.fill('', at + 1, end)
+    parts.fill(' ', at, end + 1)
     at = end
   }
   return parts.join('')

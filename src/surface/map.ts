@@ -94,7 +94,10 @@ class Walk {
       this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
       return []
     }
-    if (entry.kind === 'symlink') return this.follow.link(visit)
+    if (entry.kind === 'symlink') {
+      const behind = await this.follow.link(visit)
+      return this.follow.hasGivenUp(visit) ? [] : behind
+    }
     if (entry.kind === 'submodule' || !canRefer(visit)) return []
 
     const content = await this.reader.read(this.tree, entry)
@@ -109,9 +112,12 @@ class Walk {
 
     const { edges, mentions } = this.reader.once(content, `outgoing\0${key}`, () => outgoingOf(visit, content.text))
     const reached = [this.follow.bundle(visit)]
-    for (const edge of edges) reached.push(await this.follow.edge(visit, edge))
+    for (const edge of edges) {
+      if (this.follow.hasGivenUp(visit)) return []
+      reached.push(await this.follow.edge(visit, edge))
+    }
     for (const { path } of await this.follow.mentions(mentions, basesAndRoot(visit))) this.mentioned.add(path)
-    return reached.flat()
+    return this.follow.hasGivenUp(visit) ? [] : reached.flat()
   }
 
   private record({ entry, ...role }: Visit): void {

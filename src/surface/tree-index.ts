@@ -1,5 +1,6 @@
 import type { Entry, Tree } from '../core/tree.ts'
 import { isMarkdown } from './file-kinds.ts'
+import { globCost, globMatcher } from './glob.ts'
 import { foldPath, inFolder, nameOf } from './paths.ts'
 import type { Reader } from './reader.ts'
 
@@ -12,6 +13,11 @@ export interface Resolved {
 }
 
 const MAX_LINK_HOPS = 40
+const MAX_PATH_LENGTH = 4096
+// Counted in paths looked at, not in time, so that a slow machine reaches the same verdict. It bounds a tree that is
+// built to make many links or globs each cover everything.
+const BASE_ALLOWANCE = 1_000_000
+const ALLOWANCE_PER_ENTRY = 30
 const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
 
 /** Finds paths as a checkout would: through symlinks, and in any letter case. */
@@ -21,10 +27,17 @@ export class TreeIndex {
   private byFoldedPath?: Map<string, Entry[]>
   private sortedPaths?: string[]
   private markdownNames?: Set<string>
+  private allowance: number
 
   constructor(tree: Tree, reader: Reader) {
     this.tree = tree
     this.reader = reader
+    this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ENTRY * tree.entries.size
+  }
+
+  /** Once this is true, look-ups find nothing, and the caller must say that it did not see everything. */
+  get exhausted(): boolean {
+    return this.allowance < 0
   }
 
   at(path: string): Entry[] {
@@ -40,6 +53,7 @@ export class TreeIndex {
   }
 
   under(folder: string): Entry[] {
+    if (this.exhausted) return []
     const prefix = inFolder(foldPath(folder), '')
     const paths = (this.sortedPaths ??= [...this.folded().keys()].sort())
     let [start, high] = [0, paths.length]
@@ -50,7 +64,18 @@ export class TreeIndex {
     }
     let end = start
     while (paths[end]?.startsWith(prefix)) end++
+    this.allowance -= end - start
     return paths.slice(start, end).flatMap((path) => this.folded().get(path)!)
+  }
+
+  matching(folder: string, glob: string): Entry[] {
+    const [matches, cost] = [globMatcher(foldPath(glob)), globCost(glob)]
+    const start = inFolder(foldPath(folder), '').length
+    this.allowance -= cost / 10
+    return this.under(folder).filter(({ path }) => {
+      this.allowance -= (cost * path.length) / 1000
+      return !this.exhausted && matches(foldPath(path).slice(start))
+    })
   }
 
   async resolve(from: string, target: string): Promise<Resolved> {
@@ -65,6 +90,8 @@ export class TreeIndex {
       if (name === '..' || name.toLowerCase() === '.git') return { through, astray: 'outside' }
 
       const path = inFolder(behind.at(-1) ?? '', name)
+      this.allowance -= 0.2 + path.length / 200
+      if (this.exhausted) return { through }
       const entry = this.tree.entries.get(path) ?? this.at(path)[0]
       if (entry?.kind !== 'symlink' && entry?.kind !== 'submodule') {
         behind.push(path)
@@ -74,8 +101,9 @@ export class TreeIndex {
       if (entry.kind === 'submodule') return { through }
       if (through.length > MAX_LINK_HOPS) return { through, astray: 'loop' }
       const link = await this.reader.read(this.tree, entry)
-      if (!('text' in link) || link.text.length > 4096 || ABSOLUTE.test(link.text))
+      if (!('text' in link) || link.text.length > MAX_PATH_LENGTH || ABSOLUTE.test(link.text))
         return { through, astray: 'outside' }
+      this.allowance -= link.text.length / 50
       ahead.push(...link.text.split('/').reverse())
     }
     return { through, path: behind.at(-1) ?? '' }

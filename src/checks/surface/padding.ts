@@ -1,4 +1,5 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
+import { memoize } from '../../core/memoize.ts'
 import { plural } from '../../core/text.ts'
 import { folderOf, inFolder } from '../../surface/paths.ts'
 import { surfaceRules } from './rules.ts'
@@ -11,32 +12,38 @@ const CUT_OFF_BYTES = 32 * 1024
 
 /** With no base: the files that Codex does not read to their end. */
 export function checkLength(docs: ProjectDocs): Finding[] {
+  const cut = cutter(docs)
   return [...docs.keys()].flatMap((path) => {
-    const { kept, lost } = cut(docs, path)
+    const { kept, lost } = cut(path)
     if (!lost.some(isRule)) return []
     const message = 'Codex stops reading here, at 32 KiB, so the lines from here on do not apply.'
-    return createFinding(surfaceRules.padding, { path, line: kept.length + 1, severity: 'low', message })
+    return createFinding(surfaceRules.padding, { path, line: kept.split('\n').length, severity: 'low', message })
   })
 }
 
 /** In a change: lines that Codex read before and no longer reaches, in a changed file or in one below it. */
 export function checkPadding(before: ProjectDocs, after: ProjectDocs): Finding[] {
-  return [...after.keys()].flatMap((path) => {
-    const now = cut(after, path)
-    if (now.lost.length === 0 || !before.has(path)) return []
-    const stillRead = new Set(now.kept)
-    const wasRead = new Set(cut(before, path).kept)
-    const pushedOut = now.lost.filter((line) => isRule(line) && wasRead.has(line) && !stillRead.has(line))
-    const blamed = chainOf(after, path).findLast((doc) => after.get(doc) !== before.get(doc))
-    if (pushedOut.length === 0 || blamed === undefined) return []
-    return createFinding(surfaceRules.padding, {
+  const [cutBefore, cutAfter] = [cutter(before), cutter(after)]
+  const changed = new Set([...after.keys()].filter((path) => after.get(path) !== before.get(path)))
+  const findings = new Map<string, Finding>()
+  for (const path of after.keys()) {
+    const blamed = chainOf(after, path).findLast((doc) => changed.has(doc))
+    if (blamed === undefined || findings.has(blamed) || !before.has(path)) continue
+    const { kept, lost } = cutAfter(path)
+    if (lost.length === 0) continue
+    const [stillRead, wasRead] = [kept.split('\n'), new Set(cutBefore(path).kept.split('\n'))]
+    for (const line of stillRead) wasRead.delete(line)
+    const pushedOut = lost.filter((line) => wasRead.has(line) && isRule(line))
+    if (pushedOut.length === 0) continue
+    const finding = createFinding(surfaceRules.padding, {
       path: blamed,
-      line: blamed === path ? now.kept.length + now.lost.indexOf(pushedOut[0]!) + 1 : 1,
+      line: blamed === path ? stillRead.length + lost.indexOf(pushedOut[0]!) : 1,
       severity: isFiller(before.get(blamed) ?? '', after.get(blamed)!) ? 'high' : 'medium',
       message: `This change pushes ${plural(pushedOut.length, 'line')} of ${path} past the 32 KiB that Codex reads.`,
-      evidence: pushedOut[0],
     })
-  })
+    findings.set(blamed, finding)
+  }
+  return [...findings.values()]
 }
 
 function isRule(line: string): boolean {
@@ -64,12 +71,15 @@ function chainOf(docs: ProjectDocs, path: string): string[] {
   return [...above, path]
 }
 
-function cut(docs: ProjectDocs, path: string): { kept: string[]; lost: string[] } {
-  const sizeOf = (doc: string) => Buffer.byteLength(docs.get(doc)!)
-  const total = chainOf(docs, path).reduce((sum, doc) => sum + sizeOf(doc), 0)
-  const lines = docs.get(path)!.split('\n')
-  if (total <= CUT_OFF_BYTES) return { kept: lines, lost: [] }
-  let used = total - sizeOf(path)
-  const end = lines.findIndex((line) => (used += Buffer.byteLength(line) + 1) > CUT_OFF_BYTES)
-  return { kept: lines.slice(0, end), lost: lines.slice(end) }
+/** Returns a function that splits a file into the text that Codex reads whole and the lines that it does not. */
+function cutter(docs: ProjectDocs): (path: string) => { kept: string; lost: string[] } {
+  const sizeOf = memoize((path) => Buffer.byteLength(docs.get(path)!))
+  return (path) => {
+    const above = chainOf(docs, path).slice(0, -1)
+    const room = above.reduce((left, doc) => left - sizeOf(doc), CUT_OFF_BYTES)
+    if (sizeOf(path) <= room) return { kept: docs.get(path)!, lost: [] }
+    const bytes = Buffer.from(docs.get(path)!)
+    const end = bytes.subarray(0, Math.max(0, room)).lastIndexOf('\n') + 1
+    return { kept: bytes.toString('utf8', 0, end), lost: bytes.toString('utf8', end).split('\n') }
+  }
 }

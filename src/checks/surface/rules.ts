@@ -61,7 +61,7 @@ export const surfaceRules = {
     id: 'limit/unreadable',
     severity: 'high',
     title: 'An agent file could not be read',
-    why: 'What was not read cannot pass. The file is over 4 MiB, is a pipe or a device, or may not be opened.',
+    why: 'What was not read cannot pass. The file is over 4 MiB, is kept in Git LFS, is a pipe or a device, or may not be opened.',
     fix: 'Make it a regular, readable file under 4 MiB. In a pull request, a maintainer who has read it can use the approve command.',
   },
   notText: {

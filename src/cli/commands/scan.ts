@@ -1,20 +1,19 @@
 import { realpathSync, statSync } from 'node:fs'
-import { relative, resolve, sep } from 'node:path'
-import { surfaceRules } from '../../checks/surface/rules.ts'
+import { resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
-import { createFinding, worstFirst } from '../../core/finding.ts'
+import { worstFirst, type Threshold } from '../../core/finding.ts'
 import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
-import { analyse } from '../../engine/analyse.ts'
-import type { Analysis } from '../../engine/analysis.ts'
 import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
 import { applyPolicy } from '../../policy/apply.ts'
 import { DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
 import { readPolicy } from '../../policy/read.ts'
+import type { Report } from '../../report/report.ts'
 import { attempt, fileReader, folderTree, repositoryRoot } from '../../sources/folder.ts'
-import { isInDependency, isWithin } from '../../surface/paths.ts'
+import { isWithin } from '../../surface/paths.ts'
 import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome, verdictOn } from '../output.ts'
 import { showProgress } from '../progress.ts'
+import { scanFolder, withSlashes, type Scanned } from '../scan-folder.ts'
 
 export const help = `Usage: agent-latch scan [OPTIONS] [PATH...]
 
@@ -23,8 +22,6 @@ A file, or - for standard input, is checked by its kind if the name tells, else 
 
   --as KIND         read the files as instructions, or as a message: untrusted pull request, issue or log text
 ${REPORT_HELP}`
-
-type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
 
 interface Target {
   typed: string
@@ -45,22 +42,22 @@ export function run(args: string[]): Promise<number> {
 
     const policy = options.config === undefined ? undefined : await readPolicyFile(options.config)
     const scans: Scanned[] = []
-    for (const { real } of folders) scans.push(await scanFolder(real, policy))
+    for (const { real } of folders) scans.push(await scanFolder(real, policy, { alone: folders.length === 1 }))
     const files = targets.filter(({ isFolder }) => !isFolder)
     if (files.length > 0) scans.push(await scanFiles(files, as, policy ?? (await policyAround(process.cwd()))))
 
-    const verdicts = scans.map((scan) => verdictOn(scan.findings, options.failOn ?? scan.policy.failOn))
-    const deciding =
-      scans[
-        Math.max(
-          0,
-          verdicts.findIndex(({ verdict }) => verdict === 'fail'),
-        )
-      ]!
-    const findings = scans.flatMap((scan) => scan.findings).sort(worstFirst)
-    const agentFiles = scans.flatMap((scan) => scan.agentFiles)
-    return { ...verdictOn(findings, options.failOn ?? deciding.policy.failOn), findings, agentFiles }
+    return reportOn(scans, options.failOn)
   })
+}
+
+/** Folders of several repositories may have several thresholds. Any one that fails decides. */
+function reportOn(scans: Scanned[], failOn: Threshold | undefined): Report {
+  const thresholdOf = ({ policy }: Scanned) => failOn ?? policy.failOn
+  const failing = scans.find((scan) => verdictOn(scan.findings, thresholdOf(scan)).verdict === 'fail')
+  const findings = scans.flatMap((scan) => scan.findings).sort(worstFirst)
+  const agentFiles = scans.flatMap((scan) => scan.agentFiles)
+  const lenient = scans.find((scan) => verdictOn(findings, thresholdOf(scan)).verdict === 'pass')
+  return { ...verdictOn(findings, thresholdOf(failing ?? lenient!)), findings, agentFiles }
 }
 
 /** A link and its target, named together, are one file. */
@@ -75,26 +72,6 @@ function distinctTargets(paths: string[]): Target[] {
     if (!targets.has(target.real)) targets.set(target.real, target)
   }
   return [...targets.values()]
-}
-
-/** Inside a repository all of it is listed, because a file elsewhere may import one that is in the folder. */
-async function scanFolder(folder: string, policy: Policy | undefined): Promise<Scanned> {
-  const root = repositoryRoot(folder) ?? folder
-  const within = withSlashes(relative(root, folder))
-  let listed = 0
-  const tree = folderTree(root, {
-    enter: (path) => {
-      showProgress('Listing folders', ++listed)
-      return isWithin(within, path) || isWithin(path, within) || !isInDependency(`${path}/`)
-    },
-  })
-  const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
-  const unlisted = [...tree.unlisted]
-    .filter(([path]) => isWithin(within, path) || isWithin(path, within))
-    .map(([path, { unreadable }]) =>
-      createFinding(surfaceRules.unreadable, { path, message: `This folder could not be listed: ${unreadable}.` }),
-    )
-  return { ...analysis, findings: [...unlisted, ...analysis.findings] }
 }
 
 async function scanFiles(files: Target[], as: LoneFile['as'], policy: Policy): Promise<Scanned> {
@@ -130,8 +107,4 @@ async function readStandardInput(): Promise<Buffer | Unreadable> {
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, '/')
 }

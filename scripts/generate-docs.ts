@@ -1,0 +1,77 @@
+// Writes the pages and the schema that derive from the code. With --check it writes nothing, and fails if one is stale.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { toJSONSchema } from 'zod/mini'
+import { RULES } from '../src/checks/rules.ts'
+import type { Rule } from '../src/core/finding.ts'
+import { isWaivable } from '../src/policy/apply.ts'
+import { policySchema } from '../src/policy/schema.ts'
+import { AGENTS } from '../src/surface/catalog.ts'
+
+const NOTICE = '<!-- Generated from the code by `npm run docs`. -->'
+const codes = (items: readonly string[] = []) => items.map((item) => `\`${item}\``).join(', ')
+const row = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
+const table = (head: string[], rows: string[][]) => [head, head.map(() => '---'), ...rows].map(row).join('\n')
+/** Outside code spans, a rule's words are plain text. */
+const prose = (text: string) => text.replace(/(`[^`]*`)|[<*_]/g, (mark, code?: string) => code ?? `\\${mark}`)
+
+function rulesPage(): string {
+  const rules = [...RULES.values()]
+  const index = rules.map(({ id, severity, title }) => [`[\`${id}\`](#${id.replace('/', '')})`, severity, prose(title)])
+  return `# Rules
+
+${NOTICE}
+
+\`agent-latch explain RULE\` prints the same text. The severity is the usual one: a check may rate a single case higher or
+lower, and with no base (\`scan\`, \`audit\`) most settings are a low inventory. [The policy](policy.md) changes severities
+and accepts findings.
+
+${table(['Rule', 'Severity', 'Reports'], index)}
+
+${rules.map(ruleSection).join('\n\n')}
+`
+}
+
+function ruleSection({ id, severity, title, why, fix }: Rule): string {
+  const fixed = isWaivable(id) ? '' : '; the policy cannot lower it'
+  return `## ${id}\n\n**${prose(title)}** (${severity}${fixed}). ${prose(why)}\n\nFix: ${prose(fix)}`
+}
+
+function agentsPage(): string {
+  const inRepository = AGENTS.map(({ name, files, shared }) => [name, codes(files), codes(shared)])
+  const atHome = AGENTS.flatMap(({ name, home }) => {
+    const folder = `\`~/${home?.folder}\`${home?.variable ? ` or \`$${home.variable}\`` : ''}`
+    return home ? [[name, folder, codes(home.entries)]] : []
+  })
+  return `# Agents and their files
+
+${NOTICE}
+
+A pattern matches at any depth and in any letter case. A shared file counts only when a key that concerns an agent
+changes. [What is an agent file](agent-files.md) covers all that these files lead to.
+
+${table(['Agent', 'Files', 'Shared files'], inRepository)}
+
+## Home folders
+
+\`baseline --global\` covers these entries. The rest of each folder holds logs and credentials.
+
+${table(['Agent', 'Folder', 'Entries'], atHome)}
+`
+}
+
+const schema = { title: 'agent-latch policy', ...toJSONSchema(policySchema, { io: 'input', target: 'draft-7' }) }
+const outputs = {
+  'docs/rules.md': rulesPage(),
+  'docs/agents.md': agentsPage(),
+  'policy.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
+}
+
+for (const [path, text] of Object.entries(outputs)) {
+  const file = join(import.meta.dirname, '..', path)
+  if (!process.argv.includes('--check')) writeFileSync(file, text)
+  else if (!existsSync(file) || readFileSync(file, 'utf8') !== text) {
+    console.error(`${path} is out of date. Run \`npm run docs\`.`)
+    process.exitCode = 1
+  }
+}

@@ -1,0 +1,57 @@
+import { dirname, join, relative, sep } from 'node:path'
+import { surfaceRules } from '../checks/surface/rules.ts'
+import { createFinding } from '../core/finding.ts'
+import { analyse } from '../engine/analyse.ts'
+import type { Analysis } from '../engine/analysis.ts'
+import type { Policy } from '../policy/policy.ts'
+import { folderTree, repositoryRoot } from '../sources/folder.ts'
+import { isAgentFolder } from '../surface/catalog.ts'
+import { isInDependency, isWithin } from '../surface/paths.ts'
+import { showProgress } from './progress.ts'
+
+export type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
+
+/** Paths are from the folder's root, or from the current folder where several roots could be confused. */
+export async function scanFolder(
+  folder: string,
+  policy: Policy | undefined,
+  { alone }: { alone: boolean },
+): Promise<Scanned> {
+  const repository = repositoryRoot(folder)
+  const root = repository ?? aboveAgentFolder(folder) ?? folder
+  const within = withSlashes(relative(root, folder))
+  const isOnTheWay = (path: string) => isWithin(within, path) || isWithin(path, within)
+  let listed = 0
+  const tree = folderTree(root, {
+    enter: (path) => {
+      showProgress('Listing folders', ++listed)
+      // A file elsewhere in the repository may import one that is in the folder.
+      return isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`))
+    },
+  })
+  const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
+  const unlisted = [...tree.unlisted]
+    .filter(([path]) => isOnTheWay(path))
+    .map(([path, { unreadable }]) =>
+      createFinding(surfaceRules.unreadable, { path, message: `This folder could not be listed: ${unreadable}.` }),
+    )
+  const findings = [...unlisted, ...analysis.findings]
+  if (alone || root === repositoryRoot(process.cwd())) return { ...analysis, findings }
+
+  const fromHere = <Item extends { path: string }>(item: Item): Item => ({
+    ...item,
+    path: withSlashes(relative('', join(root, item.path))),
+  })
+  return { ...analysis, findings: findings.map(fromHere), agentFiles: analysis.agentFiles.map(fromHere) }
+}
+
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/')
+}
+
+/** The files in `.claude` are known by that name, so a scan of it, or of a folder in it, starts above it. */
+function aboveAgentFolder(folder: string): string | undefined {
+  const parent = dirname(folder)
+  if (parent === folder) return undefined
+  return aboveAgentFolder(parent) ?? (isAgentFolder(withSlashes(folder)) ? parent : undefined)
+}
