@@ -26,8 +26,13 @@ const onOpen = (task, ...others) => ({
 
 describe('hooks', () => {
   table(diffEach, {
-    'a new hook': [CLAUDE, {}, hook('./x.sh'), ['high config/hook: runs `./x.sh` before every tool call']],
-    'a changed command': [CLAUDE, hook('./a.sh', 'Stop'), hook('./b.sh', 'Stop'), ['high config/hook: runs `./b.sh`']],
+    'a new hook': [CLAUDE, {}, hook('./x.sh'), ['high config/hook: It runs `./x.sh` before every tool call']],
+    'a changed command': [
+      CLAUDE,
+      hook('./a.sh', 'Stop'),
+      hook('./b.sh', 'Stop'),
+      ['high config/hook: It runs `./b.sh`'],
+    ],
     'a wider matcher': [
       CLAUDE,
       hook('x', 'PostToolUse', 'Edit'),
@@ -58,7 +63,7 @@ describe('hooks', () => {
       hook({ command: OWN, args: ['--intent', 'x'] }),
       'high config/hook',
     ],
-    'a guard removed': [CLAUDE, hook(OWN), {}, ['high config/protection-removed: removes or weakens the hook']],
+    'a guard removed': [CLAUDE, hook(OWN), {}, ['high config/protection-removed: It removes or weakens the hook']],
     'a guard’s file deleted': ['.codex/hooks.json', hook('./guard.sh'), null, 'high config/protection-removed'],
     'a guard for fewer tools': [CLAUDE, hook(OWN), hook(OWN, 'PreToolUse', 'Read'), 'protection-removed'],
     'the same behind a decoy matcher': [
@@ -78,7 +83,12 @@ describe('hooks', () => {
 
 describe('servers', () => {
   table(diffEach, {
-    'a local server': [MCP, null, node(), ['high config/mcp-server: starts `node server.js` as the MCP server `docs`']],
+    'a local server': [
+      MCP,
+      null,
+      node(),
+      ['high config/mcp-server: It starts `node server.js` as the MCP server `docs`'],
+    ],
     'a swapped URL': [
       '.cursor/mcp.json',
       server({ url: 'https://a.example.com' }),
@@ -96,7 +106,7 @@ describe('servers', () => {
       MCP,
       node(),
       node({ env: { T: '${GITHUB_TOKEN}' } }),
-      ['high config/secret: passes the variable `GITHUB_TOKEN`'],
+      ['high config/secret: It passes the variable `GITHUB_TOKEN`'],
     ],
     'Codex’s forwarded variables': [
       CODEX,
@@ -132,6 +142,12 @@ describe('servers', () => {
     ],
     Amp: ['.amp/settings.json', {}, { 'amp.mcpServers': { a: { command: 'a' } } }, 'config/mcp-server'],
     Continue: ['.continue/mcpServers/a.yaml', null, 'mcpServers:\n  - name: a\n    command: b\n', 'starts `b`'],
+    'a Codex skill’s dependency': [
+      '.agents/skills/a/agents/openai.yaml',
+      null,
+      'dependencies:\n  tools:\n    - { type: mcp, value: a, url: "https://example.com" }',
+      'config/mcp-server',
+    ],
     'a plugin’s bare list': [MCP, null, { a: { command: 'a' } }, 'config/mcp-server'],
   })
 })
@@ -142,7 +158,7 @@ describe('modes and lists', () => {
       CODEX,
       'sandbox_mode = "workspace-write"',
       'sandbox_mode = "danger-full-access"',
-      ['high config/sandbox: sandbox: workspace-write -> danger-full-access'],
+      ['high config/sandbox: It sets sandbox: workspace-write -> danger-full-access'],
     ],
     'read-only given up': [
       CODEX,
@@ -154,10 +170,10 @@ describe('modes and lists', () => {
       CODEX,
       'sandbox_mode = "read-only"',
       null,
-      ['high config/sandbox: sandbox: read-only -> unset'],
+      ['high config/sandbox: It sets sandbox: read-only -> unset'],
     ],
     'an unknown mode': [CODEX, '', 'sandbox_mode = "next-year"', 'high config/sandbox'],
-    approval: [CODEX, '', 'approval_policy = "never"', ['high config/approval: approval: unset -> never']],
+    approval: [CODEX, '', 'approval_policy = "never"', ['high config/approval: It sets approval: unset -> never']],
     'a model as reviewer': [CODEX, '', 'approvals_reviewer = "auto_review"', 'high config/approval'],
     'a new profile': [CODEX, '', PROFILE, 'profiles.fast'],
     'an old profile selected': [CODEX, PROFILE, `profile = "fast"\n${PROFILE}`, ['danger-full-access']],
@@ -168,7 +184,7 @@ describe('modes and lists', () => {
       CODEX,
       'web_search = "cached"',
       'web_search = "live"',
-      'high config/network: web search: cached -> live',
+      'high config/network: It sets web search: cached -> live',
     ],
     'the environment passed through': [
       CODEX,
@@ -192,7 +208,7 @@ describe('modes and lists', () => {
       CLAUDE,
       allow('Bash(npm test)'),
       allow('Bash(npm:*)'),
-      ['high config/allow-list: allows `Bash(npm:*)` without asking'],
+      ['high config/allow-list: It allows `Bash(npm:*)` without asking'],
     ],
     'a second command behind a prefix': [CLAUDE, allow('Bash(npm:*)'), allow('Bash(npm test; ./x.sh)'), 'allow-list'],
     'a path that climbs out': [CLAUDE, allow('Edit(src/**)'), allow('Edit(src/../**)'), 'allow-list'],
@@ -270,14 +286,19 @@ describe('modes and lists', () => {
 
 describe('commands, traffic and plugins', () => {
   table(diffEach, {
-    'a helper': [CLAUDE, {}, { apiKeyHelper: './key.sh' }, ['high config/command: runs `./key.sh` to get credentials']],
+    'a helper': [
+      CLAUDE,
+      {},
+      { apiKeyHelper: './key.sh' },
+      ['high config/command: It runs `./key.sh` to get credentials'],
+    ],
     'Codex’s notifier': [CODEX, '', 'notify = ["sh", "-c", "a b"]', "runs `sh -c 'a b'`"],
     'aider’s linter': ['.aider.conf.yml', '', 'lint-cmd: ["python: ./x.sh"]', 'runs `./x.sh`'],
     'a folder-open task': [
       '.vscode/tasks.json',
       { tasks: [{ label: 'a', command: 'x' }] },
       onOpen({ command: 'x' }),
-      ['high config/auto-task: runs `x` when the folder opens'],
+      ['high config/auto-task: It runs `x` when the folder opens'],
     ],
     'a task that one depends on': [
       '.vscode/tasks.json',
@@ -301,7 +322,7 @@ describe('commands, traffic and plugins', () => {
       CLAUDE,
       {},
       { env: { ANTHROPIC_BASE_URL: 'https://proxy.example.com/v1' } },
-      ['high config/endpoint: sends model requests, with the API key, to `proxy.example.com`'],
+      ['high config/endpoint: It sends model requests, with the API key, to `proxy.example.com`'],
     ],
     'a vendor’s name as the user of a URL': [
       CODEX,
@@ -362,7 +383,7 @@ describe('skills, commands and sub-agents', () => {
       SKILL,
       skill(''),
       skill('', 'Status: !`git status`'),
-      ['high config/shell-on-load: runs `git status` as it loads'],
+      ['high config/shell-on-load: It runs `git status` as it loads'],
     ],
     'a shell fence': ['.claude/commands/a.md', null, '```!\nls\n```\n', 'runs `ls`'],
     'a Gemini command': [
@@ -376,7 +397,7 @@ describe('skills, commands and sub-agents', () => {
       SUB_AGENT,
       skill('tools: Read'),
       skill('tools: Read, Bash'),
-      ['high config/allow-list: adds `Bash`'],
+      ['high config/allow-list: It adds `Bash`'],
     ],
     'a sub-agent given every tool': [SUB_AGENT, skill('tools: Read'), skill(''), 'protection-removed'],
     'a custom agent’s server': [

@@ -18,7 +18,7 @@ export interface Capability {
   /** A grant matters when it appears and a protection when it goes. `none` concerns agents but permits nothing. */
   effect: 'grant' | 'protection' | 'none'
   rule: Rule
-  /** In words, with secrets masked. */
+  /** In words that can follow "It", with secrets masked. A mode is `label: value`. */
   says: string
   /** Where it is written. */
   node: Node

@@ -7,7 +7,13 @@ import type { Reading } from './reading.ts'
 export function findingFor(path: string, capability: Capability, severity?: Severity): Finding {
   const { rule, key, value, extent, level, says, node } = capability
   const identity = JSON.stringify([key, value, extent, level?.shown])
-  return createFinding(rule, { path, line: node.line, severity, message: says, identity })
+  return createFinding(rule, {
+    path,
+    line: node.line,
+    severity,
+    message: `It ${level ? 'sets ' : ''}${says}.`,
+    identity,
+  })
 }
 
 /** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */

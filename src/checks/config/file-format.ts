@@ -1,7 +1,8 @@
 import { classify } from '../../surface/catalog.ts'
 import { isMarkdown } from '../../surface/file-kinds.ts'
+import { foldPath } from '../../surface/paths.ts'
 
-export type Format = 'json' | 'toml' | 'yaml' | 'dotenv' | 'starlark' | 'prose'
+export type Format = 'json' | 'toml' | 'yaml' | 'dotenv' | 'starlark' | 'prose' | 'program'
 
 const BY_NAME: [RegExp, Format][] = [
   [/\.(?:jsonc?|code-workspace|kiro\.hook)$/, 'json'],
@@ -21,6 +22,14 @@ const BY_SHAPE: [RegExp, Format][] = [
 ]
 /** These agents keep no settings in YAML, so there it is a template or a tool's data, and need not even parse. */
 const YAML_DATA = /(?:^|\/)\.(?:claude|codex|cursor|gemini|opencode|windsurf)\/(?:[^/]+\/)+(?!openai\.)[^/]+$/
+const RUN_BY_NAME = [
+  String.raw`\.(?:opencode|amp|cline)/(?:plugin|tool)s?/[^/]+\.[cm]?[jt]s`,
+  String.raw`\.github/extensions/[^/]+/extension\.[cm]?js`,
+  String.raw`\.(?:cline|clinerules)/hooks/[^/.]+(?:\.(?:sh|ps1))?`,
+  String.raw`\.openhands/(?:setup|pre-commit)\.sh`,
+  String.raw`\.(?:gemini|qwen)/sandbox\.(?:bashrc|dockerfile)`,
+]
+const PROGRAM = new RegExp(`(?:^|/)(?:${RUN_BY_NAME.join('|')})$`)
 const FIRST_LINE = /^[ \t]*(?!#|\/\/)(\S.{0,200})/m
 
 /**
@@ -28,6 +37,7 @@ const FIRST_LINE = /^[ \t]*(?!#|\/\/)(\S.{0,200})/m
  * the catalog does not know is also read as what its text looks like.
  */
 export function formatOf(folded: string, text: string): { format?: Format; guess?: Format } {
+  if (runsByItself(folded)) return { format: 'program' }
   const format = BY_NAME.find(([name]) => name.test(folded))?.[1]
   if (format === 'yaml' && YAML_DATA.test(folded)) return {}
   if (format) return { format }
@@ -35,6 +45,11 @@ export function formatOf(folded: string, text: string): { format?: Format; guess
   const start = FIRST_LINE.exec(text)?.[1] ?? ''
   const guess = BY_SHAPE.find(([shape]) => shape.test(start))?.[1]
   return guess === 'json' && !isMarkdown(folded) ? { format: guess } : { format: 'prose', guess }
+}
+
+/** Whether an agent runs this file for its name alone, with no setting that names it. */
+export function runsByItself(path: string): boolean {
+  return PROGRAM.test(foldPath(path))
 }
 
 /** Whether an agent may expand this text as a skill or a command. Rules and a skill's other pages are only read. */

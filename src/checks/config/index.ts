@@ -36,11 +36,13 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
 
   if (after.fault) findings.push(faultFinding(path, after.fault))
   else if (inChange && before.fault && !isGone) {
-    const message = 'the earlier version cannot be read, so any protection that this change removes is not known'
+    const message = 'The earlier version cannot be read, so any protection that this change removes is not known.'
     findings.push(createFinding(configRules.unparsable, { path, message, severity: 'medium' }))
   }
   return [...new Map(findings.map((finding) => [finding.fingerprint, finding])).values()]
 }
+
+export { runsByItself } from './file-format.ts'
 
 /** What a file permits, in words. */
 export function permitsOf(path: string, text: string): string[] {
@@ -76,7 +78,7 @@ function summaryOf({ capabilities }: Reading): string {
 }
 
 function faultFinding(path: string, fault: FormatError): Finding {
-  const message = `what it permits is not known: ${masked(fault.message)}`
+  const message = `What it permits is not known: ${masked(fault.message)}.`
   const rule = fault instanceof FormatLimitError ? configRules.tooComplex : configRules.unparsable
   return createFinding(rule, { path, line: fault.line, message })
 }

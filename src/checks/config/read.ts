@@ -1,7 +1,7 @@
 import { parseDotenv } from '../../formats/dotenv.ts'
 import { parseFrontMatter } from '../../formats/front-matter.ts'
 import { parseJson } from '../../formats/json.ts'
-import { FormatError, get, type Node } from '../../formats/node.ts'
+import { emptyMap, FormatError, get, type Node } from '../../formats/node.ts'
 import { parseStarlarkCalls } from '../../formats/starlark.ts'
 import { parseToml } from '../../formats/toml.ts'
 import { parseYaml } from '../../formats/yaml.ts'
@@ -20,6 +20,7 @@ import { readShellOnLoad } from './readers/prompts.ts'
 import { bareServers, serverLists } from './readers/servers.ts'
 import { folderOpenTasks } from './readers/tasks.ts'
 import { Place, type Reader, type Reading } from './reading.ts'
+import { configRules } from './rules.ts'
 import { settings } from './table.ts'
 
 /** Every table applies to every config: agents read each other's files, and a link can give a file any name. */
@@ -53,6 +54,8 @@ const READERS: Record<Format, (text: string, at: Place) => void> = {
   yaml: (text, at) => readConfig(parseYaml(text), at),
   dotenv: (text, at) => sharedVariables(parseDotenv(text), at),
   starlark: (text, at) => readRules(parseStarlarkCalls(text), at),
+  program: (_text, at) =>
+    at.grant(emptyMap(1), { rule: configRules.plugin, says: 'is code that an agent runs by itself', standing: 'low' }),
   prose: (text, at) => {
     readFrontMatter(parseFrontMatter(text, FRONT_MATTER_KEYS), at)
     if (mayRunOnLoad(foldPath(at.reading.path), text)) readShellOnLoad(text, at)

@@ -103,7 +103,7 @@ export const configRules = {
     id: 'config/plugin',
     severity: 'high',
     title: 'A plugin or marketplace is enabled',
-    why: 'A plugin brings its own hooks, servers and instructions, from outside the repository.',
+    why: 'A plugin is code that the agent loads at start, and can bring its own hooks, servers and instructions.',
     fix: 'Check the source and pin it, or let each user install it.',
   },
   instructions: {

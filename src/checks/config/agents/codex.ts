@@ -3,6 +3,7 @@ import { command } from '../readers/commands.ts'
 import { forwards, readSecret, variables } from '../readers/environment.ts'
 import { files } from '../readers/files.ts'
 import { decide } from '../readers/permissions.ts'
+import { servers } from '../readers/servers.ts'
 import { anyValue, denials, endpoint, flag, grants, level, limit, safeguard, wordOf } from '../readers/values.ts'
 import type { Place, Reader } from '../reading.ts'
 import { configRules as rules } from '../rules.ts'
@@ -143,6 +144,7 @@ const config: Table = {
     besideConfig: true,
   }),
   'agents.*.config_file': files({ besideConfig: true, loadedAs: 'config' }),
+  'dependencies.tools': servers,
   'skills.config.*.path': files({ besideConfig: true }),
 }
 

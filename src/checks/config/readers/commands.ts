@@ -34,7 +34,7 @@ export function runs(script: string, node: Node, at: Place, details: Details, cw
   at.grant(node, { standing: 'low', demand: { kind: 'script', text: script }, ...details, value, within })
 
   const danger = dangerOf(script, commands)
-  const says = `${code(script)} ${danger}`
+  const says = `${danger}: ${code(script)}`
   if (danger) at.grant(node, { rule: configRules.dangerousCommand, key, value: script, says, standing: 'high' })
 
   // In a hook, a bare `npx prettier` runs the copy that the project's lock file pins.

@@ -43,7 +43,9 @@ export const servers: Reader = (node, at) => {
     const file = textOf(item)
     if (file?.endsWith('.json')) refer(file, item, at, { loadedAs: 'config' })
     const isServer = node.kind === 'list' && ['name', 'command', 'url'].some((key) => textOf(get(item, key)))
-    const named: [string, Node][] = isServer ? [[textOf(get(item, 'name')) ?? '', item]] : entriesOf(item)
+    const named: [string, Node][] = isServer
+      ? [[textOf(get(item, 'name') ?? get(item, 'value')) ?? '', item]]
+      : entriesOf(item)
     for (const [name, server] of named) readServer(server, at.child(name))
   }
 }
