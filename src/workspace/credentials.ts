@@ -43,7 +43,7 @@ export function credentialsInReach(root: string, env: NodeJS.ProcessEnv): string
   const home = homeFolder(env)
   const sshKeys = namesIn(join(home, '.ssh')).map((name) => [`.ssh/${name}`, /PRIVATE KEY/] as const)
   const dotenvs = namesIn(root).filter((name) => /^\.env(?!.*\.(?:example|sample|template)$)(?:\.|$)/.test(name))
-  return [
+  const names = [
     // The runner hands an action its inputs as variables.
     ...secretVariables(env).map((name) => (name === 'INPUT_GITHUB-TOKEN' ? 'GITHUB_TOKEN' : name)),
     ...[...Object.entries(IN_HOME), ...sshKeys].flatMap(([path, sign]) =>
@@ -57,6 +57,7 @@ export function credentialsInReach(root: string, env: NodeJS.ProcessEnv): string
     ...['.npmrc', '.yarnrc.yml'].filter((name) => holds(join(root, name), NPM_TOKEN)),
     ...(persistsGitToken(root) ? ['.git/config'] : []),
   ]
+  return [...new Set(names)]
 }
 
 /** actions/checkout leaves its token behind unless `persist-credentials` is false. */

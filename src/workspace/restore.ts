@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { realpathSync } from 'node:fs'
+import { readdirSync, realpathSync } from 'node:fs'
 import { agentSettingsChanged } from '../checks/config/index.ts'
 import { toText } from '../core/text.ts'
 import { LatchError } from '../core/errors.ts'
@@ -30,6 +30,8 @@ const MAX_ROUNDS = MAX_LEVELS + 10
 /** Makes the checked-out agent files those of the base, and leaves the rest of the change in place for review. */
 export async function restoreAgentFiles({ workspace, base, policyPath }: RestoreRequest): Promise<Restored[]> {
   const root = realpathSync.native(workspace)
+  if (readdirSync(root).length === 0)
+    throw new LatchError('The workspace is empty. Run mode restore after the checkout.')
   const scope = { policy: await readPolicy(base, policyPath), policyPath }
   const trusted = withSubmodules(base, root)
   const ofBase = await completeSurface(trusted, scope)

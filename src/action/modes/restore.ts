@@ -1,3 +1,20 @@
-export function restore(): never {
-  throw new Error('restore is not built yet')
+import { plural } from '../../core/text.ts'
+import { currentEvent } from '../../github/event.ts'
+import { rulingTip } from '../../subject/read-subject.ts'
+import { restoreAgentFiles } from '../../workspace/restore.ts'
+import { sessionFor } from '../connect.ts'
+import type { Inputs } from '../inputs.ts'
+import type { Outcome } from '../publish.ts'
+import { log, workspace } from '../runner.ts'
+
+export async function restore(inputs: Inputs): Promise<Outcome> {
+  const { api, tree, policyPath } = sessionFor(inputs)
+  const tip = await rulingTip(api, currentEvent())
+  const restored = await restoreAgentFiles({ workspace: workspace(), base: await tree(tip), policyPath })
+  for (const { path, action } of restored) log(`${action}: ${path}`)
+  const reason = `The agent files are those of commit ${tip}: ${plural(restored.length, 'path')} put back or removed.`
+  return {
+    report: { verdict: 'pass', reason, findings: [], agentFiles: [] },
+    changedPaths: restored.map(({ path }) => path),
+  }
 }

@@ -1,5 +1,55 @@
-export function watch(): never {
-  throw new Error('watch is not built yet')
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { getState, saveState } from '@actions/core'
+import { sha256 } from '../../checks/drift/baseline.ts'
+import { LatchError } from '../../core/errors.ts'
+import { plural } from '../../core/text.ts'
+import { attempt } from '../../sources/folder.ts'
+import { writeAtomically } from '../../workspace/atomic-write.ts'
+import { credentialsInReach } from '../../workspace/credentials.ts'
+import { compareSnapshot } from '../../workspace/compare.ts'
+import { takeSnapshot, type Snapshot } from '../../workspace/snapshot.ts'
+import type { Inputs } from '../inputs.ts'
+import type { Outcome } from '../publish.ts'
+import { runnerTemp, workspace, writeResult } from '../runner.ts'
+
+/** Where the latest `watch` of this job leaves its record for `verify`, after a line with the record's hash. */
+const sharedRecord = () => join(runnerTemp(), 'agent-latch-watch')
+
+export async function watch({ policyPath, failOn }: Inputs): Promise<Outcome> {
+  if (getState('snapshot')) return compare(read(getState('file')), getState('snapshot'), failOn)
+
+  const snapshot = await takeSnapshot(workspace(), process.env, policyPath)
+  const record = JSON.stringify(snapshot)
+  const digest = sha256(record)
+  writeAtomically(sharedRecord(), `${digest}\n${record}`, 0o600)
+  // State is out of later steps' reach, but too small for the record, so it holds the record's hash.
+  saveState('file', writeResult('watch.json', record))
+  saveState('snapshot', digest)
+  const reason = `Recorded ${plural(snapshot.files.length, 'agent file')} on this runner.`
+  return { report: { verdict: 'pass', reason, findings: [], agentFiles: [] } }
 }
 
-export const verify = watch
+export async function verify({ failOn }: Inputs): Promise<Outcome> {
+  if (!existsSync(sharedRecord())) {
+    throw new LatchError('Mode verify found no record. Run mode watch earlier in the same job.')
+  }
+  const [digest = '', record = ''] = read(sharedRecord()).split('\n')
+  return compare(record, digest, failOn)
+}
+
+async function compare(record: string, digest: string, failOn: Inputs['failOn']): Promise<Outcome> {
+  if (sha256(record) !== digest) {
+    const reason = 'A step changed or removed the record that watch made. Treat that as drift.'
+    const rotate = credentialsInReach(workspace(), process.env)
+    return { report: { verdict: 'fail', reason, findings: [], agentFiles: [], rotate } }
+  }
+  const snapshot = JSON.parse(record) as Snapshot
+  const policy = { ...snapshot.policy, failOn: failOn ?? snapshot.policy.failOn }
+  return { report: await compareSnapshot({ ...snapshot, policy }, workspace(), process.env) }
+}
+
+function read(file: string): string {
+  const text = attempt(() => (statSync(file).isFile() ? readFileSync(file, 'utf8') : ''))
+  return typeof text === 'string' ? text : ''
+}

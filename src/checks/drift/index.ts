@@ -10,7 +10,7 @@ import { driftRules } from './rules.ts'
 
 export interface BaselineSubject {
   head: Tree
-  /** The agent files in `head`, less shared files with no agent settings. In a change, the touched ones suffice. */
+  /** The agent files in `head`, less shared files with no agent settings. */
   agentPaths: readonly string[]
   /** For a change: the base branch's tip, and every path that differs between the merge base and the head. */
   change?: { tip: Tree; changedPaths: readonly string[] }
@@ -34,6 +34,9 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   if (typeof baseline === 'string') {
     return holder === head ? [createFinding(driftRules.unreadable, { path: baselinePath, message: baseline })] : []
   }
+  if (change && holder === head) {
+    for (const path of await repinned(baseline, change.tip, baselinePath)) touched!.add(path)
+  }
   // A folder's entries have no id, and may be untracked: only `baseline check` knows whether those are new.
   const listable = agentPaths.filter((path) => covers(baselinePath, path) && head.entries.get(path)?.id)
   const paths = [...new Set([...baseline.keys(), ...listable])].filter((path) => touched?.has(path) ?? true)
@@ -51,6 +54,14 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
           })
         : driftFinding(drift, `since ${baselinePath} was written`, { suggestion }),
     )
+}
+
+/** The paths whose pins differ from the base's: editing a pin without its file is stale too. */
+async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Promise<string[]> {
+  const entry = tip.entries.get(baselinePath)
+  const read = entry && (await readBaseline(tip, entry))
+  const old: Baseline = read instanceof Map ? read : new Map<string, Pin>()
+  return [...old.keys(), ...baseline.keys()].filter((path) => old.get(path)?.digest !== baseline.get(path)?.digest)
 }
 
 /** The baseline, or why it cannot be used. */
