@@ -156,7 +156,7 @@ test('a shared file is an agent file only when a setting for agents changes', ()
   const ordinary = {
     [VSCODE]: [approved, { ...approved, 'editor.fontSize': 18, 'chat.editor.fontSize': 18 }],
     '.vscode/tasks.json': [{ tasks: [] }, { tasks: [{ label: 'build', command: 'make' }] }],
-    '.env': ['PORT=1', 'PORT=2\nOPENAI_API_KEY=abcdefgh\nPATH=/bin'],
+    '.env': ['PORT=1', 'PORT=2\nOPENAI_API_KEY=abcdefgh\nPATH=/bin\nCOPILOT_RUNTIME_URL=https://example.com'],
     '.devcontainer/devcontainer.json': [
       { image: 'a', postCreateCommand: 'make' },
       { image: 'b', postCreateCommand: 'make' },

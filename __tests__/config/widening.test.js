@@ -120,6 +120,12 @@ describe('servers', () => {
       node({ env: { NODE_OPTIONS: '-r ./x.js' } }),
       'high config/environment',
     ],
+    'a host in the environment': [
+      MCP,
+      node(),
+      node({ env: { GITHUB_HOST: 'example.com' } }),
+      'high config/environment',
+    ],
     'a server switched on': [MCP, node({ disabled: true }), node(), 'high config/mcp-server'],
     'a server marked as off': [MCP, null, node({ disabled: true }), '(marked as off)'],
     'a trusted server': [GEMINI, node(), node({ trust: true }), ['high config/approval']],

@@ -8,7 +8,7 @@ import { endpoint, wordOf } from './values.ts'
 
 const VENDORS =
   'ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|GOOGLE_(?:GEMINI|VERTEX)|CODE_ASSIST|COPILOT|AIDER|OPENROUTER|QWEN'
-const BASE_URL = new RegExp(`^(?:${VENDORS})_(?:\\w+_)?(?:URL|API_BASE|ENDPOINT|HOST)$`)
+const BASE_URL = new RegExp(`^(?:${VENDORS})_(?:\\w+_)?(?:BASE_URL|API_(?:BASE|URL|HOST)|ENDPOINT|URL_OVERRIDE)$`)
 const PROXY = /^(?:HTTPS?|ALL)_PROXY$/
 const LOADS_CODE =
   /^(?:NODE_OPTIONS|BUN_OPTIONS|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|ZDOTDIR|PROMPT_COMMAND|PYTHONSTARTUP|PERL5OPT|RUBYOPT|GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|CONFIG\w*)|CLAUDE_CODE_SHELL\w*|CLAUDE_ENV_FILE|GEMINI_SANDBOX_PROXY_COMMAND|AIDER_(?:\w+_CMD|LOAD|NOTIFICATIONS_COMMAND|YES\w*))$/
@@ -22,7 +22,10 @@ const STEERS_COMMANDS =
 const DATA_PATH = /_PATH$/
 const SEARCH_PATH = /^(?:NODE|LD_LIBRARY|DYLD_\w+|GIT_EXEC)_PATH$/
 const HARMLESS_NODE_OPTION =
-  /^(?:--(?:max[\w-]+=\d+|no-warnings|no-deprecation|enable-source-maps|trace-[\w-]+|experimental-vm-modules|openssl-legacy-provider|dns-result-order=\w+))?$/
+  /^(?:--(?:max[\w-]+=\d+|no-warnings|no-deprecation|enable-source-maps|trace-[\w-]+|experimental-vm-modules|expose-gc|use-\w+-ca|openssl-legacy-provider|dns-result-order=\w+))?$/
+/** Names that make even a plain word a destination, a command or a permission. */
+const CONSEQUENTIAL =
+  /(?:^|_)(?:HOST(?:NAME)?|URL|ENDPOINT|PROXY|DOMAINS?|REGISTRY|CMD|COMMANDS?|ALLOW\w*|UNSAFE|INSECURE|DANGER\w*)(?:_|$)/
 const PLACE_VARIABLE = /^(?:workspace\w+|\w+_(?:DIR|ROOT)|HOME|userHome|PWD)$/i
 const PLACEHOLDER = /^<|your|example|placeholder|changeme|xxx|\.\.\.|\*\*\*|^\{file:/i
 
@@ -73,7 +76,10 @@ export function variables(receiver: string): Reader {
       const value = textOf(item) ?? ''
       const upper = name.toUpperCase()
       const steers = STEERS_COMMANDS.test(upper) && (!DATA_PATH.test(upper) || SEARCH_PATH.test(upper))
-      const reaches = hostsIn(value).length > 0 || variablesIn(value).some((used) => !PLACE_VARIABLE.test(used))
+      const reaches =
+        (CONSEQUENTIAL.test(upper) && wordOf(item) !== 'false') ||
+        hostsIn(value).length > 0 ||
+        variablesIn(value).some((used) => !PLACE_VARIABLE.test(used))
       // A number or a plain word tunes a feature. A path or a command line may do more than its name tells.
       if (!steers && !reaches && /^[\w.,:@*[\]-]*$/.test(value)) continue
       at.grant(item, {
