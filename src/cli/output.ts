@@ -1,6 +1,6 @@
-import { messageOf } from '../core/errors.ts'
 import { reaches, type Finding, type Threshold } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
+import { errorReport } from '../report/error-report.ts'
 import { renderJson } from '../report/json.ts'
 import type { Report } from '../report/report.ts'
 import type { ReportOptions } from './options.ts'
@@ -36,8 +36,7 @@ export async function printOutcome({ format }: ReportOptions, judge: () => Promi
   try {
     return await printReport(await judge(), format)
   } catch (error) {
-    if (format === 'json')
-      await printReport({ verdict: 'error', reason: messageOf(error), findings: [], agentFiles: [] }, format)
+    if (format === 'json') await printReport(errorReport(error), format)
     throw error
   }
 }

@@ -1,0 +1,97 @@
+// Times whole processes, interleaved, beside two other scanners:
+//   npm run bench -- [CORPUS.jsonl[.gz]] [--rounds N] [--only corpus|start|monorepo]
+import { execFileSync, spawnSync } from 'node:child_process'
+import { closeSync, existsSync, openSync, realpathSync } from 'node:fs'
+import { cpus } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { CLI, PROJECT } from '../__tests__/support/cli.js'
+import { cleanEnv, scratch } from '../__tests__/support/scratch.js'
+import { corpusFolder, monorepo, usualRepository } from './speed-inputs.js'
+
+const PEERS = ['ferret-scan@2.10.0', 'ecc-agentshield@1.6.0']
+const MONOREPO_SIZES = [20_000, 200_000]
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '7' }, only: { type: 'string' } },
+})
+const rounds = Number(values.rounds)
+
+// Each process reports its own peak memory as it exits, which needs no tool of the system's.
+const probe = scratch({
+  'usage.cjs': `process.on('exit', () => require('fs').writeSync(3, String(process.resourceUsage().maxRSS)))`,
+})
+
+function peerPrograms() {
+  const folder = join(PROJECT, '.cache/peers')
+  if (!existsSync(join(folder, 'node_modules'))) {
+    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', ...PEERS], { stdio: 'inherit' })
+  }
+  return ['ferret', 'agentshield'].map((name) => realpathSync(join(folder, 'node_modules/.bin', name)))
+}
+
+function runOnce({ name, args, cwd, exits = [0, 1] }) {
+  const output = openSync(join(probe, 'output'), 'w')
+  const start = performance.now()
+  const run = spawnSync(process.execPath, ['--require', join(probe, 'usage.cjs'), ...args], {
+    cwd,
+    env: cleanEnv(),
+    stdio: ['ignore', output, 'pipe', 'pipe'],
+  })
+  const ms = performance.now() - start
+  closeSync(output)
+  if (!exits.includes(run.status)) throw new Error(`${name} exited with ${run.status}: ${run.stderr}`)
+  return { ms, megabytes: Number(run.output[3]) / 1024 }
+}
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
+
+/** Prints the medians, each beside its ratio to the first subject's. The first round only warms the disk cache. */
+function compare(title, subjects, count = rounds) {
+  const runs = Array.from({ length: count + 1 }, () => subjects.map(runOnce)).slice(1)
+  const medians = subjects.map((_, at) =>
+    ['ms', 'megabytes'].map((unit) => median(runs.map((round) => round[at][unit]))),
+  )
+  console.log(
+    `\n${title}; medians of ${count}\n\n| Command | Time | Ratio | Peak memory | Ratio |\n| --- | --- | --- | --- | --- |`,
+  )
+  for (const [at, [ms, megabytes]] of medians.entries()) {
+    const [time, memory] = [ms / medians[0][0], megabytes / medians[0][1]].map((ratio) => ratio.toFixed(2))
+    console.log(`| ${subjects[at].name} | ${ms.toFixed(0)} ms | ${time} | ${megabytes.toFixed(0)} MB | ${memory} |`)
+  }
+}
+
+const ours = (command, cwd, name = command) => ({ name, args: [CLI, ...command.split(' ')], cwd })
+
+const parts = {
+  corpus() {
+    const { folder: cwd, count, megabytes } = corpusFolder(positionals[0])
+    const [ferret, agentshield] = peerPrograms()
+    // With these options neither peer uses the network. Each exits with 2 for its gravest findings.
+    compare(`${count} ${positionals[0] ? 'corpus' : 'generated'} instruction files, ${megabytes.toFixed(1)} MB`, [
+      ours('scan --format json', cwd, 'agent-latch'),
+      { name: PEERS[0], args: [ferret, 'scan', '.', '--format', 'json'], cwd, exits: [0, 1, 2] },
+      { name: PEERS[1], args: [agentshield, 'scan', '--path', '.', '--format', 'json'], cwd, exits: [0, 1, 2] },
+    ])
+  },
+  start() {
+    const cwd = usualRepository()
+    const commands = ['scan', 'diff --staged', 'diff main', 'scan AGENTS.md', 'explain surface/changed']
+    const subjects = [{ name: 'node -e 0', args: ['-e', '0'], cwd }, ...commands.map((command) => ours(command, cwd))]
+    compare('A repository with three agent files', subjects, rounds * 3)
+  },
+  monorepo() {
+    const folders = MONOREPO_SIZES.map(monorepo)
+    for (const command of ['scan', 'diff base topic']) {
+      const subjects = folders.map((cwd, at) => ours(command, cwd, `${command}, ${MONOREPO_SIZES[at]} files`))
+      compare('A monorepo, and one ten times its size', subjects)
+    }
+  },
+}
+
+if (!(rounds >= 1) || (values.only && !Object.hasOwn(parts, values.only))) {
+  throw new Error(`--rounds takes a number, and --only one of ${Object.keys(parts).join(', ')}.`)
+}
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`)
+for (const [name, run] of Object.entries(parts)) if (name === (values.only ?? name)) run()
