@@ -1,3 +1,149 @@
-export function run(): number {
-  throw new Error('init is not built yet')
+import { realpathSync } from 'node:fs'
+import { BASELINE_PATH } from '../../checks/drift/paths.ts'
+import { isOwner } from '../../checks/owners/index.ts'
+import { LatchError } from '../../core/errors.ts'
+import { addedBlocks } from '../../core/line-diff.ts'
+import { inert } from '../../report/pretty.ts'
+import { HOOK_AGENTS } from '../../setup/hooks/agents.ts'
+import { SANDBOX_SNIPPETS } from '../../setup/hooks/sandbox.ts'
+import { isPending, type Edit } from '../../setup/init/edit.ts'
+import { planInit, projectAgentPaths, type InitOptions } from '../../setup/init/plan.ts'
+import { rememberCli } from '../../setup/init/pre-commit.ts'
+import { repositoryRoot } from '../../sources/folder.ts'
+import { writeAtomically } from '../../workspace/atomic-write.ts'
+import { writeBaselines } from '../../workspace/write-baseline.ts'
+import { choice, parseCommand } from '../options.ts'
+import { clearProgress } from '../progress.ts'
+import { openWorkspace } from '../workspace.ts'
+
+const SNIPPETS = Object.keys(SANDBOX_SNIPPETS) as (keyof typeof SANDBOX_SNIPPETS)[]
+
+export const help = `Usage: agent-latch init [OPTIONS]
+
+Sets this repository up: the check, recheck and audit workflows, CODEOWNERS lines, and a policy file.
+It keeps every existing line, and is safe to run again.
+
+  --action OWNER/REPO@REF  the copy of the action that the workflows run; best a full commit SHA
+  --ref REF                the ref alone
+  --owner OWNER            the @user or @org/team that owns the agent files; may be repeated
+  --baseline               also record the agent files' hashes
+  --agents-md              also add a section on untrusted content to AGENTS.md
+  --pre-commit             also add a git hook that stops changes to agent files unless ALLOW_AGENTS_MD=1
+  --hook AGENT             also install the tool-call hook: ${HOOK_AGENTS.join(', ')} or all; may be repeated
+  --dry-run                show what would be written, and write nothing
+  --print NAME             only print sandbox settings to paste; may be repeated:
+                           ${SNIPPETS.join(', ')}`
+
+const OPTIONS = {
+  action: { type: 'string' },
+  ref: { type: 'string' },
+  owner: { type: 'string', multiple: true },
+  baseline: { type: 'boolean' },
+  'agents-md': { type: 'boolean' },
+  'pre-commit': { type: 'boolean' },
+  hook: { type: 'string', multiple: true },
+  'dry-run': { type: 'boolean' },
+  print: { type: 'string', multiple: true },
+} as const
+
+const ADMIN_SETTINGS = [
+  'Only an admin can finish this, under Settings > Rules > Rulesets, for the default branch:',
+  '  - Require the status check "agent-latch" to pass.',
+  '  - Require a pull request with review from Code Owners, and dismiss stale approvals on a push.',
+  '    Without that, a pull request can edit the check, or add a job of the same name.',
+  '  - Block force pushes, and keep the bypass list short.',
+  'In a private repository, also switch code scanning on, or set upload-sarif to false in the audit workflow.',
+]
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseCommand(args, OPTIONS)
+  if (positionals.length > 0) throw new LatchError('init takes only options. Run it inside the repository.')
+  const root = repositoryRoot(process.cwd()) ?? process.cwd()
+
+  const { print, 'dry-run': dryRun = false, ...changes } = values
+  if (print && Object.keys(changes).length > 0)
+    throw new LatchError('--print writes nothing, so it takes no other option.')
+  const lines = print
+    ? await snippets(root, print)
+    : await setUp(root, dryRun, {
+        ...changes,
+        owners: words(values.owner).map(ownerFrom),
+        hooks: words(values.hook)
+          .flatMap(hookAgentsFrom)
+          .filter((agent, at, all) => all.indexOf(agent) === at),
+        agentsMd: values['agents-md'],
+        preCommit: values['pre-commit'],
+      })
+  clearProgress()
+  process.stdout.write(`${lines.map(inert).join('\n')}\n`)
+  return 0
+}
+
+async function setUp(root: string, dryRun: boolean, options: InitOptions): Promise<string[]> {
+  const { tree, scope } = await openWorkspace(root)
+  const { edits, todo } = await planInit(root, tree, scope, options)
+  const done = edits.flatMap((edit) => describe(edit, dryRun))
+  const pending = edits.filter(isPending)
+  // Writing over a baseline would accept, unseen, whatever has drifted from it.
+  const hasBaseline = tree.entries.has(BASELINE_PATH)
+  if (options.baseline) done.push(`${status(hasBaseline ? 'keep' : 'create', dryRun)} ${BASELINE_PATH}`)
+  if (hasBaseline && pending.length > 0) {
+    todo.push('Review `agent-latch baseline check`, then `git add` these files and run `agent-latch baseline write`.')
+  }
+
+  if (!dryRun) {
+    for (const { file, after, mode } of pending) writeAtomically(file, after, mode)
+    if (options.preCommit) rememberCli(root, cliPath())
+    if (options.baseline && !hasBaseline) {
+      const now = await openWorkspace(root)
+      await writeBaselines(root, now.tree, now.scope, await projectAgentPaths(root, now.tree, now.scope))
+    }
+  }
+  const left = todo.length > 0 ? ['', 'Left to do:', ...todo.map((text) => `  - ${text}`)] : []
+  return [...done, ...left, '', ...ADMIN_SETTINGS]
+}
+
+function status(verb: 'create' | 'update' | 'keep', dryRun: boolean): string {
+  return dryRun ? `would ${verb}` : { create: 'created', update: 'updated', keep: 'kept   ' }[verb]
+}
+
+function describe(edit: Edit, dryRun: boolean): string[] {
+  const { path, before, after } = edit
+  const heading = `${status(before === undefined ? 'create' : isPending(edit) ? 'update' : 'keep', dryRun)} ${path}`
+  if (!dryRun || path.endsWith('.schema.json')) return [heading]
+  const added = addedBlocks(before ?? '', after).flatMap(({ text }) => text.trimEnd().split(/\r?\n/))
+  return [heading, ...added.map((line) => `  + ${line}`.trimEnd())]
+}
+
+async function snippets(root: string, names: string[]): Promise<string[]> {
+  const chosen = words(names).map((name) => choice('--print', name, SNIPPETS)!)
+  const { tree, scope } = await openWorkspace(root)
+  const agentPaths = await projectAgentPaths(root, tree, scope)
+  const options = { agentPaths, network: scope.policy.guard?.network, executable: cliPath() }
+  // In the table's order, because the profile's first line must stand above every TOML table.
+  const texts = SNIPPETS.filter((name) => chosen.includes(name)).map((name) => {
+    process.stderr.write(`${name} belongs in ${SANDBOX_SNIPPETS[name].where}\n`)
+    return SANDBOX_SNIPPETS[name].text(options)
+  })
+  return texts.join('\n').trimEnd().split('\n')
+}
+
+function cliPath(): string {
+  return realpathSync(process.argv[1]!)
+}
+
+function words(values: string[] = []): string[] {
+  return values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean)
+}
+
+function ownerFrom(word: string): string {
+  const owner = word.includes('@') ? word : `@${word}`
+  if (!isOwner(owner))
+    throw new LatchError(`--owner must be an @user, an @org/team or an e-mail address, not "${word}".`)
+  return owner
+}
+
+function hookAgentsFrom(word: string) {
+  const agent = choice('--hook', word, [...HOOK_AGENTS, 'all'])!
+  return agent === 'all' ? HOOK_AGENTS : [agent]
 }
