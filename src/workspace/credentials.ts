@@ -7,7 +7,7 @@ import { readDiskFile } from './disk-file.ts'
 import { secretVariables } from './secret-variables.ts'
 
 const ANYTHING = /\S/
-const NPM_TOKEN = /^[^#;\n]*(?:_auth|_password|npmAuth)\w*[ \t]*[=:][ \t]*["']?[^\s"'$]/m
+const NPM_TOKEN = /^[^#;\n]{0,200}(?:_auth|_password|npmAuth)\w{0,8}[ \t]*[=:][ \t]*["']?[^\s"'$]/m
 const GIT_TOKEN = /extraheader[ \t]*=|git-credentials-|https?:\/\/[^\s/@]+@/i
 
 /** Each store, and what shows that it holds a credential rather than settings alone. */

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { Tree, Unreadable } from '../core/tree.ts'
 import { DEFAULT_POLICY_PATH, type Policy } from '../policy/policy.ts'
 import type { FolderTree } from '../sources/folder.ts'
+import { byteAllowance } from '../sources/limits.ts'
 import { walkSurface } from '../surface/map.ts'
 import { Reader } from '../surface/reader.ts'
 import type { Loaded } from '../surface/surface.ts'
@@ -35,12 +36,15 @@ export async function agentFilesOf(tree: Tree, { policy, policyPath = DEFAULT_PO
 /** Every agent file in a folder. A folder that could not be listed stands for what it may hold. */
 export async function workspaceFiles(root: string, tree: FolderTree, scope: Scope): Promise<Found[]> {
   const { files, cutShort } = await agentFilesOf(tree, scope)
+  // Past the limit a file is still hashed, but its bytes are not held.
+  const refusal = byteAllowance()
   const found = [...files].map(([path, loaded]): Found => {
     const file = join(root, path)
     const content = cutShort.includes(path)
       ? { unreadable: LEADS_TOO_FAR }
       : (readDiskFile(file) ?? { unreadable: 'it has just gone, or its name is not UTF-8' })
-    return { path, file, loaded, content }
+    const overLimit = 'digest' in content && refusal(content.bytes?.length ?? 0)
+    return { path, file, loaded, content: overLimit ? { ...content, bytes: undefined } : content }
   })
   const unlisted = [...tree.unlisted].map(([path, content]): Found => {
     const loaded: Loaded = { kind: 'asset', agents: [], chain: [], loadedAt: path }

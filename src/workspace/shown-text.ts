@@ -4,6 +4,7 @@ import { isEnvFile } from '../surface/file-kinds.ts'
 import { secretVariables } from './secret-variables.ts'
 
 const MAX_SHOWN_BYTES = 256 * 1024
+const MAX_SHOWN_IN_ALL = 8 * 1024 * 1024
 const HIDDEN = '***'
 const MIN_SECRET_LENGTH = 6
 const DOTENV_LINE = /^(?:((?:export )?\w{1,40} ?=)(?!=*$).*|.+)$/gm
@@ -17,8 +18,10 @@ export function shownText(env: NodeJS.ProcessEnv): (bytes: Buffer | undefined, p
   const values = secretVariables(env)
     .flatMap((name) => env[name]!.split(/\r?\n/))
     .filter((value) => value.length >= MIN_SECRET_LENGTH)
+  let left = MAX_SHOWN_IN_ALL
   return (bytes, path) => {
-    if (!bytes || bytes.length > MAX_SHOWN_BYTES || bytes.includes(0)) return undefined
+    if (!bytes || bytes.length > Math.min(left, MAX_SHOWN_BYTES) || bytes.includes(0)) return undefined
+    left -= bytes.length
     if (isEnvFile(path)) return toText(bytes).replace(DOTENV_LINE, `$1${HIDDEN}`)
     return values
       .reduce((rest, value) => rest.replaceAll(value, HIDDEN), toText(bytes))

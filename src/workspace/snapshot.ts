@@ -13,6 +13,7 @@ import { homeFiles, homeVariables, inheritedFiles } from './home.ts'
 import { countsForScripts, workspaceFiles, type Found, type Scope } from './inventory.ts'
 import { isWithin, landingPlace } from './paths.ts'
 import { shownText } from './shown-text.ts'
+import { isToolManaged } from './tool-managed.ts'
 
 export interface Recorded {
   path: string
@@ -41,7 +42,9 @@ export async function takeSnapshot(workspace: string, env: NodeJS.ProcessEnv, po
 
 export function snapshotOf(found: Found[], root: string, scope: Scope, env: NodeJS.ProcessEnv): Snapshot {
   const show = shownText(env)
-  const files = found.map(({ path, loaded, content }) =>
+  // The project's own files come first, while there is room for their text.
+  const ordered = found.toSorted((a, b) => Number(isToolManaged(a.path)) - Number(isToolManaged(b.path)))
+  const files = ordered.map(({ path, loaded, content }) =>
     'unreadable' in content
       ? { path, loaded }
       : { path, loaded, digest: content.digest, text: show(content.bytes, loaded.loadedAt) },
