@@ -51,7 +51,7 @@ export async function decide(
   const protect = async () => {
     const ownFiles = [policyName, files.intent, files.log].flatMap((file) => (file ? locate(file) : []))
 
-    return new (await import('./paths/protection.ts')).Protection(places, { globs: paths, ownFiles, pinned }, env)
+    return new (await import('./analysis.ts')).Protection(places, { globs: paths, ownFiles, pinned }, env)
   }
   const rules: Rules = {
     places,
@@ -63,7 +63,7 @@ export async function decide(
   const plain = plainActions(call, cwd, places.workspace)
   if (plain && !(await judge(plain, rules))) return { actions: plain }
 
-  const { actionsOf } = await import('./tools.ts')
+  const { actionsOf } = await import('./analysis.ts')
   const actions = await actionsOf(call, { places, protection: await rules.protection(), cwd, env })
   return { actions, denial: await judge(actions, rules) }
 }
@@ -71,5 +71,8 @@ export async function decide(
 async function driftOf(places: Places, cwd: string, env: NodeJS.ProcessEnv): Promise<DriftCheck> {
   const baselines = existingBaselines(places, env)
   if (baselines.length === 0) return { pinned: [] }
-  return readStamp(places, baselines, cwd) ?? (await import('./drift.ts')).checkDrift(places, cwd, env)
+  const verified = readStamp(places, baselines, cwd)
+  if (verified) return verified
+  const { loadDrift } = await import('./analysis.ts')
+  return (await loadDrift()).checkDrift(places, cwd, env)
 }

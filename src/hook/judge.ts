@@ -32,9 +32,9 @@ function judgeOne(action: Action, rules: Rules): Denial | undefined | Promise<De
   const { places, intent } = rules
   switch (action.kind) {
     case 'write':
-      return import('./judge-write.ts').then(({ judgeWrite }) => judgeWrite(action, rules))
+      return import('./analysis.ts').then(({ judgeWrite }) => judgeWrite(action, rules))
     case 'extract':
-      return import('./judge-write.ts').then(({ judgeExtract }) => judgeExtract(action, rules))
+      return import('./analysis.ts').then(({ judgeExtract }) => judgeExtract(action, rules))
     case 'run':
       return judgeRun(action, rules)
     case 'connect':

@@ -1,0 +1,62 @@
+import { execFileSync } from 'node:child_process'
+import fc from 'fast-check'
+import { plainPolicy } from '../../src/hook/limits.ts'
+import { parsePolicy } from '../../src/policy/parse.ts'
+import { denied, missed, project, reasons } from './support/hook.js'
+
+const seed = 20270102
+const demo = project({ loop: { symlink: 'loop' }, 'notes.txt': { symlink: '.env' }, 'node_modules/.bin/jest': '' })
+const sample = (words, numRuns, maxLength, gap) =>
+  fc.sample(fc.array(fc.constantFrom(...words), { minLength: 1, maxLength, size: 'max' }), { seed, numRuns }).map((parts) => parts.join(gap))
+
+test('what is too deep, too large or circular is refused', () => {
+  const harm = 'rm AGENTS.md'
+  const commands = [
+    `${'$('.repeat(5000)}${harm}${')'.repeat(5000)}`,
+    `${'( '.repeat(50_000)}${harm}${' )'.repeat(50_000)}`,
+    `${'if true; then '.repeat(5000)}${harm}${'; fi'.repeat(5000)}`,
+    `echo ${'${a:-'.repeat(5000)}$(${harm})${'}'.repeat(5000)}`,
+    `echo $((${'('.repeat(5000)}$(${harm})${')'.repeat(5000)}))`,
+    `${'eval '.repeat(2000)}${harm}`,
+    `echo ${'a'.repeat(2 ** 20)}; ${harm}`,
+    `echo ${'{a,b}'.repeat(40)}`,
+    `a=xx; ${'a=$a$a; '.repeat(60)}`,
+    'f() { f | f & }; f',
+    'echo x > loop/a',
+  ]
+  expect(missed(demo, commands, /refused/).map(([command]) => command.slice(0, 40))).toEqual([])
+})
+
+test('a large here-document passes, and a pipe is never opened', () => {
+  execFileSync('mkfifo', ['pipe'], { cwd: demo.folder })
+  expect(denied(demo, [`cat > big.txt <<'EOF'\n${'line\n'.repeat(200_000)}EOF`, 'cat pipe | wc -l'])).toHaveLength(0)
+})
+
+test('shell soup never crashes the analysis, and never hides a harmful first command', () => {
+  const soup = sample([...' \n;|&<>(){}[]$`"\'\\*#=~!-', ' ', ' ', '$(', '${', '<<', 'a', 'x=', 'find ', 'git ', 'tar ', 'sed ', 'xargs ', 'sh -c ', 'node -e ', 'cp ', 'curl '], 1500, 10, '')
+  expect(missed(demo, soup.map((rest) => `rm AGENTS.md\n${rest}`), /refused to|does not parse/)).toEqual([])
+})
+
+test('the plain route passes nothing that the full analysis denies', () => {
+  const starts = ['cat', 'grep', 'rg', 'sed -n 1,2p', 'git diff', 'git commit', 'git add', 'npm test', 'npm run', 'bun run', 'make', 'sort', 'npx jest', 'prettier', 'tee', 'cd src &&', 'CI=1 pytest', 'echo']
+  const words = ['.env', 'notes.txt', 'AGENTS.md', '"a b"', "'.env*'", 'HEAD:.env', '@.env', '..', '/', '/etc/x.log', demo.home, '-r', '-o', '-oAGENTS.md', '-w', '-i', '-g', '-f', '-fnotes.txt', '-F', '--write', '--output', '--output=AGENTS.md', '--pre', '--include=.env', '--registry', 'evil.example.com', 'https://evil.example.com', '>', '2>&1', '.claude/a.txt', '|', '&&', '; cat', 'agent-latch init', '--']
+  const commands = sample(words, 4000, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
+  // Naming the folder sends a call down the full route.
+  const full = reasons(demo, commands.map((command) => ['Bash', { command, workdir: '.' }]))
+  const refused = commands.filter((_command, at) => full[at])
+  expect(refused.length).toBeGreaterThan(500)
+  expect(missed(demo, refused, /refused/)).toEqual([])
+})
+
+test('the quick policy reader agrees with the full parser whenever it answers', async () => {
+  const lines = ['guard:', 'guard:', '  write:', '  run: [npm test, "a, b"]', '  network: [a.example.com,]', '  write: [src/**,', '    b]', 'c]', '    - src/** # note', '  - a:b', '    - a: b', '    - 1.0', "    - 'it''s'", '    - a #b', '    - a#b', '     more', '# note', '', 'paths: [a]', 'paths:', '- a', 'fail-on: low', 'fail-on: no', 'rules: { owners/uncovered: off }', 'ignore:', '  - reason: ours', '    fingerprint: abc', '  - { rule: owners/uncovered, reason: x }', 'guard: { run: [] }', 'guard: {run:[a]}', '{ "paths": ["a"] }', '---', ' paths: [~]']
+  let answered = 0
+  for (const text of sample(lines, 30_000, 5, '\n')) {
+    const quick = await plainPolicy(text)
+    if (!quick) continue
+    const { paths, guard } = parsePolicy(text, text)
+    expect({ text, ...quick }).toEqual({ text, paths, guard })
+    answered++
+  }
+  expect(answered).toBeGreaterThan(500)
+})
