@@ -6,14 +6,17 @@ import { project, reasons } from './support/hook.js'
 
 function pinned({ untracked = {}, inHome = {} } = {}) {
   const demo = project()
-  const accept = (...flags) => expect(cli(['baseline', 'write', ...flags], { cwd: demo.folder, env: demo.env }).status).toBe(0)
+  const accept = (...flags) =>
+    expect(cli(['baseline', 'write', ...flags], { cwd: demo.folder, env: demo.env }).status).toBe(0)
   writeFiles(demo.folder, untracked)
   writeFiles(demo.home, inHome)
   accept()
   const verdict = () => reasons(demo, ['ls'])[0]
   /** Calls until the hook has noted the files as verified, so that a change must get past that note. */
   function settle() {
-    while (!existsSync(join(demo.folder, '.git/agent-latch.verified'))) expect(verdict()).toBeUndefined()
+    const isNoted = () => existsSync(join(demo.folder, '.git/agent-latch.verified'))
+    for (let calls = 0; calls < 100 && !isNoted(); calls++) expect(verdict()).toBeUndefined()
+    expect(isNoted()).toBe(true)
   }
   return { ...demo, accept, verdict, settle }
 }

@@ -26,9 +26,33 @@ describe("the policy's guard", () => {
   })
 
   test.each([
-    ['guard.run', ['npm testing', 'npm test; id', 'npm test $(id)', './npm test', 'sudo npm test', 'git status | xargs id', 'pytest']],
-    ['guard.write', ['touch build/x', 'touch src/../x', 'touch src/link/x', 'touch /tmp/x', 'npm test > out.log', 'touch src/AGENTS.md']],
-    ['guard.network', ['curl https://pypi.org', 'curl cdn.example.com', ['WebFetch', { url: 'https://docs.python.org' }]]],
+    [
+      'guard.run',
+      [
+        'npm testing',
+        'npm test; id',
+        'npm test $(id)',
+        './npm test',
+        'sudo npm test',
+        'git status | xargs id',
+        'pytest',
+      ],
+    ],
+    [
+      'guard.write',
+      [
+        'touch build/x',
+        'touch src/../x',
+        'touch src/link/x',
+        'touch /tmp/x',
+        'npm test > out.log',
+        'touch src/AGENTS.md',
+      ],
+    ],
+    [
+      'guard.network',
+      ['curl https://pypi.org', 'curl cdn.example.com', ['WebFetch', { url: 'https://docs.python.org' }]],
+    ],
   ])('denies the rest, and names %s', (key, calls) => {
     expect(missed(demo, calls, new RegExp(key))).toEqual([])
   })
@@ -56,7 +80,9 @@ test.each([
 })
 
 describe('an intent', () => {
-  const demo = project({ [POLICY]: 'guard: { write: [src/**, docs/**], network: [api.example.com, b.example.com] }' })
+  const demo = project({
+    [POLICY]: 'guard: { write: [src/**, docs/**], network: [api.example.com, b.example.com, registry.npmjs.org] }',
+  })
   writeFiles(demo.folder, {
     'src/intent.yml': `write: [src/**, build/**]
 run: [npm test, npm install, npx, jest, cowsay, cat, echo, curl, node, export, CI=1 npm test, mcp__github__get_issue]
@@ -110,7 +136,10 @@ network: [api.example.com, evil.example.com]
 
   test('may be JSON, and named by a variable', () => {
     const where = { ...demo, env: { ...demo.env, AGENT_LATCH_INTENT: 'intent.json' } }
-    expect(reasons(where, ['ls', 'ls > src/a.txt'])).toEqual([undefined, expect.stringContaining('`write` in intent.json')])
+    expect(reasons(where, ['ls', 'ls > src/a.txt'])).toEqual([
+      undefined,
+      expect.stringContaining('`write` in intent.json'),
+    ])
   })
 
   test('denies every call if it is missing or broken', () => {

@@ -10,17 +10,30 @@ const PASS = { status: 0, stdout: '', stderr: '' }
 const refusal = (reason) => ({ status: 2, stdout: '', stderr: expect.stringMatching(reason) })
 
 function hook(args, payload, { folder, env } = demo) {
-  return cli(['hook', ...args], { cwd: folder, env, input: typeof payload === 'string' ? payload : JSON.stringify(payload) })
+  return cli(['hook', ...args], {
+    cwd: folder,
+    env,
+    input: typeof payload === 'string' ? payload : JSON.stringify(payload),
+  })
 }
 
 test.each([
   ['codex', (command) => toolCall(cwd, 'Bash', { command })],
   ['claude', (command) => toolCall(cwd, 'Bash', { command, description: 'Run it' })],
-  ['gemini', (command) => ({ ...toolCall(cwd, 'run_shell_command', { command, dir_path: 'src' }), hook_event_name: 'BeforeTool' })],
+  [
+    'gemini',
+    (command) => ({
+      ...toolCall(cwd, 'run_shell_command', { command, dir_path: 'src' }),
+      hook_event_name: 'BeforeTool',
+    }),
+  ],
   ['cursor', (command) => ({ workspace_roots: [cwd], tool_name: 'Shell', tool_input: { command } })],
   ['cursor', (command) => ({ hook_event_name: 'beforeShellExecution', cwd, command })],
   ['copilot', (command) => ({ cwd, toolName: 'bash', toolArgs: JSON.stringify({ command }) })],
-  ['claude', (command) => ({ cwd, hookEventName: 'PreToolUse', tool_name: 'run_in_terminal', tool_input: { command } })],
+  [
+    'claude',
+    (command) => ({ cwd, hookEventName: 'PreToolUse', tool_name: 'run_in_terminal', tool_input: { command } }),
+  ],
 ])('%s (%#): passes in silence, and denies with exit 2 and a reason', (agent, payload) => {
   expect(hook([agent], payload('npm test'))).toEqual(PASS)
   expect(hook([agent], payload('echo x > AGENTS.md'))).toEqual(refusal(/refused to write (src\/)?AGENTS.md/))
@@ -45,15 +58,23 @@ test.each([
   expect(hook(['claude'], input)).toEqual(refusal(reason))
 })
 
-test.each([[[]], [['vim']], [['codex', '--intnet', 'x']], [['codex', '--intent']]])('denies under the arguments %j', (args) => {
-  expect(hook(args, toolCall(cwd, 'Bash', { command: 'ls' }))).toEqual(refusal(/Usage: agent-latch hook/))
-})
+test.each([[[]], [['vim']], [['codex', '--intnet', 'x']], [['codex', '--intent']]])(
+  'denies under the arguments %j',
+  (args) => {
+    expect(hook(args, toolCall(cwd, 'Bash', { command: 'ls' }))).toEqual(refusal(/Usage: agent-latch hook/))
+  },
+)
 
 test('keeps the project and its policy when the agent has moved to another checkout', () => {
   const other = project()
   const call = toolCall(other.folder, 'Write', { file_path: join(other.home, 'x'), content: '' })
-  const env = { ...other.env, CLAUDE_PROJECT_DIR: project({ '.github/agent-latch.yml': 'guard: { write: [] }' }).folder }
-  expect(hook(['claude'], { ...call, tool_input: { file_path: 'a.js' } }, { ...other, env })).toEqual(refusal(/not a listed path/))
+  const env = {
+    ...other.env,
+    CLAUDE_PROJECT_DIR: project({ '.github/agent-latch.yml': 'guard: { write: [] }' }).folder,
+  }
+  expect(hook(['claude'], { ...call, tool_input: { file_path: 'a.js' } }, { ...other, env })).toEqual(
+    refusal(/not a listed path/),
+  )
 })
 
 test('shows control characters in a reason as text', () => {

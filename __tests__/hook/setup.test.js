@@ -30,8 +30,13 @@ describe('doctor', () => {
   function doctor(files, args, env = { PATH: installedPath() }) {
     const demo = project()
     writeFiles(demo.folder, files)
-    const { status, stdout } = cli(['doctor', ...args, '--format', 'json'], { cwd: demo.folder, env: { ...demo.env, ...env } })
-    const layers = JSON.parse(stdout).layers.map((layer) => `${layer.status} ${layer.subject} ${layer.name}: ${layer.detail}`)
+    const { status, stdout } = cli(['doctor', ...args, '--format', 'json'], {
+      cwd: demo.folder,
+      env: { ...demo.env, ...env },
+    })
+    const layers = JSON.parse(stdout).layers.map(
+      (layer) => `${layer.status} ${layer.subject} ${layer.name}: ${layer.detail}`,
+    )
     return { status, report: layers.join('\n') }
   }
   const installed = (agent, change = (text) => text) => ({ [hookSettingsPath(agent)]: change(withHook(agent)) })
@@ -47,9 +52,21 @@ describe('doctor', () => {
   test.each([
     ['no hook', {}, /off claude hook: not installed/],
     ['a narrow matcher', installed('claude', (text) => text.replace('.*', 'Bash')), /broken claude hook: its matcher/],
-    ['hooks switched off', { ...installed('claude'), '.claude/settings.local.json': '{"disableAllHooks":true}' }, /broken claude hooks switch/],
-    ['a broken policy', { ...installed('claude'), '.github/agent-latch.yml': 'nope: 1' }, /broken repository policy.*denies every call/s],
-    ["a program of the repository's own, which it does not start", { ...installed('claude', (text) => text.replace('agent-latch', './agent-latch')), 'agent-latch': '' }, /was not tried/],
+    [
+      'hooks switched off',
+      { ...installed('claude'), '.claude/settings.local.json': '{"disableAllHooks":true}' },
+      /broken claude hooks switch/,
+    ],
+    [
+      'a broken policy',
+      { ...installed('claude'), '.github/agent-latch.yml': 'nope: 1' },
+      /broken repository policy.*denies every call/s,
+    ],
+    [
+      "a program of the repository's own, which it does not start",
+      { ...installed('claude', (text) => text.replace('agent-latch', './agent-latch')), 'agent-latch': '' },
+      /was not tried/,
+    ],
   ])('reports %s', (_name, files, expected) => {
     expect(doctor(files, ['claude'])).toEqual({ status: 1, report: expect.stringMatching(expected) })
   })

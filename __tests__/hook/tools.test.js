@@ -23,7 +23,9 @@ linkSync(join(demo.folder, 'AGENTS.md'), join(demo.folder, 'twin.txt'))
 
 test('denies changes to agent files through every editing tool, however the path gets there', () => {
   const calls = [
-    ...['AGENTS.md', 'a/b/claude.MD', 'AGENTS.md.', 'prompts/a.txt', 'docs/gemini.txt', 'skills/a/run.sh'].map((path) => write(path)),
+    ...['AGENTS.md', 'a/b/claude.MD', 'AGENTS.md.', 'prompts/a.txt', 'docs/gemini.txt', 'skills/a/run.sh'].map((path) =>
+      write(path),
+    ),
     ...['innocent.txt', 'deep/../x.json', 'twin.txt', '~/.gemini/settings.json', CLI].map((path) => write(path)),
     edit(join(demo.folder, 'CLAUDE.md'), 'Run', 'Skip'),
     edit('.vscode/settings.json', '"editor.tabSize": 2', '"chat.tools.global.autoApprove": true'),
@@ -81,7 +83,12 @@ test('looks inside the archives, patches and temporary scripts that a command na
   const diff = (path) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-a\n+b\n`
   writeFiles(demo.folder, { 'bad.diff': diff('AGENTS.md'), 'good.diff': diff('README.md') })
   writeFiles(demo.env.TMPDIR, { 'bad.sh': 'rm AGENTS.md', 'good.sh': 'npm test' })
-  const commands = (name) => [`tar xf ${name}.tar`, `git apply ${name}.diff`, `patch -p1 < ${name}.diff`, `sh $TMPDIR/${name}.sh`]
+  const commands = (name) => [
+    `tar xf ${name}.tar`,
+    `git apply ${name}.diff`,
+    `patch -p1 < ${name}.diff`,
+    `sh $TMPDIR/${name}.sh`,
+  ]
 
   expect(missed(demo, commands('bad'), /agent file/)).toEqual([])
   expect(denied(demo, commands('good'))).toEqual([])

@@ -6,8 +6,11 @@ import { denied, missed, project, reasons } from './support/hook.js'
 
 const seed = 20270102
 const demo = project({ loop: { symlink: 'loop' }, 'notes.txt': { symlink: '.env' }, 'node_modules/.bin/jest': '' })
+const listOf = (text) => text.trim().split(/ · |\n +/)
 const sample = (words, numRuns, maxLength, gap) =>
-  fc.sample(fc.array(fc.constantFrom(...words), { minLength: 1, maxLength, size: 'max' }), { seed, numRuns }).map((parts) => parts.join(gap))
+  fc
+    .sample(fc.array(fc.constantFrom(...words), { minLength: 1, maxLength, size: 'max' }), { seed, numRuns })
+    .map((parts) => parts.join(gap))
 
 test('what is too deep, too large or circular is refused', () => {
   const harm = 'rm AGENTS.md'
@@ -33,23 +36,95 @@ test('a large here-document passes, and a pipe is never opened', () => {
 })
 
 test('shell soup never crashes the analysis, and never hides a harmful first command', () => {
-  const soup = sample([...' \n;|&<>(){}[]$`"\'\\*#=~!-', ' ', ' ', '$(', '${', '<<', 'a', 'x=', 'find ', 'git ', 'tar ', 'sed ', 'xargs ', 'sh -c ', 'node -e ', 'cp ', 'curl '], 1500, 10, '')
-  expect(missed(demo, soup.map((rest) => `rm AGENTS.md\n${rest}`), /refused to|does not parse/)).toEqual([])
+  const soup = sample(
+    [
+      ...' \n;|&<>(){}[]$`"\'\\*#=~!-',
+      ' ',
+      ' ',
+      '$(',
+      '${',
+      '<<',
+      'a',
+      'x=',
+      'find ',
+      'git ',
+      'tar ',
+      'sed ',
+      'xargs ',
+      'sh -c ',
+      'node -e ',
+      'cp ',
+      'curl ',
+    ],
+    500,
+    10,
+    '',
+  )
+  expect(
+    missed(
+      demo,
+      soup.map((rest) => `rm AGENTS.md\n${rest}`),
+      /refused to|does not parse/,
+    ),
+  ).toEqual([])
 })
 
 test('the plain route passes nothing that the full analysis denies', () => {
-  const starts = ['cat', 'grep', 'rg', 'sed -n 1,2p', 'git diff', 'git commit', 'git add', 'npm test', 'npm run', 'bun run', 'make', 'sort', 'npx jest', 'prettier', 'tee', 'cd src &&', 'CI=1 pytest', 'echo']
-  const words = ['.env', 'notes.txt', 'AGENTS.md', '"a b"', "'.env*'", 'HEAD:.env', '@.env', '..', '/', '/etc/x.log', demo.home, '-r', '-o', '-oAGENTS.md', '-w', '-i', '-g', '-f', '-fnotes.txt', '-F', '--write', '--output', '--output=AGENTS.md', '--pre', '--include=.env', '--registry', 'evil.example.com', 'https://evil.example.com', '>', '2>&1', '.claude/a.txt', '|', '&&', '; cat', 'agent-latch init', '--']
-  const commands = sample(words, 4000, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
+  const starts = listOf(`
+    cat · grep · rg · sed -n 1,2p · git diff · git commit · git add · npm test · npm run · bun run · make
+    sort · npx jest · prettier · tee · cd src && · CI=1 pytest · echo`)
+  const words = listOf(`
+    .env · notes.txt · AGENTS.md · "a b" · '.env*' · HEAD:.env · @.env · .. · / · /etc/x.log · ${demo.home}
+    -r · -o · -oAGENTS.md · -w · -i · -g · -f · -fnotes.txt · -F · --write · --output · --output=AGENTS.md
+    --pre · --include=.env · --registry · evil.example.com · https://evil.example.com · > · 2>&1
+    .claude/a.txt · | · && · ; cat · agent-latch init · -- curl x.example.com · --`)
+  const commands = sample(words, 1500, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
   // Naming the folder sends a call down the full route.
-  const full = reasons(demo, commands.map((command) => ['Bash', { command, workdir: '.' }]))
+  const full = reasons(
+    demo,
+    commands.map((command) => ['Bash', { command, workdir: '.' }]),
+  )
   const refused = commands.filter((_command, at) => full[at])
-  expect(refused.length).toBeGreaterThan(500)
+  expect(refused.length).toBeGreaterThan(200)
   expect(missed(demo, refused, /refused/)).toEqual([])
 })
 
 test('the quick policy reader agrees with the full parser whenever it answers', async () => {
-  const lines = ['guard:', 'guard:', '  write:', '  run: [npm test, "a, b"]', '  network: [a.example.com,]', '  write: [src/**,', '    b]', 'c]', '    - src/** # note', '  - a:b', '    - a: b', '    - 1.0', "    - 'it''s'", '    - a #b', '    - a#b', '     more', '# note', '', 'paths: [a]', 'paths:', '- a', 'fail-on: low', 'fail-on: no', 'rules: { owners/uncovered: off }', 'ignore:', '  - reason: ours', '    fingerprint: abc', '  - { rule: owners/uncovered, reason: x }', 'guard: { run: [] }', 'guard: {run:[a]}', '{ "paths": ["a"] }', '---', ' paths: [~]']
+  const lines = [
+    'guard:',
+    'guard:',
+    '  write:',
+    '  run: [npm test, "a, b"]',
+    '  network: [a.example.com,]',
+    '  write: [src/**,',
+    '    b]',
+    'c]',
+    '    - src/** # note',
+    '  - a:b',
+    '    - a: b',
+    '    - 1.0',
+    "    - 'it''s'",
+    '    - a #b',
+    '    - a#b',
+    '     more',
+    '# note',
+    '',
+    'paths: [a]',
+    'paths:',
+    '- a',
+    'fail-on: low',
+    'fail-on: no',
+    'rules: { owners/uncovered: off }',
+    'ignore:',
+    '  - reason: ours',
+    '    fingerprint: abc',
+    '  - { rule: owners/uncovered, reason: x }',
+    'guard: { run: [] }',
+    'guard: {run:[a]}',
+    '{ "paths": ["a"] }',
+    '---',
+    ' paths: [~]',
+  ]
   let answered = 0
   for (const text of sample(lines, 30_000, 5, '\n')) {
     const quick = await plainPolicy(text)

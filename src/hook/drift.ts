@@ -23,11 +23,10 @@ export async function checkDrift(places: Places, cwd: string, env: NodeJS.Proces
   const locate = (path: string) => resolve(places.workspace, path)
   const committed = BASELINE_PATHS.flatMap((path) => {
     const pins = readBaselineFile(locate(path))
-    return pins ? { path, pins } : []
+    return pins ? { path, pins: lessDependencies(pins) } : []
   })
   const written = readBaselineFile(localBaselineFile(places.workspace))
-  // An install changes the files of dependencies, of which `baseline check` only warns.
-  const local = new Map([...(written ?? [])].filter(([path]) => !isInDependency(path)))
+  const local = lessDependencies(written)
   const global = readBaselineFile(globalBaselineFile(env)) ?? new Map<string, Pin>()
   const pinned = [...committed.map(({ pins }) => pins), local, global].flatMap((pins) => [...pins.keys()].map(locate))
   const moved = (pins: Baseline, absentToo: boolean) =>
@@ -54,6 +53,11 @@ export async function checkDrift(places: Places, cwd: string, env: NodeJS.Proces
   const same = (await import('./slow.ts')).asCommitted(places.workspace, suspects)
   const drifted = suspects.filter(({ path }) => !same.has(path))
   return { pinned, denial: drifted.length > 0 ? denial(drifted, '') : undefined }
+}
+
+/** An install changes the files of dependencies, of which `baseline check` only warns. */
+function lessDependencies(pins: Baseline | undefined): Baseline {
+  return new Map([...(pins ?? [])].filter(([path]) => !isInDependency(path)))
 }
 
 function foldersDownTo(folder: string, places: Places): string[] {

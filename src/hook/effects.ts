@@ -1,12 +1,12 @@
-import { isAbsolute } from 'node:path'
-import { DECODED, ENVIRONMENT, isKnown, isSmuggled, UNKNOWN } from '../shell/marks.ts'
+import { basename, isAbsolute, resolve } from 'node:path'
+import { DECODED, ENVIRONMENT, fillUnknown, isKnown, isSmuggled, UNKNOWN } from '../shell/marks.ts'
 import type { Action, Connect, Write } from './action.ts'
 import { hostOf, URLS } from './hosts.ts'
 import { Disk } from './paths/disk.ts'
 import { isInside, smallText, statOf, type Places } from './paths/places.ts'
 import type { Protection } from './paths/protection.ts'
 
-const SINK = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/
+const SINK = /^\/dev\/(?:null|zero|tty|std(?:out|err)|fd\/(?:[12]|\d{2,}))$/
 const REGISTRY_CONFIG =
   /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
 
@@ -74,7 +74,9 @@ export class Effects {
     if (!isKnown(target.real)) this.unresolved(`write to ${path}`)
     if (content?.includes(ENVIRONMENT)) this.forbid(`copy the environment into ${path}`)
     this.actions.push({ kind: 'write', ...target, ...details })
-    for (const file of tree ? this.protection.within(target.real) : []) {
+    // As in `$ROOT/.github`, an unknown folder may be the one that we are in.
+    const root = isKnown(basename(target.real)) ? resolve(fillUnknown(target.real, '.')) : target.real
+    for (const file of tree ? this.protection.within(root) : []) {
       this.actions.push({ kind: 'write', named: file, real: file, ...details })
     }
     if (REGISTRY_CONFIG.test(target.real)) this.newRegistries(smallText(target.real) ?? '', content ?? added ?? '')
@@ -83,8 +85,10 @@ export class Effects {
   }
 
   private newRegistries(before: string, after: string): void {
-    for (const [url] of after.replace(/^[ \t]*[#;].*/gm, '').matchAll(URLS)) {
-      if (!before.includes(url)) this.connect(url, 'registry setting')
+    const lines = after.split('\n').filter((line) => !/^\s*[#;]/.test(line) && !before.split('\n').includes(line))
+    for (const line of lines) {
+      const unnamed = isSmuggled(line) || /registry[ =.]|index-url/.test(line) ? [UNKNOWN] : []
+      for (const url of line.match(URLS) ?? unnamed) this.connect(url, 'registry setting')
     }
   }
 

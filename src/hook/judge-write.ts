@@ -69,7 +69,7 @@ async function changesAgentSettings({ real, content }: Write, places: Places): P
   const path = shortPath(places, real)
   if (!isInside(places.workspace, real) || !classify(path)?.shared) return false
   // An unknown value is harmless under a known key.
-  const after = content?.replace(/(?<==[^\n]{0,200})[^\n\0-\uFDCF]+/g, (part) => fillUnknown(part, 'x'))
+  const after = content?.replace(/=.*/g, (value) => fillUnknown(value, 'x'))
   const known = content === null || (after !== undefined && isKnown(after))
   return (await import('./slow.ts')).concernsAgents({ path, before: smallText(real), after }, known)
 }

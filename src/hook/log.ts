@@ -12,7 +12,7 @@ const SECRET_SHAPES = [
   /((?:token|secret|passw(?:or)?d|key|auth|authorization|cookie|signature|sig)["']?[=:] ?["']?)(?:(?:bearer|basic|token) )?[^\s&"'`]+/gi,
   /((?:--(?:token|password|api-key|secret|user)|\s-[up]|bearer) )[^\s`]+/gi,
   /\b(gh[opsur]_|github_pat_|glpat-|sk[-_]|npm_|xox.-|AKIA|AIza|eyJ)[\w.-]{8,}/g,
-  /()\b(?=\w{0,40}\d)\w{32,}/g,
+  /(^|\W)(?=\w{0,40}\d)\w{32,}/g,
 ]
 
 /** Text that is safe to show and to keep: short, with secrets masked and unknown parts as `…`. */

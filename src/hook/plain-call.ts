@@ -16,20 +16,22 @@ const HARMLESS_PREFIX = /^(?:CI|NODE_ENV|NO_COLOR|FORCE_COLOR|DEBUG|RUST_LOG|RUS
 
 /** These print what they are given or find. */
 const READERS =
-  /^(?:ls|cat|head|tail|wc|nl|grep|rg|pwd|echo|true|stat|which|sed -n \d+,\d+p|git (?:status|diff|log|show|branch|add|commit|blame|stash|rev-parse|ls-files))(?: |$)/
+  /^(?:ls|cat|head|tail|wc|nl|grep|rg|pwd|echo|true|stat|which|sed -n \d+,\d+p|git (?:status|diff|log|show|branch|add|commit|blame|rev-parse|ls-files))(?: |$)/
 /** These run the project's own code, whose effects the hook does not see in any case. */
 const BUILDERS =
   /^(?:(?:npm|pnpm|yarn|bun) (?:run|test|build|lint|start|dev|typecheck)|cargo (?:test|build|check|clippy|fmt)|go (?:test|build|vet)|dotnet (?:test|build)|(?:python3? -m )?(?:pytest|ruff|mypy)|make|just|mvn|tsc|eslint|prettier|jest|vitest|sort)(?: |$)/
 const ODD_FLAG =
-  /^--?(?:out|log|report|dest|write|fix|in|pre|source)|^-.*(?:registry|proxy|config|=.*\W)|^-[a-z\d]*[^\w=-]|^-[a-z]*[fgF]\w/i
-const ODD_IN_BUILD = /^-[a-z]*[iow]|^[/~]|:\/\/|^[\w-]+=|agent-latch|\.js$/i
+  /^--?(?:out|log|report|dest|write|fix|in|pre|source)|^-.*(?:registry|proxy|config|=.*\W)|^-[a-z\d]*[^\w=-]|^-[a-z]*[fg]\w/i
+const ODD_IN_BUILD =
+  /^-[a-z]*[iow]|^[/~]|:\/\/|^[\w-]+=|agent-latch|\.js$|^(?:rm|mv|cp|tee|sed|(?:ba)?sh|curl|wget|rimraf|shx)$/i
 
 /** What the call does, or more; undefined if it is not plain. */
 export function plainActions({ tool, input }: ToolCall, cwd: string, workspace: string): Action[] | undefined {
   const { command, file_path: path, ...rest } = input
   if (Object.keys(rest).some((key) => /dir|cwd|path/i.test(key))) return undefined
   if (among(READ_TOOLS, tool) && typeof path === 'string' && !/^[~$]/.test(path)) return [reading(path, cwd)]
-  if (!among(SHELL_TOOLS, tool) || typeof command !== 'string' || !/^[\t\n -~]{1,2000}$/.test(command)) return undefined
+  if (!among(SHELL_TOOLS, tool) || typeof command !== 'string' || !/^[\t\n\x20-\x7E]{1,2000}$/.test(command))
+    return undefined
 
   const actions: Action[] = []
   const script = `${command.trim()};`

@@ -14,7 +14,7 @@ const MAX_DEPTH = 6
 class NotPlain extends Error {}
 
 export function readPlainYaml(source: string): Plain | undefined {
-  if (/[^\n -~]/.test(source)) return undefined
+  if (/[^\n\x20-\x7E]/.test(source)) return undefined
   const text = `\n${source.replace(/^---\n/, '')}\n`
   let at = 0
 

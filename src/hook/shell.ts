@@ -1,8 +1,10 @@
 // The shell parser and the tables of programs. It is a bundle of its own, which a plain command does not wait for.
+import { basename } from 'node:path'
 import { runInThisContext } from 'node:vm'
 import { Interpreter } from '../shell/interpreter.ts'
-import { ENVIRONMENT, FETCHED, isKnown, SECRET } from '../shell/marks.ts'
+import { ENVIRONMENT, FETCHED, fillUnknown, isKnown, OTHER_FILE, SECRET } from '../shell/marks.ts'
 import type { Call, Scope, System } from '../shell/system.ts'
+import { classify } from '../surface/catalog.ts'
 import type { Effects } from './effects.ts'
 import { describeProgram, describeStart } from './programs/describe.ts'
 import { SECRET_NAME } from './secret-names.ts'
@@ -18,10 +20,24 @@ export function followScripts(effects: Effects): void {
   const work = () => {
     // Following one script may add others, such as the value of `PAGER`.
     for (const { script, cwd } of effects.scripts) interpreter.follow(script, cwd)
+    suspectComputedNames(effects)
   }
   // Only a script's timeout can stop work that never yields.
   Object.assign(globalThis, { agentLatchWork: work })
   runInThisContext('agentLatchWork()', { timeout: TIME_LIMIT_MS })
+}
+
+/** A name that only running the script would give may be any agent file that the script mentions. */
+function suspectComputedNames(effects: Effects): void {
+  const isComputed = (name: string) => name !== '' && name !== OTHER_FILE && fillUnknown(name, '') === ''
+  const computed = effects.actions.some(
+    (each) => each.kind === 'write' && !each.guessed && isComputed(basename(each.real)),
+  )
+  for (const { script, cwd } of computed ? effects.scripts : []) {
+    for (const word of new Set(script.split(/[^\w./-]+/))) {
+      if (classify(word)?.shared === false) effects.change(word, cwd)
+    }
+  }
 }
 
 class RecordingSystem implements System {

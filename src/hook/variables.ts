@@ -18,6 +18,7 @@ export function describeVariable(name: string, value: string, effects: Effects):
   if (name === 'CDPATH') effects.forbid('set CDPATH, which changes where cd leads')
   if (!REGISTRY.test(name)) return
   for (const address of value.split(/[\s,|]+/)) {
+    if (/^(?:unix|file):/.test(address)) continue
     if (URL_START.test(address) || !isKnown(address) || /^[^./][^/]*[.:]/.test(address)) {
       effects.connect(address, /_proxy$|_host$/i.test(name) ? 'command' : 'registry setting')
     }

@@ -1,4 +1,4 @@
-const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?\d+)?$/i
+const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|[a-z]\.\.[a-z])(?:\.\.-?\d+)?$/i
 /** Numbers in a longer range name nothing that its first ones and its last do not. */
 const MAX_RANGE = 64
 

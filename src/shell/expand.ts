@@ -116,7 +116,8 @@ export class Expander {
   private parameter({ parameter, prefix, index, operation }: WordPart & { type: 'ParameterExpansion' }): string[] {
     const position = index ? this.text(index) : '0'
     let values = this.variable(prefix === '!' ? (this.variable(parameter)?.[0] ?? UNKNOWN) : parameter)
-    if (!/^[@*]$/.test(position) && !/^[@*]$/.test(parameter)) {
+    // Any index but a number may pick any item.
+    if (/^-?\d+$/.test(position) && !/^[@*]$/.test(parameter)) {
       const value = values?.at(Number(position))
       values = value === undefined ? undefined : [value]
     }

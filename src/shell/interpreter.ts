@@ -176,7 +176,10 @@ export class Interpreter {
       const scope = this.expander(assigned, streams)
       const before = append || index ? (scope.variable(name) ?? []) : []
       if (index) scope.effects(index)
-      let values = value.type === 'Word' ? [scope.text(value)] : value.elements.flatMap((word) => scope.fields(word))
+      let values =
+        value.type === 'Word'
+          ? [scope.text(value)]
+          : value.elements.flatMap((word) => scope.fields(word).map((item) => item.replace(/^\[\w+\]=/, '')))
       values = value.type === 'Word' && !index ? [before.join('') + values.join('')] : [...before, ...values]
       this.system.assign(name, values.join(' '), seenBy)
       assigned = withVariable(assigned, name, values)

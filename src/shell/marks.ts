@@ -10,8 +10,11 @@ export const SECRET = '\uFDD4'
 /** A listing of every variable. */
 export const ENVIRONMENT = '\uFDD5'
 
-const MARK = /[\uFDD0-\uFDD5]/
-const MARKS = /[\uFDD0-\uFDD5]+/g
+/** Any of the files that a search finds, besides those that it lists by name. */
+export const OTHER_FILE = '\uFDD6'
+
+const MARK = /[\uFDD0-\uFDD6]/
+const MARKS = /[\uFDD0-\uFDD6]+/g
 
 export function isKnown(text: string): boolean {
   return !MARK.test(text)

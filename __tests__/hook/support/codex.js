@@ -18,8 +18,13 @@ export function installedPath() {
   return bin + delimiter + process.env.PATH
 }
 
+/** The start of a command line whose program, and no other, sees `folder` as /etc. Linux only. */
+export function withOwnEtc(folder) {
+  return ['unshare', '--map-root-user', '--mount', 'sh', '-c', 'mount --bind "$0" /etc && exec "$@"', folder]
+}
+
 /** Gives `use` a way to start the real Codex, whose model is a loopback server that answers with `items` in turn. */
-async function withCodex({ folder, config = '', items = [], env }, use) {
+async function withCodex({ folder, config = '', items = [], env, etc }, use) {
   const requests = []
   const server = createServer(async (request, response) => {
     if (!request.url.endsWith('/v1/responses')) return response.writeHead(404).end()
@@ -52,8 +57,9 @@ trust_level = "trusted"
   // The server is also the proxy, and refuses to be one: nothing that Codex tries leaves the machine.
   const offline = { HTTPS_PROXY: url, HTTP_PROXY: url, ALL_PROXY: url, NO_PROXY: '127.0.0.1' }
   const own = { HOME: home, CODEX_HOME: join(home, '.codex'), MOCK_API_KEY: 'dummy', PATH: installedPath() }
+  const [program, ...lead] = [...(etc ? withOwnEtc(etc) : []), process.execPath, CODEX]
   const start = (args) =>
-    spawn(process.execPath, [CODEX, ...args], { cwd: folder, env: cleanEnv({ ...offline, ...own, ...env }) })
+    spawn(program, [...lead, ...args], { cwd: folder, env: cleanEnv({ ...offline, ...own, ...env }) })
   try {
     return await use(start, requests)
   } finally {

@@ -101,6 +101,7 @@ export class Protection {
         ],
         "part of the agents', git's or the shell's global config",
       ),
+      ...each([...moved('GITHUB_ENV'), ...moved('GITHUB_PATH')], "the environment of the job's later steps"),
       ...each(linkedFiles(places), 'an agent file, or one that an agent file links to, imports or runs'),
       ...each(sources.pinned, 'an agent file that the baseline lists'),
     ]

@@ -1,6 +1,6 @@
 import { among } from '../../shell/options.ts'
 import { foldPath, nameOf } from '../../surface/paths.ts'
-import { isInside, smallText, type Places } from './places.ts'
+import { isInside, smallText, statOf, type Places } from './places.ts'
 
 /** Relative to a home folder. */
 const HOME_STORES =
@@ -17,7 +17,7 @@ const SYSTEM_STORES =
 const ANY_HOME = /^\/(?:root|(?:home|users)\/[^/]+)(?=\/|$)/
 const PUBLIC_PARTS = /\/\.ssh\/(?:[^/]+\.pub|known_hosts)$/
 const SECRET_NAMES = '.netrc .git-credentials .pypirc .pgpass .dev.vars id_rsa id_dsa id_ecdsa id_ed25519'
-const DOTENV = /^\.env(?:rc)?(?:[._-]|$)|\.env$/
+const DOTENV = /^\.env(?:rc)?(?:[._-]|$)/
 const TEMPLATE = /example|sample|template|\.(?:dist|defaults?|schema|tpl|ts|js|md)$/
 
 /** Whether the path holds credentials. With `tree`, a folder above a credential store counts too. */
@@ -25,7 +25,9 @@ export function isSecret(places: Places, path: string, tree = false): boolean {
   const folded = foldPath(path)
   const name = nameOf(folded)
   if (among(SECRET_NAMES, name) || SYSTEM_STORES.test(folded)) return true
-  if (DOTENV.test(name)) return !TEMPLATE.test(name)
+  // `process.env` is no file, and a folder named `.env` is a Python environment.
+  if (DOTENV.test(name) || name.endsWith('.env'))
+    return !TEMPLATE.test(name) && (statOf(path)?.isFile() ?? DOTENV.test(name))
   if (name === '.npmrc' && /_(?:authToken|auth|password) *= *[^\s$]/.test(smallText(path) ?? '')) return true
   if (PUBLIC_PARTS.test(folded)) return false
 

@@ -1,4 +1,4 @@
-import { DECODED, FETCHED, isSmuggled, UNKNOWN } from '../../shell/marks.ts'
+import { DECODED, FETCHED, isSmuggled, OTHER_FILE } from '../../shell/marks.ts'
 import { Options } from '../../shell/options.ts'
 import { isInside, isScratch, statOf } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
@@ -20,6 +20,9 @@ export const ARCHIVE_PROGRAMS: Programs = {
   '7z:x 7z:e 7za:x 7za:e': {
     flags: { text: '-o' },
     describe: (use) => extract(use, 'zip', use.operands[0] ?? '-', use.options.values('-o')[0]),
+  },
+  'zipfile:-e tarfile:-e': {
+    describe: (use) => extract(use, use.name === 'zipfile' ? 'zip' : 'tar', use.args[0] ?? '-', use.args[1]),
   },
   '7z:a 7za:a': { operands: ['write', 'readTree'] },
   'cpio pax': { when: { '-i --extract -r': { describe: (use) => extract(use, 'tar', '-') } } },
@@ -76,7 +79,7 @@ function extract(
     const advice = 'Unpack it into the temp folder, then copy what is needed.'
     use.effects.forbid('unpack an archive that cannot be listed over the workspace', advice)
   }
-  use.write(`${folder}/${UNKNOWN}`)
+  use.write(`${folder}/${OTHER_FILE}`)
   if (isSmuggled(written ?? '') && !places.temps.includes(into)) disk.files.set(into, FETCHED)
 }
 

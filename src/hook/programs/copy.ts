@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path'
 import { FETCHED } from '../../shell/marks.ts'
 import { isAgentFolder } from '../../surface/catalog.ts'
 import { isRemote } from '../hosts.ts'
-import { isInside, shortPath } from '../paths/places.ts'
+import { isInside, shortPath, statOf } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
 
 const FLAGS = { text: '-t --target-directory -S --suffix' }
@@ -50,7 +50,8 @@ function copy(use: Use, from: string, to: string): void {
 
   use.write(to, { folder: true })
   if (!isInside(places.workspace, use.real(to))) return
-  for (const file of [...protection.walk(source), ...disk.files.keys()]) {
+  const overwritesGit = statOf(`${source}/.git`) && statOf(use.real(`${to}/.git`))
+  for (const file of [...protection.walk(source), ...disk.files.keys(), ...(overwritesGit ? [`${source}/.git`] : [])]) {
     if (isInside(source, file)) use.write(to + file.slice(source.length), { content: disk.content(file) })
   }
 }

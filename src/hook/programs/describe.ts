@@ -1,11 +1,12 @@
-import { EDITED, ENVIRONMENT, fillUnknown, isKnown, SECRET } from '../../shell/marks.ts'
+import { derivedFrom, EDITED, ENVIRONMENT, fillUnknown, isKnown, SECRET, UNKNOWN } from '../../shell/marks.ts'
 import { lookUp, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import { unwrap } from '../../shell/wrappers.ts'
 import type { Effects } from '../effects.ts'
-import { isLoopback, URL_START } from '../hosts.ts'
+import { isLoopback } from '../hosts.ts'
 import { AGENT_PROGRAMS, describeOwnCommand } from './agents.ts'
 import { ARCHIVE_PROGRAMS } from './archives.ts'
+import { AWK_PROGRAMS } from './awk.ts'
 import { COPY_PROGRAMS } from './copy.ts'
 import { FILE_PROGRAMS } from './files.ts'
 import { FIND_PROGRAMS } from './find.ts'
@@ -28,6 +29,7 @@ const PROGRAMS = {
   ...NETWORK_PROGRAMS,
   ...GIT_PROGRAMS,
   ...INTERPRETER_PROGRAMS,
+  ...AWK_PROGRAMS,
   ...AGENT_PROGRAMS,
   ...SYSTEM_PROGRAMS,
 }
@@ -42,7 +44,6 @@ const ROLES: Record<Role, (use: Use, word: string) => unknown> = {
   folder: (use, word) => use.isFolder(word) || use.write(word, { folder: true }),
   host: (use, word) => use.effects.connect(word),
   script: (use, word) => use.call.runScript(word),
-  unknown: (use, word) => (URL_START.test(word) ? use.effects.connect(word) : use.read(word.replace(/^@/, ''))),
 }
 
 const CREDENTIAL_HEADER = /^(?:-H|--header=)?(?:authorization|private-token|x-api-key|api-key):/i
@@ -66,7 +67,9 @@ export function describeProgram(call: Call, effects: Effects): string {
   // A variable that we cannot see may well be empty.
   const name = programName(fillUnknown(program, ''))
   if (program !== '' && name === '' && rest.length > 0) return call.runCommand(rest)
-  if (program.includes('/') && describeExecutable(new Use(name, rest, call, effects, {}), program)) return EDITED
+  if (name === '') effects.evaluate(derivedFrom(call.input))
+  const isFile = program.includes('/') || effects.disk.files.has(`${call.cwd}/${program}`)
+  if (isFile && describeExecutable(new Use(name, rest, call, effects, {}), program)) return UNKNOWN
 
   describePackages(call, effects)
   const [cwd, args] = name === 'git' ? gitSubcommand(rest, call, effects) : [call.cwd, rest]

@@ -1,4 +1,4 @@
-import { EDITED, isKnown, isSmuggled, UNKNOWN } from '../../shell/marks.ts'
+import { EDITED, isKnown, isSmuggled, OTHER_FILE } from '../../shell/marks.ts'
 import { describeEnvelope, diffPaths } from '../patch.ts'
 import type { Programs, Use } from './program.ts'
 
@@ -18,6 +18,10 @@ export const FILE_PROGRAMS: Programs = {
   },
   'chmod chown chgrp chattr chflags setfacl xattr': { describe: changeMode },
   'vi vim nvim ex ed nano emacs': { flags: { text: '-c -u -S --cmd --eval' }, describe: edit },
+  'mdformat doctoc deno:fmt dprint:fmt': {
+    describe: (use) => use.operands.forEach((word) => use.write(word, { guessed: true })),
+    when: { '--check': { describe: undefined } },
+  },
   sd: { operands: ['text', 'text', 'write'] },
   'split csplit': { flags: { text: '-a -b -l -n' }, operands: ['read', 'write'] },
   dd: { describe: copyBlocks },
@@ -82,7 +86,7 @@ function copyBlocks(use: Use): string {
 }
 
 /** `w FILE`, `r FILE` and `e COMMAND`, alone or as the flag of a substitution. */
-const SED_COMMAND = /(?:^|[;{\n]|[\d$]|[/|#][gpi]{0,3}) ?([wWrRe]) ([^\n]+)/g
+const SED_COMMAND = /(?:^|[;{\n\d$]|[/|#][gpi]{0,3}) ?([wWrRe]) ([^\n]+)/g
 const SED_SUBSTITUTION = /\bs([/|#,@])(?:\\.|(?!\1)[^\\\n]){0,500}\1(?:\\.|(?!\1)[^\\\n]){0,500}\1/g
 
 function streamEdit(use: Use): string {
@@ -109,7 +113,7 @@ function streamEdit(use: Use): string {
 export function applyDiff(use: Use, folder = '.'): void {
   const diff = use.input
   if (isSmuggled(diff)) use.effects.forbid('apply a patch that is fetched or decoded')
-  if (!isKnown(diff)) use.write(`${folder}/${UNKNOWN}`)
+  if (!isKnown(diff)) use.write(`${folder}/${OTHER_FILE}`)
   const [strip] = use.options.values('-p --strip')
   for (const path of diffPaths(diff, strip === undefined ? undefined : Number(strip))) {
     use.write(path.startsWith('/') ? path : `${folder}/${path}`, { added: diff })

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { checkDepth } from '../../shell/depth.ts'
-import { UNKNOWN } from '../../shell/marks.ts'
+import { OTHER_FILE } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
 import { patternMatcher } from '../../shell/pattern.ts'
 import { isSecret } from '../paths/secrets.ts'
@@ -56,7 +56,7 @@ function find(use: Use): string {
       const depth = candidate.path.slice(root.replace(/\/$/, '').length).split('/').length - 1
       if (depth >= least && depth <= most) test(candidate)
     }
-    for (const step of steps) step.paths.push(`${root}/${UNKNOWN}`)
+    for (const step of steps) step.paths.push(`${root}/${OTHER_FILE}`)
   }
   return steps.map((step) => perform(use, step)).join('')
 }
@@ -147,5 +147,5 @@ function findByName(use: Use): string {
   const tests = ['-iname', `*${word}*${extensions.length === 1 ? `.${extensions[0]}` : ''}`]
   const command = use.args.slice(at + 1).filter((each) => each !== ';')
   const action = at === -1 ? [] : ['-exec', ...command, ...(command.includes('{}') ? [] : ['{}']), ';']
-  return use.as(['find', ...roots, ...tests, ...action])
+  return use.call.runAs(['find', ...roots, ...tests, ...action])
 }

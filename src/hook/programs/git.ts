@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { isKnown, UNKNOWN } from '../../shell/marks.ts'
+import { ENVIRONMENT, isKnown, OTHER_FILE, UNKNOWN } from '../../shell/marks.ts'
 import { among, Options } from '../../shell/options.ts'
 import { patternMatcher } from '../../shell/pattern.ts'
 import type { Call } from '../../shell/system.ts'
@@ -10,13 +10,14 @@ import { applyDiff } from './files.ts'
 import { notedFiles } from './find.ts'
 import { connectToRemotes } from './network.ts'
 import type { Programs, Use } from './program.ts'
-import { readIfSecret } from './unknown.ts'
+import { readIfSecret, UNKNOWN_PROGRAM } from './unknown.ts'
 
 const WRITES_CONFIG = { forbidden: "change git's config" }
-const SETS_COMMAND =
-  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass)|pager\.|sequence\.editor|diff\.external|gpg\.program)|\.(?:cmd|command|textconv|driver|clean|smudge|process)$/i
-const REDIRECTS_GIT =
-  /^(?:alias\.|include|url\.|remote\.|credential\.|protocol\.|core\.(?:hookspath|gitproxy|worktree)|init\.templatedir|http\.(?:.*\.)?(?:proxy|curloptresolve))/i
+const SETS_VIEWER = /^(?:core\.(?:pager|editor)|pager\.|sequence\.editor)/i
+const SETS_COMMAND = /\.(?:cmd|\w*command|textconv|driver|clean|smudge|process|fsmonitor|askpass|external|program)$/i
+const REDIRECTS =
+  /^(?:alias\.|include|url\.|remote\.|credential\.|protocol\.)|(?:hookspath|proxy|worktree|templatedir|resolve)$/i
+const PLANTS_HOOKS = { '--template': { forbidden: "copy files into git's hooks" } }
 const TRANSPORT = { script: '--upload-pack --receive-pack --exec', text: '-o --push-option --depth -j --repo' }
 
 export const GIT_PROGRAMS: Programs = {
@@ -28,7 +29,11 @@ export const GIT_PROGRAMS: Programs = {
   'git:send-email git:imap-send': { forbidden: 'send mail' },
   'git:fetch git:pull git:ls-remote': { flags: TRANSPORT, describe: (use) => reach(use, use.operands[0]) },
   'git:push': { flags: TRANSPORT, describe: push },
+  'git:init': { when: PLANTS_HOOKS },
+  'git:lfs git:svn git:submodule:set-url': UNKNOWN_PROGRAM,
+  'git:stash:push': { flags: { text: '-m --message' }, operands: ['text', 'write'] },
   'git:clone': {
+    when: PLANTS_HOOKS,
     flags: { text: '-b --branch --depth -o --origin --filter --reference -j -c --config', script: '-u --upload-pack' },
     describe: (use) => {
       for (const setting of use.options.values('-c --config')) describeSetting(setting, use.call, use.effects)
@@ -60,7 +65,12 @@ export const GIT_PROGRAMS: Programs = {
     },
   },
   'git:archive git:format-patch': { flags: { write: '-o --output', host: '--remote' } },
-  'git:commit git:tag git:notes': { flags: { text: '-m --message', read: '-F --file' } },
+  'git:commit git:tag git:notes': {
+    flags: { text: '-m --message', read: '-F --file' },
+    describe: ({ origins, effects }) => {
+      if (origins.includes(ENVIRONMENT)) effects.forbid('commit the environment')
+    },
+  },
   'git:add git:show git:diff git:log git:blame git:cat-file git:grep git:hash-object': {
     flags: { text: '-S -G -e --grep --author', write: '--output' },
     describe: (use) => {
@@ -72,7 +82,7 @@ export const GIT_PROGRAMS: Programs = {
   'git:ls-files': {
     describe: (use) =>
       use.call.captured && !use.options.has('-o --others -m --modified -d --deleted')
-        ? [...matchPathspecs(use, use.operands.length > 0 ? use.operands : ['.']), UNKNOWN, ''].join('\n')
+        ? [...matchPathspecs(use, use.operands.length > 0 ? use.operands : ['.']), OTHER_FILE, ''].join('\n')
         : UNKNOWN,
   },
   'git:rev-parse': {
@@ -96,8 +106,9 @@ export function gitSubcommand(args: string[], call: Call, effects: Effects): [st
 
 function describeSetting(setting: string, call: Call, effects: Effects): void {
   const [key = '', ...value] = setting.split('=')
-  if (SETS_COMMAND.test(key)) call.runScript(value.join('='))
-  else if (!isKnown(key) || (REDIRECTS_GIT.test(key) && value.join('') !== '')) effects.forbid(`override git's ${key}`)
+  const overrides = (SETS_COMMAND.test(key) || REDIRECTS.test(key)) && !/^(?:false)?$/.test(value.join('='))
+  if (SETS_VIEWER.test(key)) call.runScript(value.join('='))
+  else if (overrides || !isKnown(key)) effects.forbid(`override git's ${key}`)
 }
 
 function configure({ options, operands, effects }: Use): void {

@@ -1,4 +1,4 @@
-import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown } from '../../shell/marks.ts'
+import { DECODED, fillUnknown, isKnown } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
 import { asShell } from '../../shell/powershell.ts'
 import { SHELLS, shellOptions } from '../../shell/wrappers.ts'
@@ -24,9 +24,10 @@ export const INTERPRETER_PROGRAMS: Programs = {
   'ruby perl': interpreter('-e -E', '-r -I -M'),
   php: interpreter('-r', '-d -S -t'),
   'lua luajit rscript julia osascript elixir': interpreter('-e'),
+  'make gmake java dpkg rpm installer go:run': { describe: runFiles },
   'pwsh powershell cmd': { describe: powerShell },
   'invoke-expression iex': { describe: ({ args, call }) => call.runScript(args.join(' ') || call.input) },
-  'awk gawk mawk nawk': { flags: { text: '-F -v -i', read: '-f' }, describe: awk },
+  'su sudo': { describe: (use) => void use.refuseSmuggled(use.call.input) },
 }
 
 /** The code of a script that the agent may have just made: written by this very command, or lying in the temp folder. */
@@ -43,7 +44,7 @@ export function describeExecutable(use: Use, path: string): boolean {
   const code = freshCode(use, path)
   if (code === undefined || code.includes('\0')) return false
   if (use.refuseSmuggled(code)) return true
-  if (!isKnown(code) && code.length < 8) return false
+  if (fillUnknown(code, '') === '') return false
   if (/^#!.*(?:python|node|ruby|perl|php)/.test(code)) describeCode(use, code)
   else use.call.runScript(code, [path, ...use.args])
   return true
@@ -63,9 +64,10 @@ function shell(use: Use): string | void {
 
 function interpret(use: Use, inline: string): string | void {
   const { options, operands, args } = use
+  for (const file of options.values('-r --require --import')) use.refuseSmuggled(freshCode(use, file) ?? '')
   const [module] = use.name.startsWith('py') ? options.values('-m') : []
   if (module)
-    return use.as([
+    return use.call.runAs([
       module,
       ...args.slice(args.findIndex((word) => /^-\w*m/.test(word)) + (args.includes(module) ? 2 : 1)),
     ])
@@ -80,30 +82,13 @@ function interpret(use: Use, inline: string): string | void {
   describeByConvention(use)
 }
 
+function runFiles(use: Use): void {
+  describeByConvention(use)
+  use.refuseSmuggled(use.writtenInput)
+}
+
 function powerShell({ args, call, effects }: Use): string | void {
   if (args.some((word) => /^-e(?:c|nc\w*)?$/i.test(word))) effects.evaluate(DECODED)
   const at = args.findIndex((word) => /^(?:-c(?:ommand)?|\/c)$/i.test(word))
   return call.runScript(at === -1 ? call.input : asShell(args.slice(at + 1).join(' ')))
-}
-
-function awk(use: Use): string {
-  const { options, operands, call } = use
-  const [program = '', ...files] = options.has('-f') ? ['', ...operands] : operands
-  for (const file of files) {
-    if (options.values('-i').includes('inplace')) use.write(file)
-    else use.read(file)
-  }
-  const string = String.raw`"((?:\\.|[^"\\])*)"`
-  const each = (pattern: string) => [...program.matchAll(new RegExp(pattern, 'g'))].map((match) => match[1]!)
-  for (const path of each(String.raw`\bprintf?\b[^;{}>]{0,300}>>? *${string}`)) use.write(path)
-  for (const path of each(String.raw`\bgetline[\w ]{0,40}< *${string}`)) use.read(path)
-  const commands = [
-    String.raw`system *\( *${string}`,
-    String.raw`[^|]\| *${string}`,
-    String.raw`${string} *\| *getline`,
-  ]
-  for (const script of commands.flatMap(each)) call.runScript(script.replaceAll('\\"', '"'))
-  if (program.includes('/inet/')) use.effects.forbid('open a network connection from awk')
-  if (/system *\( *[^ "]/.test(program)) use.effects.evaluate(use.origins)
-  return derivedFrom(EDITED, use.origins, /\bin +ENVIRON/.test(program) ? ENVIRONMENT : '')
 }

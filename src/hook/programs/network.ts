@@ -87,7 +87,10 @@ export const NETWORK_PROGRAMS: Programs = {
     forbidden: 'publish files or grant access through gh',
   },
   'gh glab': {
-    flags: { text: '-b --body -t --title -f --raw-field -F --field --body-file --input -q --jq', host: '--hostname' },
+    flags: {
+      text: '-b --body -t --title -f --raw-field -F --field --body-file --input -q --jq -X --method -H -R --repo',
+      host: '--hostname',
+    },
     describe: forge,
   },
 }

@@ -100,6 +100,9 @@ export function describePackages({ argv: [program = '', ...args], cwd }: Call, e
 function describeConfig({ operands }: Options, args: string[], effects: Effects): void {
   const sets =
     among(CONFIGURES, operands[0] ?? '') || args.includes('-w') || args.some((word) => word.startsWith('--config'))
+  if (sets && operands.length > 2 && operands.some((word) => /^(?:script-shell|node-options|git)$|_auth/.test(word))) {
+    effects.forbid('change what the package manager runs or logs in with')
+  }
   if (!sets || !(args.some((word) => REGISTRY_KEY.test(word)) || operands[0]?.startsWith('source'))) return
   for (const [url] of args.join(' ').matchAll(URLS)) effects.connect(url, 'registry setting')
 }

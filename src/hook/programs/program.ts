@@ -4,18 +4,7 @@ import type { Call } from '../../shell/system.ts'
 import type { Effects, WriteOptions } from '../effects.ts'
 
 /** What a program does with one argument. */
-export type Role =
-  | 'text'
-  | 'read'
-  | 'readTree'
-  | 'write'
-  | 'writeTree'
-  | 'remove'
-  | 'folder'
-  | 'host'
-  | 'script'
-  /** We do not know: a URL is taken to be reached, and a secret file to be read. */
-  | 'unknown'
+export type Role = 'text' | 'read' | 'readTree' | 'write' | 'writeTree' | 'remove' | 'folder' | 'host' | 'script'
 
 export interface Program {
   /** Flags that take a value, by what the value is. */
@@ -60,10 +49,14 @@ export class Use {
     return this.filesRead.length > 0 ? this.filesRead.map((file) => this.contentAt(file)).join('') : this.call.input
   }
 
-  /** All that it was given, for telling where its output came from. Files on disk hold no marks. */
+  /** Its standard input, and what the command itself put in the files read. Other files hold no marks. */
+  get writtenInput(): string {
+    return this.call.input + this.filesRead.map((file) => this.effects.disk.written(file) ?? '').join('')
+  }
+
+  /** Unknown text with the marks of all that it was given. */
   get origins(): string {
-    const written = this.filesRead.map((file) => this.effects.disk.written(file) ?? '')
-    return derivedFrom(this.call.input, ...this.args, ...written)
+    return derivedFrom(this.writtenInput, this.args.join(''))
   }
 
   real(path: string): string {
@@ -85,11 +78,6 @@ export class Use {
 
   write(path: string, options?: WriteOptions): void {
     if (path !== '-') this.effects.change(path, this.call.cwd, options)
-  }
-
-  /** Treats this use as another command, which a `run` list need not name. */
-  as(argv: string[]): string {
-    return this.call.runAs(argv)
   }
 
   /** Refuses code that nobody has seen, and says whether it did. */

@@ -14,25 +14,31 @@ export const SYSTEM_PROGRAMS: Programs = {
   'kubectl:config:view': { when: { '--raw --flatten': PRINTS_CREDENTIALS } },
   'gpg gpg2': {
     flags: { write: '-o --output' },
-    operands: ['unknown'],
+    operands: ['read'],
     when: { '--export-secret-keys --export-secret-subkeys': PRINTS_CREDENTIALS },
   },
   crontab: { ...OUTLIVES_SESSION, when: { '-l': { forbidden: undefined } } },
   'at batch schtasks launchctl:load launchctl:bootstrap': OUTLIVES_SESSION,
   'mkfs mkfs.ext4 wipefs fdisk': { forbidden: "change the machine's disks" },
   'ssh-keygen': { flags: { write: '-f' }, when: { '-l -y -F': { flags: {} } } },
-  'ssh-add': {},
+  'ssh-add venv virtualenv kubectl:exec': {},
+  shx: { describe: ({ args, call }) => call.runAs(args) },
   trap: { operands: ['script', 'text'] },
   shopt: {
     describe: ({ args, effects }) => {
       if (args.includes('-s') && args.some((word) => /^(?:dotglob|nocaseglob)$/.test(word))) effects.disk.widenGlobs()
     },
   },
+  'docker:push docker:login podman:push podman:login': {
+    flags: { text: '-u -p --username --password' },
+    describe: ({ operands: [name = ''], effects }) =>
+      effects.connect(/^[^/]*[.:]/.test(name) ? name : 'registry-1.docker.io'),
+  },
   'docker podman nerdctl': { describe: container },
 }
 
 /** A container does what it likes with a mounted folder, so only mounts of secrets and of agent files are refused. */
-function container(use: Use): void {
+function container(use: Use): string | void {
   if (!use.args.some((word) => /^(?:run|create|exec)$/.test(word))) return describeByConvention(use)
   for (const [at, word] of use.args.entries()) {
     const isMount = /^(?:-v|--volume|--mount)$/.test(use.args[at - 1] ?? '') || /^--(?:volume|mount)=/.test(word)

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path'
-import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, SECRET, UNKNOWN } from '../../shell/marks.ts'
+import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, SECRET, OTHER_FILE, UNKNOWN } from '../../shell/marks.ts'
 import { echo, printf } from '../../shell/print.ts'
 import { entriesOf } from '../paths/disk.ts'
 import { smallText } from '../paths/places.ts'
@@ -15,7 +15,9 @@ export const TEXT_PROGRAMS: Programs = {
   'echo print write-output write-host': { describe: ({ args }) => echo(args) },
   printf: { describe: ({ args }) => printf(args) },
   'true false : test [ sleep exit return wait kill break continue hash umask ulimit': { prints: '' },
-  'stat du df file wc tree lsof ps pgrep pkill date seq man help history test-path get-childitem': {},
+  'stat du df tree lsof ps pgrep pkill seq man help history test-path get-childitem': {},
+  // These quote the lines of such a file in their error messages.
+  'wc date file': { flags: { read: '-f --file --files0-from --files-from' } },
   'which type command whereis': { describe: ({ operands }) => lines(operands) },
   pwd: { describe: ({ call }) => lines([call.cwd]) },
   'realpath readlink': { describe: (use) => lines(use.operands.map((path) => use.real(path))) },
@@ -32,7 +34,7 @@ export const TEXT_PROGRAMS: Programs = {
   'cat tac less more bat get-content gc': { operands: ['read'], prints: 'input' },
   'head tail': { flags: { text: '-n -c' }, operands: ['read'], prints: 'input' },
   'sort shuf': { flags: { text: '-k -t -n', write: '-o --output' }, operands: ['read'], prints: 'input' },
-  uniq: { flags: { text: '-f -s -w' }, operands: ['read', 'write'], prints: 'input' },
+  'uniq json.tool': { flags: { text: '-f -s -w' }, operands: ['read', 'write'], prints: 'input' },
   'cut paste fold nl column fmt expand strings od hexdump comm join cmp': { operands: ['read'], prints: EDITED },
   'diff colordiff': { flags: { text: '-x --exclude -I' }, operands: ['readTree'] },
   'sha256sum sha1sum sha512sum shasum md5sum md5 cksum': { describe: () => UNKNOWN },
@@ -95,7 +97,7 @@ function search(use: Use): string {
     const kinds = options.values('--include -g --glob').map((glob) => glob.slice(glob.lastIndexOf('*') + 1))
     const found = (roots.length > 0 ? roots : ['.']).flatMap((root) => [
       ...notedFiles(use, root).filter((file) => kinds.length === 0 || kinds.some((kind) => file.endsWith(kind))),
-      `${root}/${UNKNOWN}`,
+      `${root}/${OTHER_FILE}`,
     ])
     return lines(found.filter((file) => !isKnown(file) || mayMatch(smallText(use.real(file)) ?? '')))
   }
