@@ -110,6 +110,23 @@ test('owner lines go where they win, and again once a later line beats them', ()
   expect(read(folder, 'CODEOWNERS').slice(taken.length)).toMatch(/^\n#.*\nAGENTS\.md @maintainer\n$/)
 })
 
+test('owners who were named for agent files or workflows stay beside the new one', () => {
+  const { folder } = repository({
+    '.github/CODEOWNERS': '* @everyone\n/.github/workflows/ @ci\n/a/AGENTS.md @team\n',
+    'a/AGENTS.md': RULES,
+    'AGENTS.md': RULES,
+  })
+  init(folder, ...BASIC)
+  const report = cliReport(['scan'], { cwd: folder })
+  expect(warnings(report)).toEqual([])
+  expect(Object.fromEntries(report.agentFiles.map(({ path, owners }) => [path, owners]))).toMatchObject({
+    'AGENTS.md': ['@maintainer'],
+    'a/AGENTS.md': ['@maintainer', '@team'],
+    [CHECK]: ['@maintainer', '@ci'],
+  })
+  expect(init(folder, ...BASIC).stdout).not.toContain('updated')
+})
+
 test('with no options it invents no name, says what is left, and fills it in later', () => {
   const { folder } = repository()
   expect(init(folder).stdout).toMatch(/Left to do:.*--action.*--owner/s)
