@@ -38,8 +38,11 @@ await build({
   target: 'node20',
   supported: { 'dynamic-import': false },
   define: { 'import.meta.dirname': '__dirname' },
-  // The default entry of jsonc-parser loads its parts at run time, which no bundler can follow.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: {
+    // The default entry loads its parts at run time, which no bundler can follow.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    undici: './scripts/without-undici.js',
+  },
   loader: { '.yml': 'text' },
   plugins: [separateEntries],
   logLevel: 'warning',

@@ -1,5 +1,9 @@
+import { once } from 'node:events'
 import { cpSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { connect } from 'node:net'
 import { join } from 'node:path'
+import { pipeline } from 'node:stream'
 import { PROJECT } from '../support/cli.js'
 import { fakeGitHub } from '../support/github/server.js'
 import { ATTACK, BASE, check, gate, HARMLESS, POISONED, row } from '../support/judge.js'
@@ -102,4 +106,23 @@ test('the action runs from a bare copy of action.yml and dist', async () => {
   const event = opened({ files: { 'AGENTS.md': POISONED } })
   expect((await check(hub, event, {}, { root })).rules).toContainEqual(expect.stringMatching(/^content\//))
   expect(await check(hub, event, {}, { root, step: 'post' })).toMatchObject({ status: 0, log: '', requests: [] })
+})
+
+test("requests go through the runner's proxy", async () => {
+  const { port } = new URL(hub.url)
+  let tunnels = 0
+  const proxy = createServer().on('connect', (_, client) => {
+    tunnels++
+    client.write('HTTP/1.1 200 OK\r\n\r\n')
+    pipeline(client, connect(port, '127.0.0.1'), client, () => {})
+  })
+  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening')
+  // Loopback too, in a spelling that the toolkit does not exempt from the proxy.
+  const env = {
+    GITHUB_API_URL: `http://[::ffff:127.0.0.1]:${port}`,
+    http_proxy: `http://127.0.0.1:${proxy.address().port}`,
+  }
+  const run = await gate(hub, opened({ author: 'maintainer' }), {}, { env })
+  expect(run.allowed).toBe(true)
+  expect(tunnels).toBe(run.requests.length)
 })

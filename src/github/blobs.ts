@@ -11,8 +11,6 @@ export interface BlobKey {
 const MAX_GRAPHQL_BLOB_BYTES = 500_000
 const MAX_BATCH_BYTES = 8_000_000
 const MAX_BATCH_BLOBS = 250
-// GitHub's secondary limit is 100 requests at once.
-const PARALLEL_REQUESTS = 10
 
 /** Fetches blobs in as few requests as it can: those asked for in one tick travel together, and none twice. */
 export function blobLoader(api: Api): DataLoader<BlobKey, Buffer, string> {
@@ -20,10 +18,8 @@ export function blobLoader(api: Api): DataLoader<BlobKey, Buffer, string> {
     async (keys) => {
       const found = new Map<string, Buffer>()
       const small = keys.filter(({ size }) => size <= MAX_GRAPHQL_BLOB_BYTES)
-      await inParallel(batches(small), (batch) => readTexts(api, batch, found))
-      const rest = keys.filter(({ id }) => !found.has(id))
-      await inParallel(rest, async ({ id }) => void found.set(id, await readBytes(api, id)))
-      return keys.map(({ id }) => found.get(id)!)
+      await Promise.all(batches(small).map((batch) => readTexts(api, batch, found)))
+      return Promise.all(keys.map(async ({ id }) => found.get(id) ?? readBytes(api, id)))
     },
     { cacheKeyFn: ({ id }) => id, batchScheduleFn: (dispatch) => setImmediate(dispatch) },
   )
@@ -42,14 +38,6 @@ function batches(keys: readonly BlobKey[]): BlobKey[][] {
     }
   }
   return all
-}
-
-async function inParallel<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  const queue = items.values()
-  const worker = async () => {
-    for (const item of queue) await work(item)
-  }
-  await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, worker))
 }
 
 async function readTexts(api: Api, keys: BlobKey[], found: Map<string, Buffer>): Promise<void> {

@@ -2,7 +2,7 @@ import { defaults, getOctokitOptions } from '@actions/github/lib/utils'
 import { retry } from '@octokit/plugin-retry'
 import { Octokit } from '@octokit/rest'
 import { LatchError, messageOf } from '../core/errors.ts'
-import { patient } from './transport.ts'
+import { patientFetch } from './transport.ts'
 
 /** A client bound to one repository. */
 export interface Api {
@@ -27,7 +27,7 @@ export function connect(token: string, repository: string): Api {
   if (!owner || !repo) throw new LatchError(`"${repository}" is not a repository. Write it as owner/name.`)
   const octokit = new (Octokit.plugin(retry))({
     ...getOctokitOptions(token, { baseUrl: defaults.baseUrl, userAgent: 'agent-latch' }),
-    request: { fetch: patient(defaults.request?.fetch as typeof fetch) },
+    request: { fetch: patientFetch },
     retry: { retryAfterBaseValue: 200, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
     log: { debug: silent, info: silent, warn: silent, error: silent },
   })

@@ -1,25 +1,41 @@
+import { Agent } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { defaults } from '@actions/github/lib/utils'
+import fetch, { AbortError, Response, type RequestInit } from 'node-fetch'
+import pLimit from 'p-limit'
 
 const REQUEST_TIMEOUT_MS = 30_000
 const RATE_LIMIT_BUDGET_MS = 75_000
 const RATE_LIMIT_ATTEMPTS = 3
 const SECONDARY_LIMIT_WAIT_MS = 60_000
+// GitHub's secondary limit is 100 requests at once.
+const inTurn = pLimit(16)
+
+// The toolkit's agent is needed only where it tunnels through a proxy. Node's own keeps connections alive.
+const toolkitAgent = defaults.request?.agent as object | undefined
+const agent = toolkitAgent instanceof Agent ? undefined : (toolkitAgent as Agent | undefined)
+
+let deadline: number | undefined
 
 /**
- * Wraps `fetch` to time out, to fail on a body that was cut short, and to sit out short rate limits.
- * Octokit's throttling plugin would space every GraphQL call a second apart.
+ * A `fetch` that times out, fails on a body that was cut short, and sits out short rate limits. Octokit's throttling
+ * plugin would space GraphQL calls a second apart, and Node's own `fetch` takes longer to start than a run does to judge.
  */
-export function patient(send: typeof fetch): typeof fetch {
-  let deadline: number | undefined
-  return async (url, options) => {
-    for (let attempt = 1; ; attempt++) {
-      const response = await send(url, { ...options, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
-      const body = await response.clone().text()
-      const wait = rateLimitWait(response, body)
-      if (wait !== undefined) deadline ??= Date.now() + RATE_LIMIT_BUDGET_MS
-      if (wait === undefined || attempt === RATE_LIMIT_ATTEMPTS || !(Date.now() + wait < deadline!)) return response
-      await sleep(wait)
+export async function patientFetch(url: string, options: RequestInit): Promise<Response> {
+  for (let attempt = 1; ; attempt++) {
+    const [response, body] = await inTurn(async () => {
+      const answer = await fetch(url, { ...options, agent, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
+      return [answer, await answer.text()] as const
+    }).catch((error: unknown) => {
+      // Octokit does not retry an abort.
+      throw error instanceof AbortError ? new Error('no answer within 30 seconds') : error
+    })
+    const wait = rateLimitWait(response, body)
+    if (wait !== undefined) deadline ??= Date.now() + RATE_LIMIT_BUDGET_MS
+    if (wait === undefined || attempt === RATE_LIMIT_ATTEMPTS || !(Date.now() + wait < deadline!)) {
+      return new Response(body, response)
     }
+    await sleep(wait)
   }
 }
 
