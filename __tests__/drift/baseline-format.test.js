@@ -30,6 +30,7 @@ test('any text is read or refused with its line number', () => {
 test.each([
   ['binary mode', `${DIGEST} *a b.md`],
   ['the output of find', `${DIGEST}  ./a b.md`],
+  ['CR line ends', `# ours\r${DIGEST}  a b.md\r`],
   ['--tag', `SHA256 (a b.md) = ${DIGEST}`],
   ['capitals and one space', `${DIGEST.toUpperCase()} a b.md`],
   ['a tab, stray spaces and a comment', `# ours\n\n  ${DIGEST}\ta b.md  \n`],

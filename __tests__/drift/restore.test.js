@@ -1,5 +1,15 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { runAction } from '../support/action.js'
 import { fakeGitHub } from '../support/github/server.js'
@@ -178,6 +188,17 @@ test('a base file too large to fetch is fine while it is unchanged, and an error
   expect((await restore()).status).toBe(0)
   writeFiles(workspace, { [path]: EDITED })
   expect(await restore()).toMatchObject({ status: 1, verdict: 'error', reason: expect.stringContaining(path) })
+})
+
+// Unlike a permission, a name that is not UTF-8 stops root as well. Only Linux allows one.
+const onLinux = process.platform === 'linux' ? test : test.skip
+
+onLinux('a folder that cannot be listed is an error', async () => {
+  const { workspace, restore } = await checkedOut({ 'AGENTS.md': RULES })
+  const folder = Buffer.concat([Buffer.from(`${workspace}/`), Buffer.from([0xff])])
+  mkdirSync(folder)
+  expect(await restore()).toMatchObject({ status: 1, verdict: 'error' })
+  rmdirSync(folder)
 })
 
 test('a broken policy in the base, and a workspace with no checkout, are errors', async () => {
