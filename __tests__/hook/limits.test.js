@@ -33,6 +33,8 @@ describe("the policy's guard", () => {
         'npm test; id',
         'npm test $(id)',
         './npm test',
+        './env npm test',
+        'uv run id',
         'sudo npm test',
         'git status | xargs id',
         'pytest',
@@ -85,7 +87,7 @@ describe('an intent', () => {
   })
   writeFiles(demo.folder, {
     'src/intent.yml': `write: [src/**, build/**]
-run: [npm test, npm install, npx, jest, cowsay, cat, echo, curl, node, export, CI=1 npm test, mcp__github__get_issue]
+run: [npm test, npm install, npx, cat, echo, curl, node, export, CI=1 npm test, mcp__github__get_issue]
 network: [api.example.com, evil.example.com]
 `,
     'intent.json': '{\n  "write": [],\n  "run": ["ls"]\n}',

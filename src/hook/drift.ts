@@ -1,8 +1,11 @@
 import { dirname, resolve } from 'node:path'
-import { BASELINE_PATH, BASELINE_PATHS, covers, type Baseline, type Pin } from '../checks/drift/baseline.ts'
+import type { Baseline } from '../checks/drift/baseline.ts'
+import { BASELINE_PATH, BASELINE_PATHS, covers } from '../checks/drift/paths.ts'
 import { classify } from '../surface/catalog.ts'
 import { isInDependency } from '../surface/paths.ts'
-import { driftOnDisk, globalBaselineFile, localBaselineFile, readBaselineFile } from '../workspace/baseline-files.ts'
+import { driftOnDisk, readBaselineFile } from '../workspace/baseline-files.ts'
+import { globalBaselineFile, localBaselineFile } from '../workspace/locations.ts'
+import { isToolManaged } from '../workspace/tool-managed.ts'
 import type { Denial } from './action.ts'
 import { nearbyAgentFiles } from './paths/linked.ts'
 import { isInside, shortPath, type Places } from './paths/places.ts'
@@ -23,11 +26,11 @@ export async function checkDrift(places: Places, cwd: string, env: NodeJS.Proces
   const locate = (path: string) => resolve(places.workspace, path)
   const committed = BASELINE_PATHS.flatMap((path) => {
     const pins = readBaselineFile(locate(path))
-    return pins ? { path, pins: lessDependencies(pins) } : []
+    return pins ? { path, pins: lessToolManaged(pins) } : []
   })
   const written = readBaselineFile(localBaselineFile(places.workspace))
-  const local = lessDependencies(written)
-  const global = readBaselineFile(globalBaselineFile(env)) ?? new Map<string, Pin>()
+  const local = lessToolManaged(written)
+  const global = lessToolManaged(readBaselineFile(globalBaselineFile(env)))
   const pinned = [...committed.map(({ pins }) => pins), local, global].flatMap((pins) => [...pins.keys()].map(locate))
   const moved = (pins: Baseline, absentToo: boolean) =>
     [...pins].flatMap(([path, pin]) => {
@@ -44,7 +47,10 @@ export async function checkDrift(places: Places, cwd: string, env: NodeJS.Proces
     .flatMap((folder) => nearbyAgentFiles(places, folder, folders))
     .filter((file) => !pinned.includes(file))
     .map((file) => ({ path: shortPath(places, file), how: 'added', absentToo: false }))
-    .filter(({ path }) => classify(path)?.kind !== 'asset' && claims.some((baseline) => covers(baseline, path)))
+    .filter(
+      ({ path }) =>
+        classify(path)?.kind !== 'asset' && !isToolManaged(path) && claims.some((baseline) => covers(baseline, path)),
+    )
   const suspects = [...committed.flatMap(({ pins }) => moved(pins, true)), ...moved(local, false), ...added]
   if (suspects.length === 0) {
     writeStamp(places, files, { cwd, pinned, folders }, begun)
@@ -55,9 +61,9 @@ export async function checkDrift(places: Places, cwd: string, env: NodeJS.Proces
   return { pinned, denial: drifted.length > 0 ? denial(drifted, '') : undefined }
 }
 
-/** An install changes the files of dependencies, of which `baseline check` only warns. */
-function lessDependencies(pins: Baseline | undefined): Baseline {
-  return new Map([...(pins ?? [])].filter(([path]) => !isInDependency(path)))
+/** Tools rewrite some files by themselves, and of those `baseline check` only warns. */
+function lessToolManaged(pins: Baseline | undefined): Baseline {
+  return new Map([...(pins ?? [])].filter(([path]) => !isToolManaged(path)))
 }
 
 function foldersDownTo(folder: string, places: Places): string[] {

@@ -76,7 +76,7 @@ const sealedBy = ({ file }: Limit) => `The intent ${file} seals this task.`
 
 function judgeRun({ argv, via, assignments }: Run, { policy, intent }: Rules): Denial | undefined {
   const startsWith = (words: string[], prefix: string[]) => prefix.every((word, at) => word === words[at])
-  /** A prefix may begin at any wrapper, as `uv run pytest` does, if it reaches the command itself. */
+  /** A prefix may begin at any wrapper, as `sudo apt-get` does, if it reaches the command itself. */
   const lists = ({ run = [] }: Limit, before: string[]) =>
     run.some((entry) => {
       const prefix = entry.split(/\s+/)

@@ -66,7 +66,6 @@ function commandActions(words: string[], cwd: string): Action[] | undefined {
     return [...actions, { kind: 'write', ...locate(args[0]!, cwd) }]
   }
   const isInstalled = program === 'npx' && statOf(`${cwd}/node_modules/.bin/${args[0]}`) !== undefined
-  if (isInstalled) actions.push({ kind: 'run', argv: args, via: ['npx'], assignments })
 
   // A space inside a word must not pass for the gap between two.
   const line = (isInstalled ? args : argv).map((word) => word.replaceAll(' ', '_')).join(' ')

@@ -2,6 +2,8 @@
 // the hook notes how the files stood when it last found no drift, and hashes again once any of them has been touched.
 // No program can set a change time back. The note lies in the git folder, where the local baseline is trusted too.
 import { existsSync, lstatSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { BASELINE_PATHS } from '../checks/drift/paths.ts'
+import { globalBaselineFile, localBaselineFile } from '../workspace/locations.ts'
 import { statOf, type Places } from './paths/places.ts'
 
 /** File systems keep time in ticks, so a file that changed this recently could change again unnoticed. */
@@ -18,13 +20,9 @@ export interface Verified {
 
 const stampFile = ({ gitFolders }: Places) => `${gitFolders[0]}/agent-latch.verified`
 
-export function existingBaselines({ workspace, home, gitFolders }: Places, env: NodeJS.ProcessEnv): string[] {
-  return [
-    `${workspace}/.github/agent-latch.sha256`,
-    `${workspace}/.codex/agents-md.sha256`,
-    `${gitFolders[0]}/agent-latch.sha256`,
-    `${env.XDG_STATE_HOME || `${home}/.local/state`}/agent-latch/global.sha256`,
-  ].filter((file) => existsSync(file))
+export function existingBaselines({ workspace }: Places, env: NodeJS.ProcessEnv): string[] {
+  const committed = BASELINE_PATHS.map((path) => `${workspace}/${path}`)
+  return [...committed, localBaselineFile(workspace) ?? [], globalBaselineFile(env)].flat().filter(existsSync)
 }
 
 function statesOf(baselines: string[], { pinned, folders }: Verified): [string, number, number, number][] {

@@ -15,6 +15,7 @@ export function describeVariable(name: string, value: string, effects: Effects):
   if (value === '' || value === '/dev/null') return
   if (TAKEOVER.test(name)) effects.forbid(`set ${name}, which changes what other programs load`)
   if (COMMAND.test(name)) effects.follow(value)
+  if (name === 'ALLOW_AGENTS_MD') effects.forbid('set ALLOW_AGENTS_MD, by which a person approves a commit')
   if (name === 'CDPATH') effects.forbid('set CDPATH, which changes where cd leads')
   if (!REGISTRY.test(name)) return
   for (const address of value.split(/[\s,|]+/)) {

@@ -1,16 +1,8 @@
 import { derivedFrom, UNKNOWN } from './marks.ts'
 import { lookUp, Options } from './options.ts'
 import { printf } from './print.ts'
+import { either, type Outcome } from './states.ts'
 import { withVariable, type Call, type State, type System } from './system.ts'
-
-/** The states that a command may leave the shell in, by whether it succeeded, and what it prints. */
-export interface Outcome {
-  passed: State[]
-  failed: State[]
-  output: string
-}
-
-export const either = (states: State[], output = ''): Outcome => ({ passed: states, failed: states, output })
 
 type Builtin = (args: string[], state: State, call: Call, system: System) => Outcome | undefined
 

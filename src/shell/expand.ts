@@ -1,4 +1,12 @@
-import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash'
+import {
+  forEachChild,
+  parse,
+  type Assignment,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash'
 import { LatchError } from '../core/errors.ts'
 import { braceAlternatives } from './braces.ts'
 import { derivedFrom, isKnown, UNKNOWN } from './marks.ts'
@@ -42,6 +50,15 @@ export class Expander {
   /** A word that stays one string, such as the value of an assignment. */
   text(word: Word): string {
     return joined(this.pieces(word))
+  }
+
+  /** What a variable holds after an assignment. */
+  assigned({ name, value, append, index }: Assignment): string[] {
+    const before = append || index ? (this.variable(name) ?? []) : []
+    if (index) this.effects(index)
+    if (value.type === 'Word') return index ? [...before, this.text(value)] : [before.join('') + this.text(value)]
+    const items = value.elements.flatMap((word) => this.fields(word))
+    return [...before, ...items.map((item) => item.replace(/^\[\w+\]=/, ''))]
   }
 
   hereDocument(parts: readonly WordPart[]): string {

@@ -1,7 +1,7 @@
 import type { ParsedScript, Redirection } from 'unbash'
-import type { Outcome } from './builtins.ts'
 import type { Expander } from './expand.ts'
 import { derivedFrom } from './marks.ts'
+import type { Outcome } from './states.ts'
 import type { System } from './system.ts'
 
 export interface Streams {

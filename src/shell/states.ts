@@ -3,6 +3,24 @@ import type { State } from './system.ts'
 
 const MAX_STATES = 16
 
+/** The states that a command may leave the shell in, by whether it succeeded, and what it prints. */
+export interface Outcome {
+  passed: State[]
+  failed: State[]
+  output: string
+}
+
+export const either = (states: State[], output = ''): Outcome => ({ passed: states, failed: states, output })
+
+export function merge(outcomes: Outcome[]): Outcome {
+  if (outcomes.length === 1) return outcomes[0]!
+  return {
+    passed: distinct(outcomes.flatMap(({ passed }) => passed)),
+    failed: distinct(outcomes.flatMap(({ failed }) => failed)),
+    output: outcomes.map(({ output }) => output).join(''),
+  }
+}
+
 /** The distinct states. Past a limit they become one, in which whatever they disagree on is unknown. */
 export function distinct(...lists: State[][]): State[] {
   const states = [...new Set(lists.flat())]

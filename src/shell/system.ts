@@ -3,8 +3,10 @@ export interface Call {
   argv: string[]
   /** The `NAME=value` words before it. */
   assignments: string[]
-  /** The words of the wrappers that lead to it, such as `uv run`. */
+  /** The words of the wrappers that lead to it, such as `sudo`. */
   via: string[]
+  /** It is started by a project's own runner, such as `uv run`, and so is part of that command. */
+  byRunner: boolean
   cwd: string
   input: string
   /** Whether a pipe, a file or a substitution takes its output. If not, the output need not be worked out. */
@@ -12,7 +14,7 @@ export interface Call {
   /** Follows a script or a command that this one starts, and returns its output. */
   runScript(script: string, parameters?: string[]): string
   runCommand(argv: string[]): string
-  /** The same for a command that this one is another spelling of, as `python -m pip` is of `pip`. */
+  /** The same for a command for which this one is a runner, as `python -m` is for `pip`. */
   runAs(argv: string[]): string
 }
 

@@ -1,5 +1,8 @@
 import { among, lookUp, Options, programName } from './options.ts'
 
+/** A `plain` wrapper grants its command nothing. A `runner` finds it among a project's own tools. */
+type WrapperKind = 'plain' | 'runner'
+
 interface Wrapper {
   /** Flags that take a value, besides those below. */
   valued?: string
@@ -15,8 +18,7 @@ interface Wrapper {
   scripts?: true
   /** Flags with which nothing is run. */
   inert?: string
-  /** It grants the command nothing, so a `run` list need not name it. */
-  plain?: true
+  kind?: WrapperKind
 }
 
 export const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash'
@@ -24,14 +26,14 @@ export const XARGS_VALUED = '-a -d -E -I -j -J -L -n -P -s --arg-file --delimite
 
 /** Programs that run another command. A key lists names; `uv:run` is a sub-command. */
 const WRAPPERS: Record<string, Wrapper> = {
-  env: { valued: '-u --unset -P -a --argv0', chdir: '-C --chdir', script: '-S --split-string', plain: true },
-  command: { inert: '-v -V', plain: true },
-  'builtin nohup noglob nocorrect': { plain: true },
-  exec: { valued: '-a', plain: true },
+  env: { valued: '-u --unset -P -a --argv0', chdir: '-C --chdir', script: '-S --split-string', kind: 'plain' },
+  command: { inert: '-v -V', kind: 'plain' },
+  'builtin nohup noglob nocorrect': { kind: 'plain' },
+  exec: { valued: '-a', kind: 'plain' },
   time: { valued: '-f -o --format --output' },
-  nice: { valued: '-n --adjustment', plain: true },
-  'timeout gtimeout': { valued: '-k -s --kill-after --signal', skip: 1, plain: true },
-  stdbuf: { valued: '-i -o -e', plain: true },
+  nice: { valued: '-n --adjustment', kind: 'plain' },
+  'timeout gtimeout': { valued: '-k -s --kill-after --signal', skip: 1, kind: 'plain' },
+  stdbuf: { valued: '-i -o -e', kind: 'plain' },
   'sudo doas pkexec run0': { valued: '-u -g -h -p -C -r -t -T -U --user --group', chdir: '-D --chdir' },
   'su runuser sg script': { valued: '-u -s -g', script: '-c --command' },
   'setsid busybox toybox unbuffer chronic caffeinate fakeroot catchsegv torsocks proxychains proxychains4': {},
@@ -51,10 +53,12 @@ const WRAPPERS: Record<string, Wrapper> = {
   'npx bunx pnpx npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': {
     valued: '-p --package -w --workspace --registry',
     script: '-c --call',
+    kind: 'runner',
   },
   'uv:run uvx pipx:run poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run bundle:exec mise:exec': {
     valued: '-n -p -e --name --with --from --spec --python --project --package --extra --group --env-file',
     chdir: '--directory --cwd',
+    kind: 'runner',
   },
 }
 
@@ -67,10 +71,11 @@ export interface Wrapped {
   /** `NAME=value` words. */
   assignments: string[]
   directory?: string
-  plain: boolean
+  kind?: WrapperKind
 }
 
-export const ASSIGNMENT = /^[a-z_][\w.:@/-]*=/i
+const SYSTEM_PROGRAM = /^(?:(?:\/usr(?:\/local)?)?\/bin\/)?[^/]+$/
+const ASSIGNMENT = /^[a-z_][\w.:@/-]*=/i
 
 /** A shell's own arguments. `+o name` turns an option off and is no operand. */
 export function shellOptions(args: string[]): Options {
@@ -80,12 +85,17 @@ export function shellOptions(args: string[]): Options {
 
 /** What a wrapper such as `sudo`, `env` or `bash -c` runs; undefined for any other command. */
 export function unwrap([program = '', ...args]: string[]): Wrapped | undefined {
-  const name = programName(program)
+  const wrapped = readCommand(programName(program), args)
+  // `./env` may be anything.
+  return wrapped && (SYSTEM_PROGRAM.test(program) ? wrapped : { ...wrapped, kind: undefined })
+}
+
+function readCommand(name: string, args: string[]): Wrapped | undefined {
   if (among(SHELLS, name)) {
     const options = shellOptions(args)
     const [script, ...parameters] = options.operands
     if (!options.has('-c --command') || script === undefined) return undefined
-    return { command: [], scripts: [script], parameters, assignments: [], plain: true }
+    return { command: [], scripts: [script], parameters, assignments: [], kind: 'plain' }
   }
   const subcommand = lookUp(WRAPPERS, `${name}:${args[0]}`)
   const wrapper = subcommand ?? lookUp(WRAPPERS, name)
@@ -110,5 +120,5 @@ function readWrapper(wrapper: Wrapper, args: string[]): Wrapped | undefined {
   else if (command.length === 0) return undefined
 
   const directory = options.values(wrapper.chdir).at(-1)
-  return { command, scripts, parameters: [], assignments, directory, plain: wrapper.plain ?? false }
+  return { command, scripts, parameters: [], assignments, directory, kind: wrapper.kind }
 }

@@ -4,6 +4,7 @@ import { toText } from '../../core/text.ts'
 import { MAX_FILE_BYTES } from '../../core/tree.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
 import { isWithin } from '../../surface/paths.ts'
+import { gitFolder, homeFolder } from '../../workspace/locations.ts'
 import { realPath } from './real-path.ts'
 
 /** The folders that the limits refer to: real, absolute and with forward slashes. */
@@ -21,7 +22,7 @@ export function findPlaces(start: string, env: NodeJS.ProcessEnv): Places {
   const folder = realPath(resolve(start))
   const workspace = nearest(folder, '.git') ?? nearest(folder, DEFAULT_POLICY_PATH) ?? folder
   const temps = [env.TMPDIR, env.TEMP, env.RUNNER_TEMP, ...SYSTEM_TEMPS].flatMap((temp) => (temp ? realPath(temp) : []))
-  const home = realPath(env.HOME || env.USERPROFILE || '/root')
+  const home = realPath(homeFolder(env))
   return { workspace, home, temps, gitFolders: gitFolders(workspace) }
 }
 
@@ -31,9 +32,7 @@ function nearest(folder: string, marker: string): string | undefined {
 }
 
 function gitFolders(workspace: string): string[] {
-  const linked = /^gitdir: (.+)/.exec(smallText(`${workspace}/.git`) ?? '')?.[1]
-  if (!linked) return [`${workspace}/.git`]
-  const own = realPath(resolve(workspace, linked))
+  const own = realPath(gitFolder(workspace) ?? `${workspace}/.git`)
   return [own, realPath(resolve(own, smallText(`${own}/commondir`)?.trim() ?? '.'))]
 }
 

@@ -31,7 +31,7 @@ export function describeOwnCommand({ argv, cwd }: Call, effects: Effects): void 
 
   const words = argv.slice(at + 1).filter((word) => !word.startsWith('-'))
   const accepts = words[0] === 'baseline' && words[1] !== 'check'
-  const setsUp = words[0] === 'init' && isKnown(argv[0]!) && !argv.includes('--dry-run')
+  const setsUp = words[0] === 'init' && isKnown(argv[0]!) && !argv.some((word) => among('--dry-run --print', word))
   const removes = argv.slice(0, at).some((word) => among('uninstall remove rm un unlink', word))
   if (!argv.includes('--help') && (accepts || setsUp || removes)) {
     const advice = 'Only the person can: they review the change, then run this command in their own terminal.'

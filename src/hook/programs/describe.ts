@@ -54,7 +54,8 @@ export function describeStart(call: Call, effects: Effects): void {
   const { argv, via, assignments } = call
   const [program] = argv
   if (program === undefined) return
-  if (!/^(?:cd|pushd|popd)$/.test(program)) effects.actions.push({ kind: 'run', argv, via, assignments })
+  if (!call.byRunner && !/^(?:cd|pushd|popd)$/.test(program))
+    effects.actions.push({ kind: 'run', argv, via, assignments })
   if (!isKnown(program)) effects.evaluate(program)
   if (program.includes(EDITED) && !program.includes('/')) effects.forbid('run a command whose name a filter rewrites')
   describeOwnCommand(call, effects)

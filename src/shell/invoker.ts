@@ -1,0 +1,124 @@
+import { parse, type Assignment, type Command, type SyntaxNode } from 'unbash'
+import { runBuiltin } from './builtins.ts'
+import type { Expander } from './expand.ts'
+import { among, programName } from './options.ts'
+import type { Streams } from './redirects.ts'
+import { distinct, either, merge, type Outcome } from './states.ts'
+import { withVariable, type Call, type Scope, type State, type System } from './system.ts'
+import { unwrap, type Wrapped } from './wrappers.ts'
+import { xargsCommands } from './xargs.ts'
+
+/** The interpreter, as a command that starts more shell code needs it. */
+export interface Flow {
+  node(node: SyntaxNode, state: State, streams: Streams): Outcome
+  script(text: string, state: State, streams: Streams): Outcome
+  expander(state: State, streams: Streams): Expander
+  nested(body: () => Outcome): Outcome
+}
+
+type Origin = Pick<Call, 'assignments' | 'via' | 'byRunner'>
+const DIRECT: Origin = { assignments: [], via: [], byRunner: false }
+
+/** Follows one simple command to the function, wrapper, builtin or program that it names. */
+export class Invoker {
+  readonly functions = new Map<string, SyntaxNode>()
+
+  constructor(
+    private readonly system: System,
+    private readonly flow: Flow,
+  ) {}
+
+  command({ name, prefix, args }: Command, state: State, streams: Streams): Outcome {
+    let assigned = state
+    const assign = (assignment: Assignment, scope: Scope): string => {
+      const values = this.flow.expander(assigned, streams).assigned(assignment)
+      this.system.assign(assignment.name, values.join(' '), scope)
+      assigned = withVariable(assigned, assignment.name, values)
+      return assignment.value.type === 'Word' ? `${assignment.name}=${values.join(' ')}` : assignment.name
+    }
+    const scope = name ? 'command' : 'shell'
+    const assignments = prefix.flatMap((each) => (each.type === 'Assignment' ? assign(each, scope) : []))
+    // `$(<file)` is a command of nothing but a redirection.
+    if (!name) return either([assigned], assignments.length > 0 ? '' : streams.input)
+
+    const expander = this.flow.expander(state, streams)
+    const argv = [name, ...args].flatMap((word) =>
+      word.type === 'Word' ? expander.fields(word) : assign(word, 'shell'),
+    )
+    const outcome = this.invoke(argv, assigned, streams, { ...DIRECT, assignments })
+    if (assignments.length === 0) return outcome
+    const restore = (states: State[]) => states.map((after) => (after === assigned ? state : after))
+    return { passed: restore(outcome.passed), failed: restore(outcome.failed), output: outcome.output }
+  }
+
+  private invoke(argv: string[], state: State, streams: Streams, origin: Origin): Outcome {
+    return this.flow.nested(() => {
+      const call = this.callOf(argv, state, streams, origin)
+      const outcome = this.program(call, state)
+      const body = this.functions.get(argv[0] ?? '')
+      if (!body) return outcome
+      // The definition may lie in a branch that is not taken, so the program of that name has been followed too.
+      const { passed, failed, output } = this.flow.node(body, withVariable(state, '@', argv), streams)
+      const returned = distinct(passed, failed).map((after) => withVariable(after, '@', state.variables.get('@') ?? []))
+      return either(returned, output)
+    })
+  }
+
+  private program(call: Call, state: State): Outcome {
+    const wrapped = unwrap(call.argv)
+    if (wrapped?.kind !== 'plain') this.system.start(call)
+    if (wrapped) return this.wrapper(call, wrapped, state)
+    if (call.argv[0] === 'alias') for (const word of call.argv.slice(1)) this.alias(word, call)
+    return runBuiltin(call, state, this.system) ?? either([state], this.system.run(call))
+  }
+
+  private alias(definition: string, call: Call): void {
+    const [name, script] = splitAssignment(definition)
+    call.runScript(script)
+    if (script && script.split(' ')[0] !== name) this.functions.set(name, parse(`${script} "$@"`))
+  }
+
+  private callOf(argv: string[], state: State, streams: Streams, origin: Origin): Call {
+    return {
+      ...origin,
+      ...streams,
+      argv,
+      cwd: state.cwd,
+      runScript: (text, parameters = []) => {
+        // A script that came in on standard input has used it up.
+        const input = text === streams.input ? '' : streams.input
+        return this.flow.script(text, withVariable(state, '@', parameters), { ...streams, input }).output
+      },
+      runCommand: (inner) => this.invoke(inner, state, streams, DIRECT).output,
+      runAs: (inner) => this.invoke(inner, state, streams, { ...origin, byRunner: true }).output,
+    }
+  }
+
+  private wrapper(call: Call, wrapped: Wrapped, state: State): Outcome {
+    const { command, scripts, parameters, directory } = wrapped
+    const name = programName(call.argv[0]!)
+    const assignments = [...call.assignments, ...wrapped.assignments]
+    let inner = directory ? { ...state, cwd: this.system.folder(directory, state.cwd).path } : state
+    for (const [variable, value] of assignments.map(splitAssignment)) {
+      this.system.assign(variable, value, scripts.length > 0 ? 'exported' : 'command')
+      inner = withVariable(inner, variable, [value])
+    }
+    if (parameters.length > 0) inner = withVariable(inner, '@', parameters)
+
+    const via = [...call.via, ...call.argv.slice(0, call.argv.length - command.length)]
+    const origin = { assignments, via, byRunner: wrapped.kind === 'runner' }
+    const takesInput = among('xargs parallel', name)
+    const commands = takesInput ? xargsCommands(call, command, this.system) : [command]
+    const streams = { captured: call.captured, input: takesInput ? '' : call.input }
+    const outcome = merge([
+      ...scripts.map((script) => this.flow.script(script, inner, streams)),
+      ...commands.filter((argv) => argv.length > 0).map((argv) => this.invoke(argv, inner, streams, origin)),
+    ])
+    return among('eval builtin command', name) ? outcome : either([state], outcome.output)
+  }
+}
+
+function splitAssignment(word: string): [name: string, value: string] {
+  const [name = '', ...value] = word.split('=')
+  return [name, value.join('=')]
+}
