@@ -2,8 +2,11 @@
 // node bench/hook-commands.js CORPUS.jsonl.gz [--list], where each line of the corpus has a file's `text`.
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
+import { tsImport } from 'tsx/esm/api'
 import { parse } from 'unbash'
 import { denied, project } from '../__tests__/hook/support/hook.js'
+
+const { plainActions } = await tsImport('../src/hook/plain-call.ts', import.meta.url)
 
 const FENCE = /^ *```(\w*)\n(.*?)^ *```/gms
 const SHELL = /^(?:bash|sh|shell|zsh|console)$/
@@ -35,14 +38,19 @@ for (const row of gunzipSync(readFileSync(corpus)).toString().trim().split('\n')
 const isCommand = (line) => /^[^#]/.test(line) && !parse(line).errors
 const sets = {
   'build and test commands': [...new Set([...inShellBlocks, ...elsewhere])].filter((line) => BUILD_TOOL.test(line)),
-  'all lines of shell blocks': [...inShellBlocks],
+  'lines of shell blocks': [...inShellBlocks],
 }
 const demo = project()
 demo.git('remote', 'set-url', 'origin', 'https://github.com/example/demo.git')
 for (const [name, lines] of Object.entries(sets)) {
   const commands = lines.filter(isCommand)
   const refused = denied(demo, commands)
-  const share = ((100 * (commands.length - refused.length)) / commands.length).toFixed(2)
-  console.log(`${name}: ${commands.length - refused.length} of ${commands.length} pass (${share}%)`)
+  const plain = commands.filter((command) =>
+    plainActions({ tool: 'Bash', input: { command } }, demo.folder, demo.folder),
+  )
+  const share = (count) => `${count} (${((100 * count) / commands.length).toFixed(1)}%)`
+  console.log(
+    `${commands.length} ${name}: ${share(commands.length - refused.length)} pass, ${share(plain.length)} are plain`,
+  )
   if (flag === '--list') for (const [command, reason] of refused) console.log(`  ${command}\n      ${reason}`)
 }

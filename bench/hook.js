@@ -6,24 +6,23 @@ import { project, toolCall } from '../__tests__/hook/support/hook.js'
 import { CLI, cli, PROJECT } from '../__tests__/support/cli.js'
 import { cleanEnv } from '../__tests__/support/scratch.js'
 
-const ROUNDS = Number(process.argv[2] ?? 200)
+const ROUNDS = Number(process.argv[2] ?? 100)
 const PEER = 'cc-safety-net@2.4.5'
 const POLICY = `fail-on: high
 paths: [docs/prompts/**]
 rules: { owners/uncovered: high }
 ignore:
-  - { rule: content/remote-exec, path: docs/prompts/setup.md, reason: our own installer }
+  - { rule: owners/uncovered, path: docs/prompts/setup.md, reason: a draft }
 guard:
   write: [src/**, tests/**]
   network: [registry.npmjs.org]
 `
-const COMMANDS = [
-  'npm test',
-  'git status --short && git diff --stat',
-  'rg -n "oldName" src | head -20',
-  'sed -i s/oldName/newName/ src/app.js',
-  'npm run build 2>&1 | tail -n 30',
-]
+const shell = (...commands) => commands.map((command) => ['Bash', { command }])
+const CALLS = {
+  'plain command': shell('npm test', 'git status --short && git diff --stat', 'rg -n "oldName" src | head -20'),
+  edit: [['Edit', { file_path: 'src/app.js', old_string: 'oldName', new_string: 'newName' }]],
+  'other command': shell('sed -i s/oldName/newName/ src/app.js', 'for f in src/*.js; do node --check "$f"; done'),
+}
 
 function installPeer() {
   const folder = join(PROJECT, '.cache/hook-peer')
@@ -46,24 +45,30 @@ const subjects = [
   { name: 'agent-latch, policy', args: HOOK, where: withPolicy },
   { name: 'agent-latch, policy and baseline', args: HOOK, where: withBoth },
   { name: PEER, args: [installPeer(), 'hook', '--claude-code'], where: plain },
-].map((subject) => ({ ...subject, times: [] }))
+].map((subject) => ({ ...subject, times: Object.values(CALLS).map(() => []) }))
 
 for (let round = 0; round < ROUNDS; round++) {
-  for (const { name, args, where, times } of subjects) {
-    const input = JSON.stringify(toolCall(where.folder, 'Bash', { command: COMMANDS[round % COMMANDS.length] }))
-    const start = performance.now()
-    const { status, stderr } = spawnSync(process.execPath, args, { cwd: where.folder, env: cleanEnv(where.env), input })
-    times.push(performance.now() - start)
-    if (status !== 0) throw new Error(`${name} did not pass an ordinary command: ${stderr}`)
+  for (const [kind, calls] of Object.values(CALLS).entries()) {
+    for (const { name, args, where, times } of subjects) {
+      const input = JSON.stringify(toolCall(where.folder, ...calls[round % calls.length]))
+      const start = performance.now()
+      const { status, stderr } = spawnSync(process.execPath, args, {
+        cwd: where.folder,
+        env: cleanEnv(where.env),
+        input,
+      })
+      times[kind].push(performance.now() - start)
+      if (status !== 0) throw new Error(`${name} did not pass an ordinary call: ${stderr}`)
+    }
   }
 }
 
-const median = ({ times }) => times.toSorted((a, b) => a - b)[times.length >> 1]
-console.log(
-  `Node ${process.version}, median of ${ROUNDS} calls\n\n| process | ms | times bare Node |\n| --- | --- | --- |`,
-)
-for (const subject of subjects) {
-  console.log(
-    `| ${subject.name} | ${median(subject).toFixed(1)} | ${(median(subject) / median(subjects[0])).toFixed(2)} |`,
-  )
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1]
+const row = (...cells) => console.log(`| ${cells.join(' | ')} |`)
+console.log(`Node ${process.version}, medians of ${ROUNDS} calls, and their ratio to a bare Node\n`)
+row('process', ...Object.keys(CALLS))
+row('---', ...Object.keys(CALLS).map(() => '---'))
+for (const { name, times } of subjects) {
+  const ratio = (kind) => (median(times[kind]) / median(subjects[0].times[kind])).toFixed(2)
+  row(name, ...times.map((each, kind) => `${median(each).toFixed(0)} ms, ${ratio(kind)}`))
 }

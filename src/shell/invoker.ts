@@ -55,7 +55,7 @@ export class Invoker {
     return this.flow.nested(() => {
       const call = this.callOf(argv, state, streams, origin)
       const outcome = this.program(call, state)
-      const body = this.functions.get(argv[0] ?? '')
+      const body = origin.via.length === 0 && !origin.byRunner && this.functions.get(argv[0] ?? '')
       if (!body) return outcome
       // The definition may lie in a branch that is not taken, so the program of that name has been followed too.
       const { passed, failed, output } = this.flow.node(body, withVariable(state, '@', argv), streams)
