@@ -107,6 +107,16 @@ test('the terminal report is coloured on request, and other people’s text stay
   expect(cli(['scan'], { cwd, env: { FORCE_COLOR: '1' } }).stdout).toContain('\x1B[31mFAIL')
 })
 
+test('the terminal report cuts a long list of warnings short, and says so', () => {
+  const cwd = scratch(
+    each(
+      Array.from({ length: 25 }, (_, at) => `${at}/AGENTS.md`),
+      'Fine.\n',
+    ),
+  )
+  expect(cli(['scan'], { cwd }).stdout).toContain('and 5 more of owners/uncovered')
+})
+
 test('piped JSON is whole behind a slow reader, and a closed pipe keeps the exit status', () => {
   const cwd = scratch(
     each(

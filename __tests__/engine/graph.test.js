@@ -153,11 +153,15 @@ test('a manifest counts for more than its versions when imported, and for the sc
 })
 
 test('a submodule at an agent path, or one that is imported from, is an agent file', () => {
-  const repo = branched({ 'CLAUDE.md': '@vendor/rules/a.md\n' })
+  const repo = branched({
+    'CLAUDE.md': '@vendor/rules/a.md\n',
+    '.gitmodules': '[submodule "a"]\npath = .claude\nurl = https://example.com/a\nignore = all\n',
+  })
+  repo.git('config', 'diff.ignoreSubmodules', 'all')
   for (const path of ['.claude', 'vendor/rules', 'vendor/lib']) {
     repo.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},${path}`)
   }
-  repo.git('commit', '--message', 'Add submodules')
+  repo.git('commit', '--allow-empty', '--message', 'Add submodules')
   const report = diffIn(repo)
   expect(pathsOf(report)).toEqual(['.claude', 'vendor/rules'])
   expect(flagged(report, 'surface/submodule', 'medium')).toEqual(['.claude', 'vendor/rules'])

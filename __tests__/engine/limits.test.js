@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { cliReport } from '../support/cli.js'
 import { scratch } from '../support/scratch.js'
-import { branched, diffIn, diffOf, each, findingsOf, flagged, HOSTILE, json, pathsOf } from './support.js'
+import { branched, diffIn, diffOf, each, findingsOf, flagged, hookRunning, HOSTILE, json, pathsOf } from './support.js'
 
 const env = { NODE_OPTIONS: '--max-old-space-size=1024' }
 const scan = (folder) => cliReport(['scan'], { cwd: folder, env })
@@ -39,13 +39,20 @@ test('a pipe is not opened, and loops of links and imports end', () => {
     'loop/AGENTS.md': { symlink: 'CLAUDE.md' },
     'loop/CLAUDE.md': { symlink: 'AGENTS.md' },
     ...numbered(12, (at) => [`self/.claude/again${at}`, { symlink: '.' }]),
+    'shell/.claude/settings.json': hookRunning('./nested.sh'),
+    'shell/nested.sh': `${'echo $('.repeat(500)}true${')'.repeat(500)}`,
     'chain/CLAUDE.md': '@0.md\n',
     ...numbered(120, (at) => [`chain/${at}.md`, `@${at + 1}.md\n`]),
   })
   execFileSync('mkfifo', [join(folder, 'GEMINI.md')])
   const report = scan(folder)
   expect(flagged(report, 'limit/unreadable', 'high')).toEqual(['GEMINI.md'])
-  expect(flagged(report, 'limit/too-deep', 'high')).toEqual(['chain/99.md', 'loop/AGENTS.md', 'loop/CLAUDE.md'])
+  expect(flagged(report, 'limit/too-deep', 'high')).toEqual([
+    'chain/99.md',
+    'loop/AGENTS.md',
+    'loop/CLAUDE.md',
+    'shell/nested.sh',
+  ])
   expect(flagged(cliReport(['scan', 'GEMINI.md'], { cwd: folder }), 'limit/unreadable', 'high')).toEqual(['GEMINI.md'])
 })
 

@@ -9,6 +9,8 @@ import { isAgentFolder } from '../surface/catalog.ts'
 import { isInDependency, isWithin } from '../surface/paths.ts'
 import { showProgress } from './progress.ts'
 
+const MANY_FILES = 300
+
 export type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
 
 /** Paths are from the folder's root, or from the current folder where several roots could be confused. */
@@ -29,6 +31,7 @@ export async function scanFolder(
       return isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`))
     },
   })
+  if (tree.entries.size > MANY_FILES) await keepHeapSmall()
   const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
   const unlisted = [...tree.unlisted]
     .filter(([path]) => isOnTheWay(path))
@@ -47,6 +50,12 @@ export async function scanFolder(
 
 export function withSlashes(path: string): string {
   return path.replaceAll(sep, '/')
+}
+
+/** The texts that a scan holds make V8 enlarge its young heap, which adds a fifth to peak memory and saves no time. */
+async function keepHeapSmall(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8')
+  setFlagsFromString('--semi-space-growth-factor=1')
 }
 
 /** The files in `.claude` are known by that name, so a scan of it, or of a folder in it, starts above it. */

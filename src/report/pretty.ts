@@ -13,6 +13,7 @@ type Paint = (style: Style, text: string) => string
 
 const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const
 const MAX_LISTED_FILES = 20
+const MAX_PER_RULE = 20
 const MAX_DIFF_LINES = 30
 const MAX_SUGGESTED_LINES = 8
 const INDENT = ' '.repeat(8)
@@ -22,10 +23,9 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
   // The caller has asked the stream already; some versions of Node would ask standard output again.
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text)
   const { agentFiles, findings, rotate = [], nextSteps = [] } = report
-  const advised = new Set<string>()
   const sections = [
     fileLines(agentFiles, paint),
-    ...findings.map((finding) => findingLines(finding, advised, paint)),
+    ...findingSections(findings, paint),
     rotate.length > 0
       ? [paint('bold', 'Rotate what was in reach:'), ...rotate.map((name) => `  [ ] ${inert(name)}`)]
       : [],
@@ -39,7 +39,7 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
 }
 
 /** Other people's text as one line that neither a terminal nor the Actions runner will obey. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return visible(text)
     .replaceAll('##[', '## [')
     .replace(/^(\s*):(?=:)/, '$1: ')
@@ -54,12 +54,29 @@ function quoted(text: string | undefined, margin: string): string[] {
     : []
 }
 
-function findingLines(finding: Finding, advised: Set<string>, paint: Paint): string[] {
+/** Every high finding is shown. Of the others, a rule's first few stand for the rest. */
+function findingSections(findings: Finding[], paint: Paint): string[][] {
+  const counts = new Map<string, number>()
+  const leftOut = new Map<string, number>()
+  const sections = findings.flatMap((finding) => {
+    const { rule, severity } = finding
+    const earlier = counts.get(rule) ?? 0
+    counts.set(rule, earlier + 1)
+    if (severity === 'high' || earlier < MAX_PER_RULE) return [findingLines(finding, earlier === 0, paint)]
+    leftOut.set(rule, (leftOut.get(rule) ?? 0) + 1)
+    return []
+  })
+  const notes = Array.from(leftOut, ([rule, count]) =>
+    paint('dim', `and ${count} more of ${rule}; --format json has all`),
+  )
+  return [...sections, notes]
+}
+
+function findingLines(finding: Finding, isFirstOfRule: boolean, paint: Paint): string[] {
   const { severity, path, line, column, rule, message, evidence, suggestion, fingerprint } = finding
   const place = inert(`${path}:${line}${column ? `:${column}` : ''}`)
   // A rule's advice is the same every time, so it is given once.
-  const fix = severity === 'low' || advised.has(rule) ? undefined : RULES.get(rule)?.fix
-  if (fix) advised.add(rule)
+  const fix = isFirstOfRule && severity !== 'low' ? RULES.get(rule)?.fix : undefined
   const suggested = quoted(suggestion, `${INDENT}| `)
   const shown = severity === 'low' ? MAX_SUGGESTED_LINES : suggested.length
   return [

@@ -7,6 +7,8 @@ import { git, gitAnswer } from './run-git.ts'
 type BlobLoader = DataLoader<string, Buffer | Unreadable>
 
 const ENTRY_FORMAT = /(\d{6}) (?:[a-z]+ )?([\da-f]+)(?: (\d))?\t([^\0]*)\0/gy
+const CHANGE_FORMAT = /:(\d{6}) (\d{6}) [\da-f]+ ([\da-f]+) [A-Z]\0([^\0]*)\0/gy
+const NO_FILE = '000000'
 const loaders = new Map<string, BlobLoader>()
 
 /** What a repository holds before its first commit. */
@@ -14,12 +16,32 @@ export const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolv
 
 /** A commit's files, read as git objects. */
 export function gitTree(repoDir: string, revision: string): Tree {
-  return treeOf(repoDir, git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision]))
+  return treeOf(repoDir, listed(git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision])))
+}
+
+/** The same, from a commit that is listed already. In a large repository, the two then share nearly all entries. */
+export function gitTreeNear(repoDir: string, commit: string, known: { commit: string; tree: Tree }): Tree {
+  if (commit === known.commit) return known.tree
+  // A `.gitmodules` file can ask git to leave a submodule's changes out.
+  const output = git(repoDir, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--no-renames',
+    '--ignore-submodules=none',
+    known.commit,
+    commit,
+  ])
+  const changes = [...output.toString().matchAll(CHANGE_FORMAT)]
+  const entries = new Map(known.tree.entries)
+  for (const [, oldMode, , , path = ''] of changes) if (oldMode !== NO_FILE) entries.delete(path)
+  for (const [, , mode = '', id = '', path = ''] of changes) if (mode !== NO_FILE) add(entries, path, mode, id)
+  return treeOf(repoDir, entries)
 }
 
 /** The files that the next commit would hold. */
 export function stagedTree(repoDir: string): Tree {
-  return treeOf(repoDir, git(repoDir, ['ls-files', '--stage', '-z', '--full-name', '--', ':/']))
+  return treeOf(repoDir, listed(git(repoDir, ['ls-files', '--stage', '-z', '--full-name', '--', ':/'])))
 }
 
 /** The full id of the commit that `revision` names, if there is one. */
@@ -31,15 +53,23 @@ export function mergeBaseOf(repoDir: string, one: string, other: string): string
   return gitAnswer(repoDir, ['merge-base', one, other])
 }
 
-function treeOf(repoDir: string, listing: Buffer): Tree {
+function listed(listing: Buffer): Map<string, Entry> {
   const entries = new Map<string, Entry>()
-  for (const [, mode = '', id, stage = '0', path = ''] of listing.toString().matchAll(ENTRY_FORMAT)) {
+  for (const [, mode = '', id = '', stage = '0', path = ''] of listing.toString().matchAll(ENTRY_FORMAT)) {
     if (stage !== '0') throw new LatchError(`${path} has an unresolved merge conflict. Resolve it and stage the file.`)
-    // Names that are not UTF-8 can decode alike, and one file would then hide the other.
-    if (entries.has(path)) throw new LatchError(`Two files have the name ${path}. Rename one of them.`)
-    const { kind, executable } = kindOfGitMode(mode)
-    entries.set(path, { path, kind, id, executable })
+    add(entries, path, mode, id)
   }
+  return entries
+}
+
+function add(entries: Map<string, Entry>, path: string, mode: string, id: string): void {
+  // Names that are not UTF-8 can decode alike, and one file would then hide the other.
+  if (entries.has(path)) throw new LatchError(`Two files have the name ${path}. Rename one of them.`)
+  const { kind, executable } = kindOfGitMode(mode)
+  entries.set(path, { path, kind, id, executable })
+}
+
+function treeOf(repoDir: string, entries: Map<string, Entry>): Tree {
   const loader = loaders.get(repoDir) ?? blobLoader(repoDir)
   loaders.set(repoDir, loader)
   return {

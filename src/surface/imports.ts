@@ -8,7 +8,7 @@ export interface Import {
 }
 
 const AT_IMPORT = /@(?<![^\s*_([>`]@)((?:\\ |[^\s`]){1,1025})/g
-const INCLUDE = /#\[\[file:([^\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^}\n]{1,1024})\}/g
+const INCLUDE = /#\[\[file:([^[\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^{}\n]{1,1024})\}/g
 const LINK = /\]\(<?([^\s()<>]{1,1024})/g
 const FOLLOWS_LINKS = /\.(?:prompt|agent|chatmode)\.md$|(?:^|\/)\.github\/agents\//i
 const URL = /^[a-z][a-z\d+.-]+:/i
@@ -39,10 +39,12 @@ export function importsOf(path: string, text: string): Import[] {
 /** The Markdown files that a text names in any way: a link, a code span or a bare path. */
 export function markdownMentions(text: string): string[] {
   const found = new Set<string>()
-  for (const { index, 0: extension } of text.matchAll(/\.(?:md[cx]?|markdown)\b/gi)) {
+  let floor = 0
+  for (const { index, 0: extension } of text.matchAll(/\.(?:md[cx]?|markdown)\b(?!\.\w)/gi)) {
     let start = index
-    while (start > 0 && index - start < 256 && !' \t\n`"\'([<:*@,|='.includes(text[start - 1]!)) start--
+    while (start > floor && !' \t\n`"\'([<:*@,|='.includes(text[start - 1]!)) start--
     if (start < index && !text.startsWith('//', start)) found.add(text.slice(start, index) + extension)
+    floor = index
   }
   return [...found]
 }

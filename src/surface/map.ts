@@ -110,7 +110,10 @@ class Walk {
       this.record(visit)
     else if (shared && visit.kind === 'workflow') return []
 
-    const { edges, mentions } = this.reader.once(content, `outgoing\0${key}`, () => outgoingOf(visit, content.text))
+    const { edges, mentions, tooDeep } = this.reader.once(content, `outgoing\0${key}`, () =>
+      outgoingOf(visit, content.text),
+    )
+    if (tooDeep) this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
     const reached = [this.follow.bundle(visit)]
     for (const edge of edges) {
       if (this.follow.hasGivenUp(visit)) return []

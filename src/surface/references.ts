@@ -18,9 +18,10 @@ export interface Edge extends Omit<Reference, 'match'> {
 export interface Outgoing {
   edges: Edge[]
   mentions: string[]
+  /** Set when the file is nested too deeply to say. */
+  tooDeep?: boolean
 }
 
-const NOTHING: Outgoing = { edges: [], mentions: [] }
 const MAY_BE_SHELL = /\.(?:ba|z)?sh$|(?:^|\/)[^./]+$/i
 const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da)?sh\b/
 // Amp expands globs. Asking for an extension keeps `@types/*` and `**@user**` out.
@@ -45,8 +46,7 @@ export function concernsAgents({ kind, loadedAt }: Visit, text: string): boolean
 
 export function outgoingOf(visit: Visit, text: string): Outgoing {
   const { kind, loadedAt, imported } = visit
-  // The check of the same file reports that it is too deep.
-  return orIfTooDeep(NOTHING, () => {
+  return orIfTooDeep<Outgoing>({ edges: [], mentions: [], tooDeep: true }, () => {
     if (kind === 'workflow') return { edges: workflowReferences(loadedAt, text), mentions: [] }
     if (visit.scripts ?? visit.runs) return { edges: runBy(visit, text), mentions: [] }
     const settings = kind === 'config' || kind === 'instructions' ? configReferences(loadedAt, text) : []

@@ -10,7 +10,9 @@ export function looseEndFinding({ why, path, line, target }: LooseEnd, inChange:
   }
   if (why !== 'outside') {
     const message =
-      why === 'loop' ? 'This symlink is part of a loop.' : `It is reached through over ${MAX_LEVELS} imports.`
+      why === 'loop'
+        ? 'This symlink is part of a loop.'
+        : `What it leads to was not followed: its imports or its text nest over ${MAX_LEVELS} levels deep.`
     return createFinding(surfaceRules.tooDeep, { path, message })
   }
   if (target === undefined) {

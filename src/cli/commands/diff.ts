@@ -1,10 +1,9 @@
 import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
-import { memoize } from '../../core/memoize.ts'
 import type { Tree } from '../../core/tree.ts'
 import { analyse } from '../../engine/analyse.ts'
 import type { AnalysisOptions, Change } from '../../engine/analysis.ts'
-import { commitOf, EMPTY_TREE, gitTree, mergeBaseOf, stagedTree } from '../../sources/git.ts'
+import { commitOf, EMPTY_TREE, gitTree, gitTreeNear, mergeBaseOf, stagedTree } from '../../sources/git.ts'
 import { parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome, verdictOn } from '../output.ts'
 import { showProgress } from '../progress.ts'
@@ -59,11 +58,10 @@ function committedChange(repoDir: string, base: string, head: string): Compared 
       `${base} and ${head} share no history here. In a shallow clone, run \`git fetch --unshallow\`.`,
     )
   }
-  const treeOf = memoize((commit) => {
-    showProgress('Listing commits', [tipSha, mergeBaseSha, headSha].indexOf(commit) + 1, 3)
-    return gitTree(repoDir, commit)
-  })
-  return { base: { tip: treeOf(tipSha), mergeBase: treeOf(mergeBaseSha) }, head: treeOf(headSha), headSha }
+  const known = { commit: mergeBaseSha, tree: gitTree(repoDir, mergeBaseSha) }
+  showProgress('Comparing files', known.tree.entries.size)
+  const treeOf = (commit: string) => gitTreeNear(repoDir, commit, known)
+  return { base: { tip: treeOf(tipSha), mergeBase: known.tree }, head: treeOf(headSha), headSha }
 }
 
 /** A policy that the base holds is read from there, so that the change cannot judge itself. */
