@@ -18,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['exec', () => import('./commands/exec.ts')],
   ['init', () => import('./commands/init.ts')],
   ['doctor', () => import('./commands/doctor.ts')],
+  ['pre-commit', () => import('./commands/pre-commit.ts')],
 ])
 
 const HELP = `agent-latch checks the files that coding agents obey.
@@ -32,6 +33,7 @@ Usage: agent-latch COMMAND [OPTIONS]
   exec -- COMMAND...     run an install or an agent, and check what it changed
   hook AGENT             guard an agent's tool calls; the agent runs this
   doctor                 check that the hook is installed and works
+  pre-commit             check a commit; the git hook that init --pre-commit writes runs this
 
 agent-latch COMMAND --help gives a command's options, and --version the version.`
 

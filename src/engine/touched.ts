@@ -83,7 +83,7 @@ async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Compari
 }
 
 /** Of a file that agents use only in part, only a change to that part counts. */
-function concernsAgents({ path, loaded, before, after }: Subject): boolean {
+export function concernsAgents({ path, loaded, before, after }: Subject): boolean {
   const [old, current] = [fileTextOf(before), fileTextOf(after)]
   if (old === undefined || current === undefined) return true
   const { shared, scripts, imported, loadedAt } = loaded

@@ -39,7 +39,7 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
 }
 
 /** Other people's text as one line that neither a terminal nor the Actions runner will obey. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return visible(text)
     .replaceAll('##[', '## [')
     .replace(/^(\s*):(?=:)/, '$1: ')
