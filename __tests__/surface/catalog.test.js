@@ -16,6 +16,8 @@ test.each([
   ['app/.claude/settings.local.json', 'config', 'Claude Code'],
   ['.claude/skills/pdf/scripts/fill.py', 'script', 'Claude Code'],
   ['.claude/skills/pdf/template.json', 'script', 'Claude Code'],
+  ['packages/skills/web/.claude/settings.json', 'config', 'Claude Code'],
+  ['packages/skills/web/opencode.json', 'config', 'OpenCode'],
   ['.agents/skills/pdf/agents/openai.yaml', 'config', 'Codex'],
   ['.agents/skills/pdf/logo.png', 'asset', 'Codex'],
   ['.vscode/mcp.json', 'config', 'VS Code'],

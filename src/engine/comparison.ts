@@ -34,7 +34,7 @@ export function rolesOf(path: string, surfaces: Sides<Surface>): { was?: Loaded;
   return { was: roleIn(surfaces.tip, surfaces.mergeBase), is: roleIn(surfaces.head, surfaces.merged) }
 }
 
-/** The loose ends that the change brings, and those that may hide an agent file from us, however old. */
+/** The loose ends that the change brings, and any walk that was given up, which may hide agent files. */
 export function newLooseEnds(
   { tip, mergeBase, head, merged }: Sides<Surface>,
   changed: ReadonlySet<string>,
@@ -44,7 +44,7 @@ export function newLooseEnds(
   const known = new Set(old.map(keyOf))
   const isNew = (end: LooseEnd) => !known.has(keyOf(end)) || (end.target === undefined && changed.has(end.path))
   const ends = [
-    ...old.filter(({ why }) => why === 'too-wide' || why === 'too-deep'),
+    ...old.filter(({ why }) => why === 'too-wide'),
     ...[...merged.looseEnds, ...head.looseEnds].filter(isNew),
   ]
   return [...new Map(ends.map((end) => [keyOf(end), end])).values()]

@@ -2,7 +2,7 @@ import { BASELINE_PATHS } from '../checks/drift/baseline.ts'
 import { memoize } from '../core/memoize.ts'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
 import { AGENTS } from './agents.ts'
-import { kindByName, type FileKind } from './file-kinds.ts'
+import { kindByName, kindOfResource, type FileKind } from './file-kinds.ts'
 import { foldPath } from './paths.ts'
 
 export { AGENTS, type FileKind }
@@ -26,6 +26,7 @@ const GUARD_FILES = new Map<string, FileKind>([
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
 // Claude Code keeps whole checkouts here, whose ordinary files are not its own.
 const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
+const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
 
 const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
 const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
@@ -45,13 +46,20 @@ export function classify(path: string): Classification | undefined {
     return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
 
   const inProject = folded.replace(WORKTREE, '')
+  const kind = isSkillResource(inProject) ? kindOfResource(inProject) : kindByName(inProject)
   for (const role of ['own', 'shared']) {
     const agents = matchersFor(role)
       .filter(({ pattern }) => pattern.test(inProject))
       .map(({ name }) => name)
-    if (agents.length > 0) return { kind: kindByName(inProject), agents, shared: role === 'shared' }
+    if (agents.length > 0) return { kind, agents, shared: role === 'shared' }
   }
   return undefined
+}
+
+/** Whether a skill merely ships the file: an agent may open it, but takes no imports or settings from it. */
+export function isSkillResource(path: string): boolean {
+  const folded = foldPath(path)
+  return SKILL_FOLDER.test(folded) && !ANY_PATTERN.test(folded.replace(SKILL_FOLDER, ''))
 }
 
 /** Whether agents look inside a folder of this name, so that a link or a submodule there supplies their files. */

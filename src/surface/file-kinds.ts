@@ -6,7 +6,6 @@ const PROSE = /\.(?:txt|rst|adoc)$|(?:^|\/)[^./]+$|(?:^|\/)\.(?:[a-z]*rules[^/]*
 const COMMAND_PROMPT = /(?:^|\/)commands\/.*\.toml$/s
 const SETTINGS = /\.(?:jsonc?|toml|ya?ml|rules|env|roomodes|code-workspace)$/
 const WORKFLOW = /(?:^|\/)\.github\/workflows\/[^/]+\.ya?ml$/
-const IN_SKILL = /(?:^|\/)skills?\/[^/]+\//
 const SKILL_SETTINGS = /\/(?:\.?mcp\.json|hooks\.json|plugin\.json|agents\/openai\.ya?ml)$/
 const BINARY = new RegExp(
   `\\.(?:${[
@@ -34,12 +33,6 @@ export function isEnvFile(path: string): boolean {
   return /(?:^|\/)\.env(?:\.[^/]*)?$|\.env$/i.test(path)
 }
 
-/** Whether a skill merely ships the file: the agent may open it, but expands no imports in it. */
-export function isSkillResource(path: string): boolean {
-  const folded = path.toLowerCase()
-  return IN_SKILL.test(folded) && !/\/(?:skill|agents|claude|gemini)\.md$/.test(folded)
-}
-
 /** What a file is to the agent whose folder holds it. `script` is any text that is neither prose nor settings. */
 export function kindByName(folded: string): FileKind {
   if (MARKDOWN.test(folded)) return 'instructions'
@@ -47,7 +40,11 @@ export function kindByName(folded: string): FileKind {
   if (WORKFLOW.test(folded)) return 'workflow'
   if (PROSE.test(folded)) return /(?:^|\/)(?:hooks|scripts|bin)\/[^./]+$/.test(folded) ? 'script' : 'instructions'
   if (!SETTINGS.test(folded)) return 'script'
-  if (folded.endsWith('.toml') && COMMAND_PROMPT.test(folded)) return 'instructions'
-  // A skill's JSON and YAML files are its own data and templates, which no agent parses as settings.
-  return IN_SKILL.test(folded) && !SKILL_SETTINGS.test(folded) ? 'script' : 'config'
+  return folded.endsWith('.toml') && COMMAND_PROMPT.test(folded) ? 'instructions' : 'config'
+}
+
+/** The JSON and YAML that a skill or an action ships are its own data and templates, not an agent's settings. */
+export function kindOfResource(folded: string): FileKind {
+  const kind = kindByName(folded)
+  return kind === 'workflow' || (kind === 'config' && !SKILL_SETTINGS.test(folded)) ? 'script' : kind
 }

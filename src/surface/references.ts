@@ -2,7 +2,7 @@ import { agentSettingsChanged, commandReferences, configReferences } from '../ch
 import { isAgentWorkflow, workflowReferences } from '../checks/workflow/index.ts'
 import { LatchError } from '../core/errors.ts'
 import type { Reference } from '../core/file-versions.ts'
-import { isSkillResource } from './file-kinds.ts'
+import { isSkillResource } from './catalog.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
 import { packageScripts } from './manifests.ts'
 import { folderOf } from './paths.ts'

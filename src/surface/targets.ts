@@ -1,6 +1,6 @@
 import type { Entry } from '../core/tree.ts'
-import { classify, isAgentFolder } from './catalog.ts'
-import { isMarkdown, isSkillResource, kindByName, type FileKind } from './file-kinds.ts'
+import { classify, isAgentFolder, isSkillResource } from './catalog.ts'
+import { isMarkdown, kindByName, kindOfResource, type FileKind } from './file-kinds.ts'
 import { folderOf, foldPath, inFolder, isInDependency, nameOf } from './paths.ts'
 import type { Edge } from './references.ts'
 import type { Loaded, Visit } from './surface.ts'
@@ -51,7 +51,7 @@ export function bundledWith(index: TreeIndex, { entry, kind: role, agents, chain
   })
   const filesIn = (root: string, names: string[]) => names.flatMap((name) => index.under(inFolder(root, name)))
   const folder = folderOf(entry.path)
-  const resource = (file: Entry) => visit(file, kindByName(`skills/x/${foldPath(file.path)}`))
+  const resource = (file: Entry) => visit(file, kindOfResource(foldPath(file.path)))
 
   if (role === 'workflow' && ACTION.test(nameOf(folded)) && folder !== '') {
     return index
