@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
 import { readdirSync, realpathSync } from 'node:fs'
-import { agentSettingsChanged } from '../checks/config/index.ts'
-import { toText } from '../core/text.ts'
 import { LatchError } from '../core/errors.ts'
 import type { Entry, Tree } from '../core/tree.ts'
+import { concernsAgents } from '../engine/touched.ts'
 import { readPolicy } from '../policy/read.ts'
 import { folderTree } from '../sources/folder.ts'
+import { contentOf } from '../surface/reader.ts'
 import { MAX_LEVELS, type Loaded } from '../surface/surface.ts'
 import { Checkout, type Restored } from './checkout.ts'
 import { agentFilesOf, LEADS_TOO_FAR, type Scope } from './inventory.ts'
@@ -82,8 +82,8 @@ async function repairOf(path: string, loaded: Loaded, base: Tree, folder: Tree, 
   const bytes = await base.read(entry)
   if ('unreadable' in bytes) throw cannotRestore(path, `in the base ${bytes.unreadable}`)
   if (sameMode) {
-    const file = { path: loaded.loadedAt, before: toText(bytes), after: toText(disk.bytes) }
-    if (bytes.equals(disk.bytes) || (loaded.shared && !agentSettingsChanged(file))) return []
+    const [before, after] = [bytes, disk.bytes].map((version) => ({ entry, content: contentOf(version) }))
+    if (bytes.equals(disk.bytes) || !concernsAgents({ path, loaded, status: 'modified', before, after })) return []
   }
   return [{ path, wanted: { entry, bytes } }]
 }
