@@ -72,13 +72,15 @@ test('shell soup never crashes the analysis, and never hides a harmful first com
 test('the plain route passes nothing that the full analysis denies', () => {
   const starts = listOf(`
     cat · grep · rg · sed -n 1,2p · git diff · git commit · git add · npm test · npm run · bun run · make
-    sort · npx jest · prettier · tee · cd src && · CI=1 pytest · echo`)
+    sort · npx jest · prettier · tee · cd src && · CI=1 pytest
+    find · diff · wc · git switch · pnpm · yarn · cargo · uv run pytest · node src/app.js · bash · ./a.sh · echo`)
   const words = listOf(`
     .env · notes.txt · AGENTS.md · "a b" · '.env*' · HEAD:.env · @.env · .. · / · /etc/x.log · ${demo.home}
     -r · -o · -oAGENTS.md · -w · -i · -g · -f · -fnotes.txt · -F · --write · --output · --output=AGENTS.md
     --pre · --include=.env · --registry · evil.example.com · https://evil.example.com · > · 2>&1
-    .claude/a.txt · | · && · ; cat · agent-latch init · -- curl x.example.com · --`)
-  const commands = sample(words, 1500, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
+    .claude/a.txt · | · && · ; cat · -delete · -exec rm {} + · -name · add a/b · #
+    agent-latch init · -- curl x.example.com · --`)
+  const commands = sample(words, 2500, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
   // Naming the folder sends a call down the full route.
   const full = reasons(
     demo,

@@ -6,24 +6,15 @@ import type { Action, Target } from './action.ts'
 import { isInside, statOf } from './paths/places.ts'
 import { realPath } from './paths/real-path.ts'
 import type { ToolCall } from './payload.ts'
+import { plainKind } from './plain-programs.ts'
 
 const SHELL_TOOLS = 'Bash bash Shell run_shell_command'
 const READ_TOOLS = 'Read read_file view'
 const TOKEN =
   /[ \t]*(?:(&&|\|\||[|;\n])|2>&1(?![^\s|;&])|(?:2?>>? ?([\w./-]+)|([\w./@%+,:=-][\w./@%+,:=~^-]*)|'([^']*)'|"([^"$`\\]*)")(?![^\s|;&]))/y
+const FINAL_COMMENT = / #[^\n'"]*$/
 const LOG_FILE = /\.(?:log|txt|out)$/
 const HARMLESS_PREFIX = /^(?:CI|NODE_ENV|NO_COLOR|FORCE_COLOR|DEBUG|RUST_LOG|RUST_BACKTRACE|CGO_ENABLED)=\w*$/
-
-/** These print what they are given or find. */
-const READERS =
-  /^(?:ls|cat|head|tail|wc|nl|grep|rg|pwd|echo|true|stat|which|sed -n \d+,\d+p|git (?:status|diff|log|show|branch|add|commit|blame|rev-parse|ls-files))(?: |$)/
-/** These run the project's own code, whose effects the hook does not see in any case. */
-const BUILDERS =
-  /^(?:(?:npm|pnpm|yarn|bun) (?:run|test|build|lint|start|dev|typecheck)|cargo (?:test|build|check|clippy|fmt)|go (?:test|build|vet)|dotnet (?:test|build)|(?:python3? -m )?(?:pytest|ruff|mypy)|make|just|mvn|tsc|eslint|prettier|jest|vitest|sort)(?: |$)/
-const ODD_FLAG =
-  /^--?(?:out|log|report|dest|write|fix|in|pre|source)|^-.*(?:registry|proxy|config|=.*\W)|^-[a-z\d]*[^\w=-]|^-[a-z]*[fg]\w/i
-const ODD_IN_BUILD =
-  /^-[a-z]*[iow]|^[/~]|:\/\/|^[\w-]+=|agent-latch|\.js$|^(?:rm|mv|cp|tee|sed|(?:ba)?sh|curl|wget|rimraf|shx)$/i
 
 /** What the call does, or more; undefined if it is not plain. */
 export function plainActions({ tool, input }: ToolCall, cwd: string, workspace: string): Action[] | undefined {
@@ -34,7 +25,7 @@ export function plainActions({ tool, input }: ToolCall, cwd: string, workspace: 
     return undefined
 
   const actions: Action[] = []
-  const script = `${command.trim()};`
+  const script = `${command.trim().replace(FINAL_COMMENT, '')};`
   let words: string[] = []
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length;) {
     const [token, separator, target, ...forms] = TOKEN.exec(script) ?? []
@@ -48,16 +39,18 @@ export function plainActions({ tool, input }: ToolCall, cwd: string, workspace: 
       cwd = locate(words[1]!, cwd).real
       if (!/^[\w/]/.test(words[1]!) || !isInside(workspace, cwd) || !statOf(cwd)?.isDirectory()) return undefined
     } else {
-      const found = commandActions(words, cwd)
+      const found = commandActions(words, cwd, workspace)
       if (!found) return undefined
       actions.push(...found)
     }
     words = []
   }
-  return actions
+  const written = actions.flatMap((action) => (action.kind === 'write' ? action.real : []))
+  // What a command writes and then uses may be a script.
+  return actions.some((action) => action.kind === 'read' && written.includes(action.real)) ? undefined : actions
 }
 
-function commandActions(words: string[], cwd: string): Action[] | undefined {
+function commandActions(words: string[], cwd: string, workspace: string): Action[] | undefined {
   const start = words.findIndex((word) => !HARMLESS_PREFIX.test(word))
   const [assignments, argv] = [words.slice(0, start), words.slice(start)]
   const actions: Action[] = [{ kind: 'run', argv, via: [], assignments }]
@@ -66,19 +59,18 @@ function commandActions(words: string[], cwd: string): Action[] | undefined {
     return [...actions, { kind: 'write', ...locate(args[0]!, cwd) }]
   }
   const isInstalled = program === 'npx' && statOf(`${cwd}/node_modules/.bin/${args[0]}`) !== undefined
+  const kind = plainKind(isInstalled ? args : argv)
+  if (!kind) return undefined
 
-  // A space inside a word must not pass for the gap between two.
-  const line = (isInstalled ? args : argv).map((word) => word.replaceAll(' ', '_')).join(' ')
-  const isKnown = READERS.test(line) || (BUILDERS.test(line) && !args.some((word) => ODD_IN_BUILD.test(word)))
-  if (!isKnown || args.some((word) => ODD_FLAG.test(word) || word.startsWith('/proc'))) return undefined
-  if (program === 'sed' && args.slice(2).some((word) => word.startsWith('-'))) return undefined
-  const names = args.flatMap((word) =>
+  const names = argv.flatMap((word) =>
     /[:=@*]/.test(word) ? [word, ...word.replaceAll('*', '').split(/[:=@]/)] : word,
   )
-  return [...actions, ...names.map((name) => reading(name, cwd))]
+  const reads = names.map((name) => reading(name, cwd))
+  // A script in the temp folder is looked into.
+  return kind === 'reader' || reads.every(({ real }) => isInside(workspace, real)) ? [...actions, ...reads] : undefined
 }
 
-function reading(path: string, cwd: string): Action {
+function reading(path: string, cwd: string): Action & Target {
   return { kind: 'read', ...locate(path, cwd), tree: true }
 }
 
