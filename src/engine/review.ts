@@ -1,6 +1,5 @@
-import { checkContent } from '../checks/content/index.ts'
 import { checkBaseline } from '../checks/drift/index.ts'
-import { BASELINE_PATHS } from '../checks/drift/baseline.ts'
+import { BASELINE_PATHS } from '../checks/drift/paths.ts'
 import { checkOwners } from '../checks/owners/index.ts'
 import { changeNotice, checkLockFiles, isLockFile } from '../checks/surface/changed.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
@@ -10,14 +9,14 @@ import type { Tree } from '../core/tree.ts'
 import { applyPolicy } from '../policy/apply.ts'
 import { classify } from '../surface/catalog.ts'
 import { Reader } from '../surface/reader.ts'
-import type { Surface } from '../surface/surface.ts'
 import type { Analysis, AnalysisOptions, Change } from './analysis.ts'
 import { policyForChange } from './change-policy.ts'
 import { newLooseEnds, walkSides } from './comparison.ts'
 import { checkCount, judge, readCodeowners, readProjectDocs } from './judge.ts'
+import { checkNewlyMentioned, mentionedOnAnySide } from './mentioned.ts'
 import { OtherFiles } from './other-files.ts'
 import { MAX_AGENT_FILES, type Subject } from './subject.ts'
-import { posingWorkflows, touchedAgentFiles, type Comparison } from './touched.ts'
+import { posingWorkflows, touchedAgentFiles } from './touched.ts'
 import { overlay, pathsThatDiffer } from './trees.ts'
 
 /** Judges what a change introduces since its merge base, under the policy and the code owners of the base's tip. */
@@ -33,6 +32,7 @@ export async function review(
   const trees = { tip, mergeBase, head, merged: tip === mergeBase ? head : overlay(tip, head, changedPaths) }
   const reader = new Reader()
   const otherFiles = new OtherFiles(change, mergeBase, changedPaths)
+  const catalogTexts = changedTextInCatalog(changedPaths)
 
   // Each round of reads costs an API request, so all that an ordinary change needs is asked for in this one tick.
   const policyRead = policyForChange(trees, changed, options)
@@ -43,8 +43,8 @@ export async function review(
     readCodeowners(reader, tip),
     readCodeowners(reader, trees.merged),
     prefetch(trees.merged, BASELINE_PATHS),
-    prefetch(head, changedTextInCatalog(changedPaths)),
-    prefetch(mergeBase, changedTextInCatalog(changedPaths)),
+    prefetch(head, catalogTexts),
+    prefetch(mergeBase, catalogTexts),
     otherFiles.prefetch(),
   ])
 
@@ -61,7 +61,7 @@ export async function review(
 
   // The rest of a package.json, beside the scripts that an agent runs, is an ordinary file.
   const skipped = new Set(subjects.filter(({ loaded }) => !loaded.scripts || loaded.imported).map(({ path }) => path))
-  const mentioned = mentionedIn(Object.values(surfaces) as Surface[])
+  const mentioned = mentionedOnAnySide(surfaces)
   const [others, ofBaseline, docsBefore, docsAfter] = await Promise.all([
     otherFiles.check({ mentioned, skipped }, onProgress),
     checkBaseline({ head, agentPaths: [...surfaces.head.files.keys()], change: { tip, changedPaths } }),
@@ -103,21 +103,6 @@ function changedTextInCatalog(changedPaths: string[]): string[] {
 
 function prefetch(tree: Tree, paths: string[]): Promise<unknown> {
   return Promise.all(paths.flatMap((path) => tree.entries.get(path) ?? []).map((entry) => tree.read(entry)))
-}
-
-function mentionedIn(surfaces: Surface[]): Set<string> {
-  return new Set(surfaces.flatMap(({ mentioned }) => [...mentioned]))
-}
-
-/** Text that was planted earlier becomes an instruction when an agent is first told to read it. */
-async function checkNewlyMentioned({ reader, trees, surfaces }: Comparison): Promise<Finding[]> {
-  const { tip, mergeBase, head } = surfaces
-  const isKnown = (path: string) =>
-    [tip, mergeBase].some(({ mentioned, files }) => mentioned.has(path) || files.has(path))
-  const paths = [...head.mentioned].filter((path) => !isKnown(path) && !head.files.has(path))
-  const check = async (path: string) =>
-    checkContent({ path, after: await reader.textAt(trees.head, path) }, 'instructions')
-  return (await Promise.all(paths.slice(0, MAX_AGENT_FILES).map(check))).flat()
 }
 
 function howItChanged({ path, status, after }: Subject, mergeBase: Tree): string | undefined {

@@ -1,4 +1,4 @@
-import { BASELINE_PATHS } from '../checks/drift/baseline.ts'
+import { BASELINE_PATHS } from '../checks/drift/paths.ts'
 import { memoize } from '../core/memoize.ts'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
 import { AGENTS } from './agents.ts'

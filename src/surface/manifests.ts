@@ -1,3 +1,4 @@
+import { memoize } from '../core/memoize.ts'
 import { parseJson } from '../formats/json.ts'
 import { entriesOf, FormatError, get, textOf } from '../formats/node.ts'
 
@@ -21,15 +22,19 @@ export function onlyVersionsDiffer(path: string, before: string, after: string):
 /** The scripts of a package.json that have these names. Undefined if the JSON is broken. */
 export function packageScripts(text: string, names: readonly string[]): PackageScript[] | undefined {
   const wanted = new Set(names)
+  return allScripts(text)?.filter(({ name }) => wanted.has(name))
+}
+
+// Each script that a hook leads to asks about the same file.
+const allScripts = memoize((text): PackageScript[] | undefined => {
   try {
-    return entriesOf(get(parseJson(text), 'scripts'))
-      .filter(([name]) => wanted.has(name))
-      .map(([name, node]) => ({ name, command: textOf(node) ?? '', line: node.line }))
+    const scripts = entriesOf(get(parseJson(text), 'scripts'))
+    return scripts.map(([name, node]) => ({ name, command: textOf(node) ?? '', line: node.line }))
   } catch (error) {
     if (error instanceof FormatError) return undefined
     throw error
   }
-}
+})
 
 /** A package.json cut down to those scripts, each still on its own line. */
 export function scriptsOnly(text: string, names: readonly string[]): string {

@@ -1,5 +1,5 @@
 import type { Tree } from '../core/tree.ts'
-import { isEnvFile } from './file-kinds.ts'
+import { hasBinaryName, isEnvFile } from './file-kinds.ts'
 import { Follower } from './follow.ts'
 import { pathMatcher } from './glob.ts'
 import { foldPath } from './paths.ts'
@@ -18,13 +18,14 @@ export interface WalkOptions {
 
 // Links into one another's folders give each link endless names.
 const MAX_NAMES_PER_LINK = 16
+const MAX_ROLES_PER_FILE = 1000
 
 /** The agent files of a tree, by path, just as `scan` lists them. */
 export async function mapSurface(tree: Tree, extraGlobs: readonly string[] = []): Promise<Map<string, Loaded>> {
   return (await walkSurface(tree, { reader: new Reader(), extraGlobs: Promise.resolve(extraGlobs) })).files
 }
 
-/** Starts from the catalog and follows all that it leads to, a level at a time, so that each level is one batch of reads. */
+/** Follows all that the catalog leads to, a level at a time, so that each level is one batch of reads. */
 export async function walkSurface(tree: Tree, { reader, extraGlobs, policyPath }: WalkOptions): Promise<Surface> {
   const walk = new Walk(tree, reader)
   const seeds: Visit[] = []
@@ -48,7 +49,7 @@ function listedInPolicy(tree: Tree, globs: readonly string[]): Visit[] {
   return [...tree.entries.values()]
     .filter(({ path }) => matchers.some((matches) => matches(foldPath(path))))
     .map((entry) => {
-      const { kind } = roleAsTarget({ loadedAs: 'instructions' }, entry.path)
+      const kind = hasBinaryName(entry.path) ? 'asset' : roleAsTarget({ loadedAs: 'instructions' }, entry.path).kind
       return { entry, kind, agents: [], chain: [], loadedAt: entry.path }
     })
 }
@@ -83,6 +84,10 @@ class Walk {
     const known = roles.get(role)
     if (known && visit.agents.every((agent) => known.has(agent))) return false
     if (!known && visit.entry.kind === 'symlink' && roles.size >= MAX_NAMES_PER_LINK) return false
+    if (!known && roles.size >= MAX_ROLES_PER_FILE) {
+      this.follow.note({ why: 'too-wide', path: visit.entry.path, line: 1 })
+      return false
+    }
     roles.set(role, new Set([...(known ?? []), ...visit.agents]))
     return true
   }
@@ -106,8 +111,8 @@ class Walk {
       return []
     }
     const key = `${entry.path}\0${roleKey(visit)}`
-    if (shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, content.text)))
-      this.record(visit)
+    const concerns = shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, content.text))
+    if (concerns) this.record(visit)
     else if (shared && visit.kind === 'workflow') return []
 
     const { edges, mentions, tooDeep } = this.reader.once(content, `outgoing\0${key}`, () =>

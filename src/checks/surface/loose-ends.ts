@@ -5,7 +5,8 @@ import { surfaceRules } from './rules.ts'
 
 export function looseEndFinding({ why, path, line, target }: LooseEnd, inChange: boolean): Finding {
   if (why === 'too-wide') {
-    const message = 'Its links or globs cover more files than can be followed, so some agent files may be missing.'
+    const message =
+      'Its links, globs or commands lead to more than can be followed, so some agent files may be missing.'
     return createFinding(surfaceRules.tooMany, { path, message })
   }
   if (why !== 'outside') {
