@@ -1,12 +1,16 @@
 import { visible } from '../core/visible.ts'
 
-const PLAIN_WORD = /^["'(]*[\p{L}\p{N}]+(?:[-',/][\p{L}\p{N}]+)*[)"'.,;:?%]*$/u
+const PLAIN_WORD = /^[\p{L}\p{N}]+(?:[-'’,/][\p{L}\p{N}]+)*$/u
 // GitHub turns these into links even in plain text.
 const AUTOLINKED = /\bGH-\d|[\da-f]{7}/i
+// A word, less the quotes and punctuation of the sentence around it.
+const WORD = /(?<!\S)(["'“(]{0,3})(\S*?)([)"'”.,;:?%]{0,3})(?!\S)/g
 
 /** One line of anyone's text. A word that Markdown, HTML, a mention or an autolink could act on is set as code. */
 export function inline(text: string): string {
-  return visible(text).replace(/\S+/g, (word) => (PLAIN_WORD.test(word) && !AUTOLINKED.test(word) ? word : code(word)))
+  return visible(text).replace(WORD, (whole, opening: string, word: string, closing: string) =>
+    !word || (PLAIN_WORD.test(word) && !AUTOLINKED.test(word)) ? whole : `${opening}${code(word)}${closing}`,
+  )
 }
 
 /** The same for our own sentences, whose `code spans` may hold anyone's text. */
