@@ -176,6 +176,15 @@ describe('afterwards', () => {
     expect(driftIn(reportOf(cwd, 'cp other.json package.json'))).toEqual(['high drift/changed package.json'])
   })
 
+  test('the files that an agent unpacks for itself are one warning, which hides no hostile one', () => {
+    const unpack = 'mkdir -p ~/.codex/skills/.system; cd ~/.codex/skills/.system; touch a.md b.md c.md d.md'
+    const report = reportOf(scratch(), `${unpack}; echo '${HOSTILE}' > e.md`, { env: { HOME: scratch() } })
+    expect(driftIn(report)).toEqual([
+      'high drift/added ~/.codex/skills/.system/e.md',
+      'medium drift/changed ~/.codex/skills/.system/',
+    ])
+  })
+
   test('the checklist names credentials, and no value is ever shown', () => {
     const server = (token) => ({ command: 'a', args: ['--api-key', `value-${token}`], env: { DB: `value-${token}` } })
     const config = (...tokens) =>

@@ -7,8 +7,6 @@ import { toText } from '../core/text.ts'
 import { readSettings } from './claude-state.ts'
 import { readDiskFile } from './disk-file.ts'
 
-export { globalBaselineFile, localBaselineFile } from './locations.ts'
-
 /** Undefined when there is no such file. One that is damaged throws. */
 export function readBaselineFile(file: string | undefined): Baseline | undefined {
   const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false })

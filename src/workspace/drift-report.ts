@@ -12,7 +12,7 @@ import { contentOf } from '../surface/reader.ts'
 import type { Loaded } from '../surface/surface.ts'
 import type { Found } from './inventory.ts'
 import { shownText } from './shown-text.ts'
-import { isToolManaged } from './tool-managed.ts'
+import { agentStoreOf, isToolManaged } from './tool-managed.ts'
 
 export interface Drifted extends Drift {
   loaded: Loaded
@@ -21,7 +21,7 @@ export interface Drifted extends Drift {
   now?: Found['content']
 }
 
-export interface Circumstances {
+interface Circumstances {
   /** Ends the sentence "This agent file changed ...". */
   since: string
   policy: Policy
@@ -30,6 +30,7 @@ export interface Circumstances {
   credentials: () => string[]
 }
 
+const MAX_LISTED_IN_STORE = 3
 const STATUS = { added: 'added', changed: 'modified', removed: 'deleted', unreadable: 'modified' } as const
 
 /** `fail-on: none` is for trying the pull request check out. It does not let an agent start on tampered files. */
@@ -50,19 +51,42 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
     const file: AgentFile = { path, kind, agents, chain, status: STATUS[how], ...texts, owners: [], permits: [] }
     return { file, findings: findingsOn(drift, file, since) }
   })
-  const findings = applyPolicy(
+  const all = applyPolicy(
     judged.flatMap((one) => one.findings),
     policy,
   )
+  const findings = withStoresSummedUp(all, since)
   const reported = new Set(findings.map(({ path }) => path))
   const agentFiles = judged.map(({ file }) => file).filter(({ path }) => reported.has(path))
   if (findings.length === 0) return { verdict: 'pass', reason: `No agent file drifted ${since}.`, findings, agentFiles }
 
-  const reason = `${plural(agentFiles.length, 'agent file')} drifted ${since}`
+  const reason = `${plural(new Set(all.map(({ path }) => path)).size, 'agent file')} drifted ${since}`
   if (!findings.some(({ severity }) => reaches(severity, policy.failOn))) {
-    return { verdict: 'pass', reason: `${reason}, which fail-on: ${policy.failOn} lets pass.`, findings, agentFiles }
+    return {
+      verdict: 'pass',
+      reason: `${reason}, but nothing fails under fail-on: ${policy.failOn}.`,
+      findings,
+      agentFiles,
+    }
   }
   return { verdict: 'fail', reason: `${reason}.`, findings, agentFiles, rotate: [...new Set(credentials())].sort() }
+}
+
+/** An agent unpacks dozens of its own files on its first run. That is one warning, so that it buries no other. */
+function withStoresSummedUp(findings: Finding[], since: string): Finding[] {
+  const storeOf = ({ rule, severity, path }: Finding) =>
+    severity === 'medium' && rule.startsWith('drift/') ? agentStoreOf(path) : undefined
+  const counts = new Map<string | undefined, number>()
+  for (const store of findings.map(storeOf)) counts.set(store, (counts.get(store) ?? 0) + 1)
+  const told = new Set<string>()
+  return findings.flatMap((finding) => {
+    const path = storeOf(finding)
+    if (path === undefined || counts.get(path)! <= MAX_LISTED_IN_STORE) return finding
+    if (told.has(path)) return []
+    told.add(path)
+    const message = `${plural(counts.get(path)!, 'file')} changed ${since} in this folder, which an agent keeps up itself.`
+    return driftFinding({ path, how: 'changed' }, since, { message, severity: 'medium', identity: path })
+  })
 }
 
 function findingsOn(drift: Drifted, file: AgentFile, since: string): Finding[] {

@@ -11,7 +11,7 @@ import { Checkout, type Restored } from './checkout.ts'
 import { agentFilesOf, LEADS_TOO_FAR, type Scope } from './inventory.ts'
 import { withSubmodules } from './submodules.ts'
 
-export interface RestoreRequest {
+interface RestoreRequest {
   workspace: string
   /** The base branch's tip. */
   base: Tree

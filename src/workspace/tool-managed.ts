@@ -8,9 +8,11 @@ const KEPT_BY_AGENT =
 
 /** Whether a package manager, an interpreter or an agent rewrites this file in the ordinary course of its work. */
 export function isToolManaged(path: string): boolean {
-  return (
-    isInDependency(path) ||
-    BY_PRODUCT.test(path) ||
-    (OUTSIDE.test(path) && KEPT_BY_AGENT.test(path.replaceAll('\\', '/')))
-  )
+  return isInDependency(path) || BY_PRODUCT.test(path) || agentStoreOf(path) !== undefined
+}
+
+/** The part of a home folder that holds this file, if an agent keeps that part up by itself. */
+export function agentStoreOf(path: string): string | undefined {
+  const match = OUTSIDE.test(path) ? KEPT_BY_AGENT.exec(path.replaceAll('\\', '/')) : null
+  return match ? path.slice(0, match.index + match[0].length) : undefined
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { LatchError } from '../../core/errors.ts'
 
-export { BASELINE_PATH, BASELINE_PATHS, covers } from './paths.ts'
+export { BASELINE_PATHS } from './paths.ts'
 
 export interface Pin {
   digest: string

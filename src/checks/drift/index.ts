@@ -8,7 +8,7 @@ import { BASELINE_PATHS, covers } from './paths.ts'
 import { driftFinding, refreshCommand, type Drift } from './findings.ts'
 import { driftRules } from './rules.ts'
 
-export interface BaselineSubject {
+interface BaselineSubject {
   head: Tree
   /** The agent files in `head`, less shared files with no agent settings. */
   agentPaths: readonly string[]
