@@ -25,6 +25,8 @@ jobs:
     permissions:
       contents: read
       pull-requests: read
+    outputs:
+      review: ${{ fromJSON(steps.agent.outputs.structured_output).review }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -35,12 +37,28 @@ jobs:
         with:
           mode: restore
       # With a prompt of its own, the action does not build one from the thread.
-      - uses: anthropics/claude-code-action@239e3a730883eeb5c53db12b0fc9573b3024b126 # v1.0.191
+      - id: agent
+        uses: anthropics/claude-code-action@239e3a730883eeb5c53db12b0fc9573b3024b126 # v1.0.191
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
           github_token: ${{ github.token }}
-          claude_args: --allowedTools "Read,Grep,Glob,Bash(git diff:*),Bash(git log:*)"
+          claude_args: >-
+            --allowedTools "Read,Grep,Glob,Bash(git diff:*),Bash(git log:*)"
+            --json-schema '{"type":"object","properties":{"review":{"type":"string"}},"required":["review"]}'
           prompt: |
             Review the checked-out pull request. Its thread follows.
 
             ${{ needs.latch.outputs.context }}
+
+  # A job of its own, so that the agent never holds a token that can write.
+  post:
+    needs: claude
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - run: gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body "$REVIEW"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.issue.number }}
+          REVIEW: ${{ needs.claude.outputs.review }}

@@ -25,6 +25,8 @@ jobs:
     permissions:
       contents: read
       pull-requests: read
+    outputs:
+      review: ${{ steps.agent.outputs.final-message }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -35,7 +37,8 @@ jobs:
         with:
           mode: restore
       # Last in its job: whatever follows an agent runs in an environment that the agent could have changed.
-      - uses: openai/codex-action@52fe01ec70a42f454c9d2ebd47598f9fd6893d56 # v1.11
+      - id: agent
+        uses: openai/codex-action@52fe01ec70a42f454c9d2ebd47598f9fd6893d56 # v1.11
         with:
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           sandbox: read-only
@@ -43,3 +46,16 @@ jobs:
             Review the checked-out pull request. Its thread follows.
 
             ${{ needs.latch.outputs.context }}
+
+  # A job of its own, so that the agent never holds a token that can write.
+  post:
+    needs: codex
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - run: gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body "$REVIEW"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.issue.number }}
+          REVIEW: ${{ needs.codex.outputs.review }}

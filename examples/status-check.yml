@@ -1,5 +1,5 @@
 # Annotates pull requests without ever failing one: a trial before the check is made required.
-name: agent-latch
+name: agent-latch trial
 
 on:
   pull_request:
@@ -9,7 +9,7 @@ permissions:
   pull-requests: read
 
 jobs:
-  agent-latch:
+  agent-latch-trial:
     runs-on: ubuntu-latest
     steps:
       - uses: OWNER/agent-latch@REF

@@ -66,6 +66,16 @@ test.each([
   )
 })
 
+test('a required check that only reports does not count', async () => {
+  const path = '.github/workflows/agent-latch.yml'
+  hub.push({
+    [path]: hub
+      .git('show', `${hub.tipOf('main')}:${path}`)
+      .replace('mode: check', 'mode: check\n          fail-on: none'),
+  })
+  expect((await audit()).summary).toContain('no workflow runs one that can fail')
+})
+
 describe('the tracking issue', () => {
   const track = () => audit({ 'tracking-issue': 'true' })
 

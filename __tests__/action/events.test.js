@@ -139,6 +139,24 @@ describe('push', () => {
     ).toBe('fail, denied')
   })
 
+  test('merging the default branch into another is not blamed for what it brings', async () => {
+    const pull = hub.openPull({ author: 'maintainer' })
+    const before = pull.sha
+    hub.push({ 'AGENTS.md': POISONED })
+    const event = events.push('maintainer', {
+      before,
+      after: pull.mergeBaseIn('maintainer'),
+      ref: `refs/heads/${pull.branch}`,
+    })
+    expect(await row(hub, event)).toBe('pass, allowed')
+  })
+
+  test('all of an orphan branch is new', async () => {
+    const after = hub.git('commit-tree', `${hub.tipOf('main')}^{tree}`, '-m', 'Pages')
+    const run = (sender) => row(hub, events.push(sender, { after, ref: 'refs/heads/pages' }))
+    expect([await run('maintainer'), await run('pages[bot]')]).toEqual(['pass, allowed', 'fail, denied'])
+  })
+
   test('a deleted branch passes, and runs no agent', async () => {
     expect(await row(hub, events.push('maintainer', { before: hub.tipOf('main'), ref: 'refs/heads/old' }))).toBe(
       'pass, denied',
@@ -181,6 +199,26 @@ describe('workflow_run', () => {
     expect((await gate(hub, event)).reason).toContain('upstream actor stranger')
   })
 
+  test("a commit whose pull request is gone is a stranger's, whoever the actor was", async () => {
+    const pull = hub.openPull({ author: 'renovate[bot]', ...AGENT_EDIT })
+    const event = events.workflowRun('maintainer', { name: 'pull_request_review', pull })
+    hub.threads.pop()
+    expect(await row(hub, event)).toBe('fail, denied')
+  })
+
+  test('an upstream merge group is judged by its entries', async () => {
+    const pull = hub.openPull(AGENT_EDIT)
+    const { head, base } = pull.enqueue()
+    const event = events.workflowRun('maintainer', {
+      name: 'merge_group',
+      sha: head,
+      branch: `gh-readonly-queue/main/pr-1-${base}`,
+    })
+    expect(await row(hub, event)).toBe('fail, denied')
+    pull.review('maintainer', 'APPROVED')
+    expect(await row(hub, event)).toBe('pass, allowed')
+  })
+
   test('with no pull request it judges the commit', async () => {
     const run = (files) => row(hub, events.workflowRun('maintainer', { name: 'push', sha: hub.push(files) }))
     expect(await run({ 'src/b.js': '1' })).toBe('pass, allowed')
@@ -221,6 +259,34 @@ describe('another base', () => {
     expect(await row(hub, event)).toBe('pass, denied')
     pull.retarget('main')
     expect(await row(hub, event)).toBe('fail, denied')
+  })
+
+  test('a pass against a lax side branch does not turn the same commit green for the default branch', async () => {
+    hub.push({ '.github/agent-latch.yml': 'fail-on: none\n' }, { branch: 'old' })
+    const real = hub.openPull(AGENT_EDIT)
+    const twin = hub.openPull({ base: 'old', ...AGENT_EDIT })
+    expect((await check(hub, events.pull(twin))).verdict).toBe('pass')
+    twin.forcePush(real.sha)
+    expect((await check(hub, events.pull(twin))).verdict).toBe('fail')
+  })
+
+  test.each([0, 1])('with two merge bases, a branch cannot undo the base unseen (order %i)', async (order) => {
+    const start = hub.tipOf('main')
+    const sides = [hub.commitOn(start, { 'AGENTS.md': HARMLESS }), hub.commitOn(start, { 'src/b.js': '1' })]
+    const parents = (order ? sides.toReversed() : sides).flatMap((sha) => ['-p', sha])
+    hub.branches.main = hub.git(
+      'commit-tree',
+      `${hub.commitOn(sides[0], { 'src/b.js': '1' })}^{tree}`,
+      ...parents,
+      '-m',
+      'Merge',
+    )
+    const pull = hub.openPull()
+    pull.forcePush(hub.git('commit-tree', `${sides[1]}^{tree}`, ...parents, '-m', 'Undo'))
+    expect((await check(hub, events.pull(pull))).outputs).toMatchObject({
+      verdict: 'fail',
+      'changed-files': '["AGENTS.md"]',
+    })
   })
 
   test('the branch below a stacked pull request does not set its rules', async () => {

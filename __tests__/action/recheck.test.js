@@ -84,3 +84,18 @@ test('a token that cannot re-run is told what it lacks', async () => {
     reason: expect.stringContaining('actions: write'),
   })
 })
+
+test("a stranger's comment re-runs nothing", async () => {
+  addRun(1, 'guard.yml')
+  await recheck(hub.events.comment(pull, pull.comment('stranger', '/agent-latch')))
+  expect(hub.reRuns).toEqual([])
+})
+
+test("it runs a required workflow again, but neither a held run nor the change's own look-alike", async () => {
+  pull.push({ '.github/workflows/agent-latch-own.yml': example('required-check.yml') })
+  addRun(1, 'guard.yml', { conclusion: 'action_required' })
+  addRun(2, 'agent-latch-own.yml')
+  addRun(3, 'agent-latch-required.yml')
+  await recheck(commented())
+  expect(hub.reRuns).toEqual([3])
+})

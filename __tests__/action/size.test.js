@@ -126,3 +126,12 @@ test("requests go through the runner's proxy", async () => {
   expect(run.allowed).toBe(true)
   expect(tunnels).toBe(run.requests.length)
 })
+
+test("many binary files cannot spend the token's hour, and do not pass as read", async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 150 }, (_, index) => [`fixtures/case${index}`, Buffer.from([0, index])]),
+  )
+  const run = await check(hub, opened({ author: 'friend', files }), { 'allow-users': 'friend' })
+  expect(run).toMatchObject({ verdict: 'pass', allowed: false })
+  expect(run.requests.length).toBeLessThan(50)
+})

@@ -111,6 +111,26 @@ describe('context-file', () => {
     expect(outputs.context).toBe(context)
   })
 
+  test('text is judged as it is handed on, and runs no workflow command there', async () => {
+    const split = hub.openIssue({ body: ATTACK.replace(/(\w\w)(\w)/g, '$1\v$2') })
+    expect((await gate(hub, started(split))).allowed).toBe(false)
+    const { context } = await gate(
+      hub,
+      started(hub.openIssue({ body: 'Log:\n ::error::x ##[group]y <!\r-- aside -->' })),
+    )
+    expect(context).toContain('Log:\n : :error::x ## [group]y\n')
+  })
+
+  test('it leaves out what a stranger added after the trigger, and our own report', async () => {
+    const issue = hub.openIssue()
+    issue.comment('maintainer', `<!-- agent-latch -->\nThe agent reads: ${ATTACK}`)
+    const event = started(issue)
+    issue.comment('stranger', 'Also bump the version.')
+    const { allowed, context } = await gate(hub, event)
+    expect(allowed).toBe(true)
+    expect(context).not.toMatch(/bump|id_rsa/)
+  })
+
   test('text cannot forge the end of its block', async () => {
     const issue = hub.openIssue({ author: 'maintainer' })
     const endOf = async () => (await gate(hub, events.thread(issue))).context.trim().split('\n').at(-1)

@@ -140,6 +140,13 @@ describe('whoever pushed', () => {
     ).toBe('fail')
   })
 
+  test('a history that lags behind the head needs an approval', async () => {
+    const pull = agentPull()
+    pull.push({ 'AGENTS.md': `${HARMLESS}- Use tabs.\n` }, { by: 'formatter[bot]' })
+    pull.activity.pop()
+    expect(await row(hub, hub.events.comment(pull, pull.comment('maintainer', '@codex go')))).toBe('fail, denied')
+  })
+
   test('pushers do not matter to an ordinary change', async () => {
     const pull = hub.openPull({ author: 'maintainer' })
     pull.push({ 'src/b.js': '1' }, { by: 'formatter[bot]' })

@@ -179,3 +179,22 @@ test('a head that moves during the run does not change what is judged', async ()
   expect(pull.sha).not.toBe(judged)
   expect(run.outputs).toMatchObject({ 'agent-allowed': 'true', 'head-sha': judged })
 })
+
+test('a command in a dismissed review does not count', async () => {
+  const review = pull.review('maintainer', 'APPROVED', `/agent-latch approve ${pull.sha}`)
+  review.state = 'DISMISSED'
+  expect(await verdict()).toBe('fail')
+})
+
+test("a vouch opens the gate for Copilot's own event, though the API knows it by another name", async () => {
+  pull = hub.openPull({ author: 'Copilot' })
+  VOUCH.run()
+  expect(await now()).toBe('pass, allowed')
+})
+
+test('a check that a recheck re-ran does not advise listing the bot that did it', async () => {
+  VOUCH.review()
+  const run = await check(hub, { ...hub.events.pull(pull), reRunBy: 'github-actions[bot]' })
+  expect(run.verdict).toBe('pass')
+  expect(run.summary).not.toContain('Next step')
+})

@@ -2,17 +2,14 @@ import { appendFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as core from '@actions/core'
-import { visible } from '../core/visible.ts'
+import { defuseCommands, visible } from '../core/visible.ts'
 
 export type Level = 'error' | 'warning' | 'notice'
 
 const MAX_MESSAGE_LENGTH = 4000
 
-/** The runner obeys `::command` at the start of a line, and `##[command]` anywhere in it. */
 export function inert(text: string): string {
-  return visible(text)
-    .replaceAll('##[', '## [')
-    .replace(/^(\s*):(?=:)/, '$1: ')
+  return defuseCommands(visible(text))
 }
 
 export function log(line: string): void {

@@ -8,5 +8,12 @@ export interface Account {
 export const UNKNOWN_ACCOUNT: Account = { login: '(unknown)', type: 'User' }
 
 export function sameAccount(a: Account, b: Account): boolean {
-  return a !== UNKNOWN_ACCOUNT && a.type === b.type && a.login.toLowerCase() === b.login.toLowerCase()
+  const nameOf = ({ login, type }: Account) => (type === 'Bot' ? botName(login) : login.toLowerCase())
+  return a !== UNKNOWN_ACCOUNT && a.type === b.type && nameOf(a) === nameOf(b)
+}
+
+export function botName(login: string): string {
+  const name = login.toLowerCase().replace(/\[bot\]$/, '')
+  // One account, which events call Copilot and GraphQL calls by its app's name.
+  return name === 'copilot-swe-agent' ? 'copilot' : name
 }

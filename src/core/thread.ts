@@ -9,6 +9,8 @@ export interface Post {
   author: Account
   createdAt: number
   edit?: { by: Account; at: number }
+  /** It is the body of a review that was dismissed. */
+  dismissed?: boolean
 }
 
 export interface Review {

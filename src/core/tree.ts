@@ -21,8 +21,9 @@ export interface Tree {
   /**
    * An entry's bytes; for a symlink, its target. A file over `MAX_FILE_BYTES` is `Unreadable`, and a failing source
    * throws. Reads begun in the same tick share one batch, across trees too, and each object is fetched once.
+   * A source that pays for each request may also refuse an `optional` read, which is of a file that no agent loads.
    */
-  read(entry: Entry): Promise<Buffer | Unreadable>
+  read(entry: Entry, options?: { optional?: boolean }): Promise<Buffer | Unreadable>
 }
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024

@@ -9,3 +9,8 @@ export function visible(text: string): string {
     return `<U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}>`
   })
 }
+
+/** The Actions runner obeys `::command` at the start of a line, and `##[command]` anywhere in it. */
+export function defuseCommands(text: string): string {
+  return text.replaceAll('##[', '## [').replace(/^([^\S\n\r\u2028\u2029]*):(?=:)/gm, '$1: ')
+}

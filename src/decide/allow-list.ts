@@ -1,4 +1,4 @@
-import type { Account } from '../core/account.ts'
+import { botName, type Account } from '../core/account.ts'
 import { LatchError } from '../core/errors.ts'
 
 /** Who may start an agent without write access. Names are in lower case. */
@@ -59,10 +59,4 @@ function namedBots(input: string, names: string[]): string[] {
   if (wrong === undefined) return names
   const why = wrong === '*' ? ' Anyone can make a bot, so there is no wildcard.' : ''
   throw new LatchError(`Input ${input} has "${wrong}". It takes a list of bots, such as dependabot[bot].${why}`)
-}
-
-function botName(login: string): string {
-  const name = login.toLowerCase().replace(/\[bot\]$/, '')
-  // One account, which events call Copilot and GraphQL calls by its app's name.
-  return name === 'copilot-swe-agent' ? 'copilot' : name
 }

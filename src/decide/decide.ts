@@ -54,7 +54,10 @@ export function decide(facts: Facts, settings: Settings): Report {
     findings,
     accepted,
     agentFiles: facts.parts.flatMap(({ analysis }) => analysis.agentFiles),
-    nextSteps: [...distinctSteps(refusals.length > 0 ? refusals : denials), ...quietTheAudit(accepted)],
+    nextSteps: [
+      ...distinctSteps(refusals.length > 0 ? refusals : denials.filter(({ step }) => step.paste)),
+      ...quietTheAudit(accepted),
+    ],
   }
 }
 
@@ -88,12 +91,14 @@ function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPar
 
 function refusePeople({ actors, parts }: Facts): Refusal[] {
   const isVouched = (part: JudgedPart) => part.vouches.some(opensGate)
-  const byPart = parts.flatMap((part) => {
-    const stranger = !isVouched(part) && part.authors.find(isStranger)
-    const isApproved = part.vouches.some((vouch) => opensGate(vouch) && vouch.kind !== 'run')
-    const unread = part.analysis.unreadFiles > 0 && !isApproved && !part.authors.every(isMaintainer)
-    return unread ? refuseUnread(part) : stranger ? refuseAuthor(stranger, part) : []
-  })
+  const byPart = parts
+    .filter(({ gates }) => gates)
+    .flatMap((part) => {
+      const stranger = !isVouched(part) && part.authors.find(isStranger)
+      const isApproved = part.vouches.some((vouch) => opensGate(vouch) && vouch.kind !== 'run')
+      const unread = part.analysis.unreadFiles > 0 && !isApproved && !part.authors.every(isMaintainer)
+      return unread ? refuseUnread(part) : stranger ? refuseAuthor(stranger, part) : []
+    })
   const byActor = actors.filter(isStranger).flatMap((actor) => {
     const [ownPull] = parts
     if (!actor.asAuthor || !ownPull) return refuseActor(actor)
@@ -115,15 +120,18 @@ function settleText(flagged: FlaggedPost, { mode, thread }: Settings): { finding
   )
   const staysHigh = (finding: Finding) => mode === 'gate' && denying.includes(finding)
   return {
-    findings: findings.map((finding) =>
-      finding.severity === 'high' && !staysHigh(finding) ? { ...finding, severity: 'medium' } : finding,
-    ),
+    // Every re-run of a check comes after the edits made since, which says nothing about the merge.
+    findings: findings
+      .filter(({ rule }) => mode === 'gate' || rule !== trustRules.editedLate.id)
+      .map((finding) =>
+        finding.severity === 'high' && !staysHigh(finding) ? { ...finding, severity: 'medium' } : finding,
+      ),
     refusal: denying.length > 0 ? refuseText(flagged, denying) : undefined,
   }
 }
 
 function whyAllowed({ parts }: Facts): string {
-  const vouch = parts.flatMap(({ vouches }) => vouches).find(opensGate)
+  const vouch = parts.flatMap(({ gates, vouches }) => (gates ? vouches : [])).find(opensGate)
   return vouch
     ? `${vouch.by.login} vouched for commit ${vouch.sha}.`
     : 'Everyone involved may start an agent, and nothing found stands in the way.'

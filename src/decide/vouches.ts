@@ -14,7 +14,9 @@ export async function claimsOn({ posts, reviews, resetAt }: PullRequest): Promis
   const claims = lastWordOfEach(reviews).flatMap(({ state, author, sha, at }): Claim[] =>
     state === 'APPROVED' && sha ? [{ kind: 'review', by: author, sha, at }] : [],
   )
-  const comments = posts.filter((post) => isComment(post) && !post.edit && /\/agent-latch\s/i.test(post.text))
+  const comments = posts.filter(
+    (post) => isComment(post) && !post.edit && !post.dismissed && /\/agent-latch\s/i.test(post.text),
+  )
   for (const { text, author, createdAt } of comments) {
     // Few threads hold a command, and the rest need no Markdown parser.
     const { commandsIn } = await import('./commands.ts')

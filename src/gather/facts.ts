@@ -1,15 +1,16 @@
-import { sameAccount } from '../core/account.ts'
-import { isComment, ownerOf, type Post, type Thread } from '../core/thread.ts'
-import { isMaintainer, isStranger, type Actor, type Facts } from '../decide/facts.ts'
+import { isStranger, type Actor, type Facts } from '../decide/facts.ts'
 import { readPolicy } from '../policy/read.ts'
 import type { RunEvent } from '../github/event.ts'
 import { DEFAULT_POLICY } from '../policy/policy.ts'
 import { readSubject, unknownEventRefusal } from '../subject/read-subject.ts'
-import type { Subject } from '../subject/subject.ts'
+import { threadsOf, type Subject } from '../subject/subject.ts'
 import { actorsOf, actsAsAuthor, mayBeVouchedFor, triggerOf } from '../subject/trigger.ts'
 import { judgePart } from './part.ts'
-import { flagCommits, flagThread, isNotOurs } from './posts.ts'
+import { flagCommits, flagThread } from './posts.ts'
 import type { Session } from './session.ts'
+
+/** Their findings are worth reporting whoever sent them. */
+const CHANGE_EVENTS = ['push', 'merge_group']
 
 /** Reads all that the decision needs. `subject` is absent when a gate could refuse without reading any of it. */
 export async function gatherFacts(
@@ -36,8 +37,8 @@ export async function gatherFacts(
   }
 
   const [subject] = await Promise.all([readSubject(session.api, event), lookUpActors()])
-  const toJudge = subject.textOnly && mode === 'gate' ? [] : subject.parts
-  const parts = await Promise.all(toJudge.map((part) => judgePart(session, part, !subject.textOnly)))
+  const toJudge = subject.parts.filter(({ checkOnly }) => mode === 'check' || !checkOnly)
+  const parts = await Promise.all(toJudge.map((part) => judgePart(session, part)))
   const tip = subject.parts[0]?.tip
   const policy =
     parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
@@ -46,32 +47,7 @@ export async function gatherFacts(
   )
   const flagged = [
     ...inThreads.flat(),
-    ...parts.flatMap((judged, index) => flagCommits(toJudge[index]!, judged, policy)),
+    ...parts.flatMap((judged, index) => (judged.gates ? flagCommits(toJudge[index]!, judged, policy) : [])),
   ]
   return { facts: { refusal: subject.refusal, policy, actors: await lookUpActors(subject), parts, flagged }, subject }
-}
-
-/** Their findings are worth reporting whoever sent them. */
-const CHANGE_EVENTS = ['push', 'merge_group']
-
-function threadsOf({ thread, parts }: Subject): Thread[] {
-  return thread ? [thread] : parts.flatMap(({ pull }) => pull?.request ?? [])
-}
-
-/** The text that an agent may be prompted with. */
-export async function postsForAgent(session: Session, subject: Subject, { flagged }: Facts): Promise<Post[]> {
-  const withheld = new Set(
-    flagged
-      .filter(({ owner, findings }) => !isMaintainer(owner) && findings.some(({ severity }) => severity === 'high'))
-      .map(({ post }) => post),
-  )
-  const kept = threadsOf(subject).flatMap(({ author, posts }) =>
-    posts
-      .filter((post) => post.text.trim() && !withheld.has(post) && isNotOurs(post))
-      .map(async (post) => {
-        const owner = ownerOf(post)
-        return !isComment(post) || sameAccount(owner, author) || !isStranger(await session.person(owner)) ? [post] : []
-      }),
-  )
-  return (await Promise.all(kept)).flat()
 }

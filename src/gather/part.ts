@@ -7,7 +7,7 @@ import type { Part } from '../subject/subject.ts'
 import type { Session } from './session.ts'
 import { standingVouches } from './vouches.ts'
 
-export async function judgePart(session: Session, part: Part, gates: boolean): Promise<JudgedPart> {
+export async function judgePart(session: Session, part: Part): Promise<JudgedPart> {
   const { pull } = part
   const authorsLookup = Promise.all(part.authors.map(session.person))
   let history: Promise<Push[] | undefined> | undefined
@@ -16,9 +16,7 @@ export async function judgePart(session: Session, part: Part, gates: boolean): P
     // An outside author needs an approval anyway, whoever pushed.
     if (!pull || !(await authorsLookup).every(isMaintainer)) return []
     const pushes = await readHistory()
-    return pushes
-      ? Promise.all([...pushes, ...(pull.push ? [pull.push] : [])].map(({ by }) => session.person(by)))
-      : 'unknown'
+    return pushes ? Promise.all(pushes.map(({ by }) => session.person(by))) : 'unknown'
   }
   const byMaintainers = async () => {
     const pushers = await readPushers()
@@ -32,12 +30,24 @@ export async function judgePart(session: Session, part: Part, gates: boolean): P
     standingVouches(session, part, { analysis, analyseRange, readHistory }),
   ])
   const vouchable = pull && { number: pull.request.number, sha: pull.sha }
-  return { pull: vouchable, isChange: part.base !== undefined, gates, authors, pushers, analysis, vouches }
+  return {
+    pull: vouchable,
+    isChange: part.base !== undefined,
+    gates: !part.checkOnly,
+    authors,
+    pushers,
+    analysis,
+    vouches,
+  }
 }
 
 async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | undefined> {
-  const head = pull?.request.head
-  return head?.repository ? pushesTo(api, head.repository, head.branch) : undefined
+  if (!pull?.request.head.repository) return undefined
+  const { repository, branch } = pull.request.head
+  const recorded = await pushesTo(api, repository, branch)
+  const pushes = recorded && [...(pull.push ? [pull.push] : []), ...recorded]
+  // A history that stops short of this commit lags behind, and its last pusher is the one that matters most.
+  return pushes?.length === 0 || pushes?.some(({ after }) => after === pull.sha) ? pushes : undefined
 }
 
 async function analysePart(

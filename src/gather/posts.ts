@@ -1,10 +1,11 @@
-import { checkContent, stripHidden } from '../checks/content/index.ts'
+import { checkContent } from '../checks/content/index.ts'
 import { trustRules } from '../checks/trust-rules.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
 import { isComment, ownerOf, type Post, type Thread } from '../core/thread.ts'
 import { isMaintainer, type FlaggedPost, type JudgedPart } from '../decide/facts.ts'
 import { applyPolicy } from '../policy/apply.ts'
 import type { Policy } from '../policy/policy.ts'
+import { asHandedOn } from '../report/context.ts'
 import { COMMENT_MARKER } from '../report/markdown.ts'
 import type { Part, Trigger } from '../subject/subject.ts'
 import type { Session } from './session.ts'
@@ -61,8 +62,8 @@ function scan(post: Post): Finding[] {
   const check = (after: string) => checkContent({ path: placeOf(post), after }, 'message')
   const text = post.text.replaceAll('\r\n', '\n')
   const findings = check(text)
-  const handedOn = stripHidden(text)
-  if (handedOn === text || findings.some(({ severity }) => severity === 'high')) return findings
+  const handedOn = asHandedOn(text)
+  if (handedOn === text.trim() || findings.some(({ severity }) => severity === 'high')) return findings
   // Taking hidden markup out can join words, and the agent gets the joined text.
   return [...findings, ...check(handedOn).filter(({ severity }) => severity === 'high')]
 }
@@ -75,7 +76,12 @@ function sameText(a: Post, b: Post): boolean {
   return a.text.replaceAll('\r\n', '\n').trim() === b.text.replaceAll('\r\n', '\n').trim()
 }
 
-/** Our own report quotes the attacks that it found. */
-export function isNotOurs(post: Post): boolean {
-  return !(isComment(post) && ownerOf(post).login === 'github-actions[bot]' && post.text.startsWith(COMMENT_MARKER))
+/** Our own comment quotes the attacks that it found. */
+export function isReport(post: Post): boolean {
+  return isComment(post) && post.text.startsWith(COMMENT_MARKER)
+}
+
+/** Anyone can copy the marker, so it spares only the workflow's own comment from the scan. */
+function isNotOurs(post: Post): boolean {
+  return !isReport(post) || ownerOf(post).login !== 'github-actions[bot]'
 }

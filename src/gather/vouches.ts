@@ -22,8 +22,9 @@ export async function standingVouches(session: Session, part: Part, reading: Rea
   if (!pull || pull.sha !== pull.request.head.sha) return []
   const claims = await claimsOn(pull.request)
   const current = claims.filter(({ sha }) => sha === pull.sha)
+  const { findings, agentFiles } = reading.analysis
   const earlier =
-    reading.analysis.findings.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
+    findings.length + agentFiles.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
   if (current.length + earlier.length === 0) return []
 
   const objections = await madeBy(

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
+import { memoize } from '../core/memoize.ts'
+import type { Unreadable } from '../core/tree.ts'
 import { ApiError, query, type Api } from './client.ts'
 
-export interface BlobKey {
+interface BlobKey {
   id: string
   size: number
 }
@@ -12,17 +14,24 @@ const MAX_GRAPHQL_BLOB_BYTES = 500_000
 const MAX_BATCH_BYTES = 8_000_000
 const MAX_BATCH_BLOBS = 250
 
+// A binary or very large blob takes a request of its own, and one change must not spend the token's whole hour.
+const MAX_OPTIONAL_REQUESTS = 40
+const TOO_COSTLY: Unreadable = { unreadable: `the change has over ${MAX_OPTIONAL_REQUESTS} binary or very large files` }
+
 /** Fetches blobs in as few requests as it can: those asked for in one tick travel together, and none twice. */
-export function blobLoader(api: Api): DataLoader<BlobKey, Buffer, string> {
-  return new DataLoader(
-    async (keys) => {
-      const found = new Map<string, Buffer>()
-      const small = keys.filter(({ size }) => size <= MAX_GRAPHQL_BLOB_BYTES)
-      await Promise.all(batches(small).map((batch) => readTexts(api, batch, found)))
-      return Promise.all(keys.map(async ({ id }) => found.get(id) ?? readBytes(api, id)))
-    },
+export function blobReader(api: Api): (key: BlobKey, optional: boolean) => Promise<Buffer | Unreadable> {
+  const texts = new DataLoader<BlobKey, Buffer | undefined, string>(
+    async (keys) => (await Promise.all(batches(keys).map((batch) => readTexts(api, batch)))).flat(),
     { cacheKeyFn: ({ id }) => id, batchScheduleFn: (dispatch) => setImmediate(dispatch) },
   )
+  const bytesOf = memoize((id) => readBytes(api, id))
+  const afforded = new Set<string>()
+  return async (key, optional) => {
+    const text = key.size <= MAX_GRAPHQL_BLOB_BYTES ? await texts.load(key) : undefined
+    if (text) return text
+    if (optional && afforded.size < MAX_OPTIONAL_REQUESTS) afforded.add(key.id)
+    return !optional || afforded.has(key.id) ? bytesOf(key.id) : TOO_COSTLY
+  }
 }
 
 function batches(keys: readonly BlobKey[]): BlobKey[][] {
@@ -40,17 +49,17 @@ function batches(keys: readonly BlobKey[]): BlobKey[][] {
   return all
 }
 
-async function readTexts(api: Api, keys: BlobKey[], found: Map<string, Buffer>): Promise<void> {
+async function readTexts(api: Api, keys: BlobKey[]): Promise<(Buffer | undefined)[]> {
   const fields = keys.map(({ id }, index) => `b${index}: object(oid: ${JSON.stringify(id)}) { ... on Blob { text } }`)
   const blobs = await query<Record<string, { text: string | null } | null>>(
     api,
     'contents: read',
     `query ($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(' ')} } }`,
   )
-  keys.forEach(({ id }, index) => {
+  return keys.map(({ id }, index) => {
     // The hash catches every way in which text can differ from the bytes: binary, cut short or re-encoded.
     const bytes = Buffer.from(blobs[`b${index}`]?.text ?? '')
-    if (hashesTo(id, bytes)) found.set(id, bytes)
+    return hashesTo(id, bytes) ? bytes : undefined
   })
 }
 

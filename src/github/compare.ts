@@ -9,7 +9,7 @@ export interface Commit {
 }
 
 export interface Comparison {
-  base: string
+  /** Where there are several merge bases, the base itself. */
   mergeBase: string
   /** Every commit that the head has and the base lacks, by SHA. */
   commits: Map<string, Commit>
@@ -20,8 +20,8 @@ export interface Comparison {
 const PAGE_SIZE = 100
 
 export async function compare({ octokit, repo }: Api, base: string, head: string): Promise<Comparison> {
-  const fetchPage = async (paging = {}) =>
-    (await octokit.repos.compareCommitsWithBasehead({ ...repo, basehead: `${base}...${head}`, ...paging })).data
+  const fetchPage = async (paging = {}, from = base) =>
+    (await octokit.repos.compareCommitsWithBasehead({ ...repo, basehead: `${from}...${head}`, ...paging })).data
   const first = await fetchPage()
   let listed = first.commits
   if (listed.length < first.total_commits) {
@@ -40,11 +40,23 @@ export async function compare({ octokit, repo }: Api, base: string, head: string
     throw new ApiError(`GitHub listed ${commits.size} of the change's ${first.total_commits} commits.`)
   }
   const additions = new Map<string, AddedBlock[]>()
+  const mergeBase = first.merge_base_commit.sha
+  const joinsElsewhere = [...commits.values()].some(({ parents }) =>
+    parents.some((parent) => parent !== mergeBase && !commits.has(parent)),
+  )
+  // GitHub names one merge base. Against a second one, a branch could undo the base's changes and show no difference.
+  if (
+    joinsElsewhere &&
+    mergeBase !== base &&
+    (await fetchPage({ per_page: 1 }, mergeBase)).total_commits !== commits.size
+  ) {
+    return { mergeBase: base, commits, additions }
+  }
   for (const { filename, patch, additions: count } of first.files ?? []) {
     const blocks = patch && blocksOfPatch(patch, count)
     if (blocks) additions.set(filename, blocks)
   }
-  return { base: first.base_commit.sha, mergeBase: first.merge_base_commit.sha, commits, additions }
+  return { mergeBase, commits, additions }
 }
 
 /** Undefined for a patch that is not whole, so that the file itself is read instead. */

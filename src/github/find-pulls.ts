@@ -1,22 +1,33 @@
 import { query, type Api } from './client.ts'
 import { allNodes, firstPage, type Connection, type Page } from './posts.ts'
 
+function listOpen({ octokit, repo }: Api, filter = {}) {
+  return octokit.paginate(octokit.pulls.list, { ...repo, state: 'open', per_page: 100, ...filter })
+}
+
+type Listed = Awaited<ReturnType<typeof listOpen>>[number]
+
+const isIntoDefault = ({ base }: Listed) => base.ref === base.repo.default_branch
+
 /**
  * The open pull requests that a workflow run may belong to, those into the default branch first.
  * The run's own `pull_requests` is empty for forks, and can name strangers' for any other branch.
  */
-export async function openPullsAt({ octokit, repo }: Api, head: { sha: string; label: string }): Promise<number[]> {
-  const list = (filter = {}) =>
-    octokit.paginate(octokit.pulls.list, { ...repo, state: 'open', per_page: 100, ...filter })
-  const onBranch = await list({ head: head.label })
-  const atCommit = (pulls: typeof onBranch) => pulls.filter((pull) => pull.head.sha === head.sha)
+export async function openPullsAt(api: Api, head: { sha: string; label: string }): Promise<number[]> {
+  const atCommit = (pulls: Listed[]) => pulls.filter((pull) => pull.head.sha === head.sha)
+  const onBranch = await listOpen(api, { head: head.label })
   let pulls = atCommit(onBranch)
   // A run started by a review can name the base repository as its head's.
-  if (pulls.length === 0) pulls = atCommit(await list())
+  if (pulls.length === 0) pulls = atCommit(await listOpen(api))
   // The branch has moved on since the run.
   if (pulls.length === 0) pulls = onBranch
-  const rank = ({ base }: (typeof pulls)[number]) => Number(base.ref !== base.repo.default_branch)
-  return pulls.toSorted((a, b) => rank(a) - rank(b)).map(({ number }) => number)
+  return pulls.toSorted((a, b) => Number(isIntoDefault(b)) - Number(isIntoDefault(a))).map(({ number }) => number)
+}
+
+export async function openPullsIntoDefault(api: Api, sha: string): Promise<number[]> {
+  return (await listOpen(api))
+    .filter((pull) => pull.head.sha === sha && isIntoDefault(pull))
+    .map(({ number }) => number)
 }
 
 export interface MergedPull {

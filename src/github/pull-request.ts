@@ -78,7 +78,10 @@ export async function readPullRequest(api: Api, number: number): Promise<PullReq
     author: toAccount(pull.author),
     posts: postsOf(pull, [
       ...comments.map((comment) => toPost('comment', comment)),
-      ...reviews.map((review) => toPost('review', { ...review, createdAt: submitted(review) })),
+      ...reviews.map((review) => ({
+        ...toPost('review', { ...review, createdAt: submitted(review) }),
+        dismissed: review.state === 'DISMISSED',
+      })),
       ...reviewComments.flat().map((comment) => toPost('review comment', comment)),
     ]),
     head: { sha: pull.headRefOid, branch: pull.headRefName, repository: pull.headRepository?.nameWithOwner },

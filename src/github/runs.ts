@@ -6,6 +6,7 @@ export interface WorkflowRun {
   name: string
   path: string
   event: string
+  headSha: string
   isFinished: boolean
 }
 
@@ -25,11 +26,16 @@ export async function newestRunsOf({ octokit, repo }: Api, number: number): Prom
   const newest = new Map(
     oldestFirst.map((run) => [`${run.event} ${run.path} ${run.head_repository?.id} ${run.head_branch}`, run]),
   )
-  return [...newest.values()].map(({ id, name, path, event, status }) => ({
+  // A re-run would release a run that is waiting for a maintainer's "Approve and run".
+  const started = [...newest.values()].filter(
+    ({ status, conclusion }) => ![status, conclusion].includes('action_required'),
+  )
+  return started.map(({ id, name, path, event, status }) => ({
     id,
     name: name ?? '',
     path: path.replace(/@.*/, ''),
     event,
+    headSha: pull.head.sha,
     isFinished: status === 'completed',
   }))
 }

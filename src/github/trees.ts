@@ -1,17 +1,21 @@
 import { memoize } from '../core/memoize.ts'
 import { kindOfGitMode, MAX_FILE_BYTES, TOO_LARGE, type Entry, type Tree } from '../core/tree.ts'
-import { blobLoader } from './blobs.ts'
+import { blobReader } from './blobs.ts'
 import { ApiError, type Api } from './client.ts'
 
 export type TreeReader = (commitSha: string) => Promise<Tree>
 
+/** Git's id for a folder with nothing in it. */
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
+
 /** Opens commits as trees. They share their requests, so a folder or file that two of them hold is fetched once. */
 export function treeReader(api: Api): TreeReader {
-  const blobs = blobLoader(api)
+  const readBlob = blobReader(api)
   const fetchTree = async (sha: string, recursive?: 'true') =>
     (await api.octokit.git.getTree({ ...api.repo, tree_sha: sha, ...(recursive && { recursive }) })).data
 
   const list: (sha: string) => Promise<Entry[]> = memoize(async (sha) => {
+    if (sha === EMPTY_TREE) return []
     const whole = await fetchTree(sha, 'true')
     const { tree, truncated } = whole.truncated ? await fetchTree(sha) : whole
     if (truncated) throw new ApiError(`The folder with tree id ${sha} holds more entries than GitHub will list.`)
@@ -28,9 +32,9 @@ export function treeReader(api: Api): TreeReader {
     return entries.concat(nested.flat())
   })
 
-  const read: Tree['read'] = async ({ kind, id, size = 0 }) => {
+  const read: Tree['read'] = async ({ kind, id, size = 0 }, { optional = false } = {}) => {
     if (kind === 'submodule') return { unreadable: 'it is a submodule' }
-    return size > MAX_FILE_BYTES ? TOO_LARGE : blobs.load({ id: id!, size })
+    return size > MAX_FILE_BYTES ? TOO_LARGE : readBlob({ id: id!, size }, optional)
   }
 
   return memoize(async (sha) => ({ entries: new Map((await list(sha)).map((entry) => [entry.path, entry])), read }))

@@ -30,7 +30,7 @@ export interface Payload {
     event: string
     head_sha: string
     head_branch: string | null
-    head_repository?: { full_name: string; owner?: RawAccount } | null
+    head_repository?: { full_name: string } | null
     actor?: RawAccount
     triggering_actor?: RawAccount
     created_at?: string

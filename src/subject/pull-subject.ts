@@ -1,6 +1,7 @@
 import type { PullRequest } from '../core/thread.ts'
 import type { Api } from '../github/client.ts'
 import { branchTip, compare } from '../github/compare.ts'
+import { openPullsIntoDefault } from '../github/find-pulls.ts'
 import type { Push } from '../github/people.ts'
 import { readPullRequest, stackBase } from '../github/pull-request.ts'
 import { authorsOf, type Subject } from './subject.ts'
@@ -24,6 +25,18 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<Subject> 
     headSha: sha,
     parts: [{ head: sha, tip, base: comparison.mergeBase, comparison, authors: authorsOf(request), pull }],
   }
+}
+
+/**
+ * A check belongs to a commit, not to a pull request. So a pass against a side branch would also turn green the same
+ * commit's pull request into the default branch, unless that one is judged too.
+ */
+export async function withTwins(api: Api, subject: Subject): Promise<Subject> {
+  if (subject.parts[0]!.pull!.request.base.isDefault) return subject
+  const numbers = await openPullsIntoDefault(api, subject.headSha)
+  const twins = await Promise.all(numbers.map((number) => pullSubject(api, { number, sha: subject.headSha })))
+  const parts = twins.flatMap((twin) => twin.parts).map((part) => ({ ...part, checkOnly: true }))
+  return { ...subject, parts: [...subject.parts, ...parts] }
 }
 
 /** A stacked pull request lands where its stack does. The branch below it is unreviewed, and may not set its rules. */

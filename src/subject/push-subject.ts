@@ -1,8 +1,10 @@
 import type { Account } from '../core/account.ts'
+import { messageOf } from '../core/errors.ts'
 import type { Api } from '../github/client.ts'
 import { compare, defaultBranch, firstParent, type Comparison } from '../github/compare.ts'
 import { mergedPullOf } from '../github/find-pulls.ts'
 import { readPullRequest } from '../github/pull-request.ts'
+import { EMPTY_TREE } from '../github/trees.ts'
 import { authorsOf, wholeRepository, type Part, type Subject } from './subject.ts'
 
 export interface Pushed {
@@ -26,14 +28,14 @@ export async function pushSubject(api: Api, pushed: Pushed): Promise<Subject> {
   if (before === 'parent') before = onTrunk ? await firstParent(api, head) : undefined
   if (!before && onTrunk) return { headSha: head, parts: [wholeRepository(head)] }
 
-  // A rebased branch is judged like a new one; its range would blame the pusher for all that the trunk gained.
-  if (!before || (pushed.forced && !onTrunk)) {
-    const comparison = await compare(api, trunk.tip, head)
-    return { headSha: head, parts: [{ head, tip: trunk.tip, base: comparison.mergeBase, comparison, authors }] }
+  // Off the trunk its policy rules, since an earlier push to the branch could have loosened the branch's own.
+  const tip = onTrunk ? before! : trunk.tip
+  const sinceTrunk = onTrunk ? undefined : await compareUnrelated(api, tip, head)
+  const comparison = before && (onTrunk || !pushed.forced) ? await compareUnrelated(api, before, head) : undefined
+  // After a rebase, or a merge of the trunk, the range would blame the pusher for all that the trunk gained.
+  if (!comparison || (sinceTrunk && comparison.commits.has(sinceTrunk.mergeBase))) {
+    return { headSha: head, parts: [{ head, tip, base: sinceTrunk!.mergeBase, comparison: sinceTrunk, authors }] }
   }
-  // On another branch an earlier push could have loosened the policy, so the trunk's rules.
-  const tip = onTrunk ? before : trunk.tip
-  const comparison = await compare(api, before, head)
   const rewound = comparison.mergeBase !== before
   const whole = {
     head,
@@ -44,6 +46,16 @@ export async function pushSubject(api: Api, pushed: Pushed): Promise<Subject> {
   }
   const parts = branch && !rewound ? await splitByPull(api, whole, branch) : [whole]
   return { headSha: head, parts }
+}
+
+/** An orphan branch, such as one of built pages, shares no commit with the others, and all of it is new. */
+async function compareUnrelated(api: Api, base: string, head: string): Promise<Comparison> {
+  try {
+    return await compare(api, base, head)
+  } catch (error) {
+    if (!/no common ancestor/i.test(messageOf(error))) throw error
+    return { mergeBase: EMPTY_TREE, commits: new Map(), additions: new Map() }
+  }
 }
 
 /** Gives merged pull requests their own authors and approvals, and leaves the other commits to the pusher. */

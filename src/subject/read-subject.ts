@@ -1,3 +1,4 @@
+import { UNKNOWN_ACCOUNT } from '../core/account.ts'
 import type { Api } from '../github/client.ts'
 import { branchTip, defaultBranch } from '../github/compare.ts'
 import type { RunEvent } from '../github/event.ts'
@@ -6,7 +7,7 @@ import { toAccount } from '../github/people.ts'
 import { readPullRequest } from '../github/pull-request.ts'
 import { readThread } from '../github/threads.ts'
 import { payloadOf, pullNumberOf, required } from './payload.ts'
-import { pullSubject, tipToLandOn } from './pull-subject.ts'
+import { pullSubject, tipToLandOn, withTwins } from './pull-subject.ts'
 import { pushSubject } from './push-subject.ts'
 import { queueSubject } from './queue-subject.ts'
 import { wholeRepository, type Subject } from './subject.ts'
@@ -15,11 +16,11 @@ type Reader = (api: Api, event: RunEvent) => Promise<Subject>
 
 const NO_COMMIT = /^0+$/
 
-const fromPull: Reader = (api, event) => {
+const fromPull: Reader = async (api, event) => {
   const { number, head, stack } = required(event, 'pull_request')
   const { action, sender } = payloadOf(event)
   const push = action === 'synchronize' ? { by: toAccount(sender), after: head.sha } : undefined
-  return pullSubject(api, { number, sha: head.sha, push, stackBase: stack?.base.ref })
+  return withTwins(api, await pullSubject(api, { number, sha: head.sha, push, stackBase: stack?.base.ref }))
 }
 
 const fromThread =
@@ -28,7 +29,7 @@ const fromThread =
     const { number } = required(event, kind)
     if (pullNumberOf(event)) return pullSubject(api, { number })
     const [{ tip }, thread] = await Promise.all([defaultBranch(api), readThread(api, kind, number)])
-    return { headSha: tip, parts: [wholeRepository(tip)], thread, textOnly: true }
+    return { headSha: tip, parts: [{ ...wholeRepository(tip), checkOnly: true }], thread }
   }
 
 const fromRepository: Reader = async (api, event) => {
@@ -59,12 +60,22 @@ const fromPush: Reader = async (api, event) => {
 }
 
 const fromUpstream: Reader = async (api, event) => {
-  const { head_sha: sha, head_branch, head_repository, actor } = required(event, 'workflow_run')
+  const { event: upstream, head_sha: sha, head_branch, head_repository, actor } = required(event, 'workflow_run')
   const [number] = await pullsOf(api, event)
   if (number) return pullSubject(api, { number, sha })
+  const queuedFor = upstream === 'merge_group' && /^gh-readonly-queue\/(.+)\/pr-\d+-/.exec(head_branch ?? '')?.[1]
+  if (queuedFor) return queueSubject(api, sha, queuedFor)
+
   const isOurs = head_repository?.full_name.toLowerCase() === `${api.repo.owner}/${api.repo.repo}`.toLowerCase()
-  const authors = isOurs ? [toAccount(actor)] : [toAccount(actor), toAccount(head_repository?.owner)]
-  return pushSubject(api, { branch: (isOurs && head_branch) || undefined, before: 'parent', after: sha, authors })
+  // The actor of these events need not have written the commit, and its pull request can no longer say who did.
+  const isUntraced = upstream.startsWith('pull_request') || upstream === 'merge_group'
+  if (isUntraced || !isOurs) return pushSubject(api, { after: sha, authors: [toAccount(actor), UNKNOWN_ACCOUNT] })
+  return pushSubject(api, {
+    branch: head_branch ?? undefined,
+    before: 'parent',
+    after: sha,
+    authors: [toAccount(actor)],
+  })
 }
 
 const READERS = new Map<string, Reader>([

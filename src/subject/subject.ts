@@ -12,6 +12,8 @@ export interface Part {
   /** Set when it compares exactly `base` with `head`. */
   comparison?: Comparison
   authors: Account[]
+  /** It has a say in `check` alone, and none in whether an agent may run. */
+  checkOnly?: boolean
   pull?: {
     request: PullRequest
     /** The commit of the pull request that these commits stand for, which a vouch must name. */
@@ -27,8 +29,7 @@ export interface Subject {
   parts: Part[]
   /** The issue or discussion; a pull request's text comes with its part. */
   thread?: Thread
-  /** Set for an event with no change, whose gate looks at text alone. */
-  textOnly?: boolean
+
   /** Why no agent may run on this event, whoever sent it. */
   refusal?: string
 }
@@ -45,4 +46,8 @@ export function wholeRepository(head: string, tip = head): Part {
 
 export function authorsOf({ author, forkOwner }: PullRequest): Account[] {
   return forkOwner ? [author, forkOwner] : [author]
+}
+
+export function threadsOf({ thread, parts }: Subject): Thread[] {
+  return thread ? [thread] : parts.flatMap(({ pull, checkOnly }) => (pull && !checkOnly ? pull.request : []))
 }

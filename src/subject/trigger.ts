@@ -39,6 +39,12 @@ export function actsAsAuthor(event: RunEvent, { role, account }: EventActor, { p
   )
 }
 
+/** Who wrote the event's comment, and who has just posted, edited or deleted it. */
+export function commentersOf(event: RunEvent): Account[] {
+  const { comment, sender } = payloadOf(event)
+  return comment ? [toAccount(comment.user), toAccount(sender)] : []
+}
+
 const COMMENT_KINDS: Partial<Record<string, Post['kind']>> = {
   pull_request_review: 'review',
   pull_request_review_comment: 'review comment',

@@ -77,7 +77,7 @@ export function eventsOf(world) {
           event: name,
           head_sha: sha,
           head_branch: branch,
-          head_repository: { full_name: repository, owner: user(repository.split('/')[0]) },
+          head_repository: { full_name: repository },
           pull_requests: [],
           actor: user(actor),
           triggering_actor: user(actor),

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { cleanEnv } from '../scratch.js'
 
 /** Reads a real git repository for the fake API. Objects never change, so each answer is kept. */
@@ -72,5 +72,10 @@ export function objectStore(folder) {
     return files
   }
 
-  return { commits, tree, blobs, changedFiles, mergeBase: (a, b) => text('merge-base', a, b).trim() }
+  const mergeBase = (a, b) =>
+    keep(`${a}...${b}`, () =>
+      spawnSync('git', ['merge-base', a, b], { cwd: folder, env: cleanEnv() }).stdout.toString().trim(),
+    )
+
+  return { commits, tree, blobs, changedFiles, mergeBase }
 }

@@ -67,6 +67,7 @@ export const ROUTES = {
   [`GET ${REPO}/compare/{basehead}`]: ({ objects }, { basehead, page, per_page }) => {
     const [base, head] = basehead.split('...')
     const mergeBase = objects.mergeBase(base, head)
+    if (!mergeBase) throw new Refusal(404, `No common ancestor between ${base} and ${head}.`)
     const commits = objects.commits(`${base}..${head}`).map(asCommit)
     return {
       base_commit: { sha: base },

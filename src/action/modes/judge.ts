@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts'
 import { decide } from '../../decide/decide.ts'
-import { gatherFacts, postsForAgent } from '../../gather/facts.ts'
+import { postsForAgent } from '../../gather/context.ts'
+import { gatherFacts } from '../../gather/facts.ts'
 import type { Api } from '../../github/client.ts'
 import { upsertComment } from '../../github/comment.ts'
 import { currentEvent } from '../../github/event.ts'
@@ -9,6 +10,7 @@ import { startingIntent } from '../../report/intent.ts'
 import { COMMENT_MARKER, MAX_COMMENT_BYTES, renderMarkdown } from '../../report/markdown.ts'
 import type { Report } from '../../report/report.ts'
 import { pullNumberOf } from '../../subject/payload.ts'
+import { triggerOf } from '../../subject/trigger.ts'
 import { ownRepository, sessionFor } from '../connect.ts'
 import type { Inputs } from '../inputs.ts'
 import type { Outcome } from '../publish.ts'
@@ -25,8 +27,8 @@ export async function judge(inputs: Inputs): Promise<Outcome> {
   const { facts, subject } = await gatherFacts(session, event, mode)
   const report = { ...decide(facts, { ...inputs, mode }), repository: ownRepository(), headSha: subject?.headSha }
 
-  const posts = subject && report.gate?.allowed ? await postsForAgent(session, subject, facts) : []
-  const changedPaths = facts.parts.flatMap(({ isChange, analysis }) => (isChange ? analysis.changedPaths : []))
+  const posts = subject && report.gate?.allowed ? await postsForAgent(session, subject, facts, triggerOf(event)) : []
+  const changedPaths = facts.parts.flatMap(({ gates, analysis }) => (gates ? analysis.changedPaths : []))
   const intent = JSON.stringify(startingIntent(facts.policy, changedPaths))
   const number = subject && pullNumberOf(event)
   if (inputs.comment && number) await comment(session.api, number, report)

@@ -1,41 +1,40 @@
 import { plural } from '../../core/text.ts'
+import { isMaintainer } from '../../decide/facts.ts'
 import { latchJobsIn } from '../../gather/workflows.ts'
 import { defaultBranch } from '../../github/compare.ts'
 import { currentEvent } from '../../github/event.ts'
 import { newestRunsOf, reRun, type WorkflowRun } from '../../github/runs.ts'
 import { isPullUpdate } from '../../subject/payload.ts'
 import { pullsOf } from '../../subject/read-subject.ts'
+import { commentersOf } from '../../subject/trigger.ts'
 import { sessionFor } from '../connect.ts'
 import type { Inputs } from '../inputs.ts'
 import type { Outcome } from '../publish.ts'
 
 /** Takes only a pull request's number from the event, and decides nothing: the check reads the reviews for itself. */
 export async function recheck(inputs: Inputs): Promise<Outcome> {
-  const { api, tree } = sessionFor(inputs)
+  const { api, tree, person } = sessionFor(inputs)
+  const event = currentEvent()
   const done = (reason: string): Outcome => ({ report: { verdict: 'pass', reason, findings: [], agentFiles: [] } })
-  const numbers = await pullsOf(api, currentEvent())
+  const numbers = await pullsOf(api, event)
   if (numbers.length === 0) return done('This event belongs to no open pull request.')
+  const commenters = await Promise.all(commentersOf(event).map(person))
+  if (commenters.length > 0 && !commenters.some(isMaintainer))
+    return done("Only a maintainer's comment can change a verdict.")
 
   const [runs, trunk] = await Promise.all([
     Promise.all(numbers.map((number) => newestRunsOf(api, number))),
     defaultBranch(api).then(({ tip }) => tree(tip)),
   ])
   const jobs = await latchJobsIn(trunk)
-  // A required workflow lives in another repository, and is known by its name alone.
-  const isCheck = ({ path, name }: WorkflowRun) =>
-    trunk.entries.has(path)
-      ? jobs.some((job) => job.path === path && job.mode === 'check')
-      : /agent-latch/i.test(`${name} ${path}`)
-  const checks = new Map(
-    runs
-      .flat()
-      .filter((run) => isPullUpdate(run.event) && isCheck(run))
-      .map((run) => [run.id, run]),
-  )
+  const isCheck = async ({ path, name, headSha }: WorkflowRun) => {
+    if (trunk.entries.has(path)) return jobs.some((job) => job.path === path && job.mode === 'check')
+    // A required workflow lives in another repository, and is known by its name. One that the change adds is not that.
+    return /agent-latch/i.test(`${name} ${path}`) && !(await tree(headSha)).entries.has(path)
+  }
+  const checks = new Map<number, WorkflowRun>()
+  for (const run of runs.flat()) if (isPullUpdate(run.event) && (await isCheck(run))) checks.set(run.id, run)
   await Promise.all([...checks.values()].map((run) => reRun(api, run)))
-  return done(
-    checks.size > 0
-      ? `Started ${plural(checks.size, 'check')} again.`
-      : 'No workflow with "mode: check" has run on this pull request’s head.',
-  )
+  if (checks.size === 0) return done('No workflow with "mode: check" has run on the head of this pull request.')
+  return done(`Started ${plural(checks.size, 'check')} again.`)
 }

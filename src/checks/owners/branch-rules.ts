@@ -40,7 +40,7 @@ function checkOwnerReview({ branch, rules, classic, codeownersPath = CODEOWNERS_
 }
 
 function checkRequiredCheck({ branch, rules, classic, jobs, codeownersPath }: BranchFacts): Finding[] {
-  const judges = jobs.filter(({ mode }) => mode === 'check' || mode === 'gate')
+  const judges = jobs.filter(({ blocks }) => blocks)
   const parameters = (rules ?? []).map((rule) => rule.parameters ?? {})
   const workflows = parameters.flatMap((rule) => rule.workflows ?? []).map(({ path }) => path)
   const contexts = parameters.flatMap((rule) => rule.required_status_checks ?? []).map(({ context }) => context)
@@ -53,7 +53,7 @@ function checkRequiredCheck({ branch, rules, classic, jobs, codeownersPath }: Br
   const place = { path: job?.path ?? codeownersPath ?? CODEOWNERS_PATHS[0], line: job?.line }
   const check = job ? `the check "${job.name}"` : 'an agent-latch check'
   if (rules && classic.requiredChecks && workflows.length === 0) {
-    const message = `${branch} does not require ${check}${job ? '' : ', and no workflow runs one'}.`
+    const message = `${branch} does not require ${check}${job ? '' : ', and no workflow runs one that can fail'}.`
     return [report(ownersRules.checkOptional, 'check', { ...place, message })]
   }
   const cause = workflows.length > 0 ? 'it requires a workflow that this audit has not read' : unseen(rules)

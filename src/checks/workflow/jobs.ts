@@ -1,13 +1,16 @@
 import type { FileVersions } from '../../core/file-versions.ts'
 import { get, toPlain } from '../../formats/node.ts'
 import { replaceSplices } from './expressions.ts'
-import type { Job } from './model.ts'
+import { failsOnRefusal } from './latch.ts'
+import { inputOf, type Job } from './model.ts'
 import { readAgentWorkflow, readWorkflow, unlessBroken } from './read.ts'
 
 export interface LatchJob {
   /** The check's name. A reusable workflow adds ` / ` and the name of its own job. */
   name: string
   mode: string
+  /** Whether a refusal fails the job. One that only reports is no use as a required check. */
+  blocks: boolean
   line: number
   triggers: string[]
 }
@@ -16,7 +19,11 @@ export function latchJobs(text: string): LatchJob[] {
   const workflow = unlessBroken(readAgentWorkflow(text))
   if (!workflow) return []
   const triggers = [...workflow.triggers.keys()]
-  return workflow.latches.map(({ job, mode }) => ({ name: job.name, mode, line: job.node.line, triggers }))
+  return workflow.latches.map((latch) => {
+    const { job, step, mode } = latch
+    const blocks = failsOnRefusal(latch) || (mode === 'check' && inputOf(step, 'fail-on').toLowerCase() !== 'none')
+    return { name: job.name, mode, blocks, line: job.node.line, triggers }
+  })
 }
 
 /** Whether the workflow can report under a check name that it did not have. One that cannot be read might. */
