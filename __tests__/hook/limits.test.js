@@ -18,7 +18,7 @@ describe("the policy's guard", () => {
       'npm test -- --watch && git status',
       'cd src && CI=1 timeout 60 npm  "test"',
       'bash -lc "npm ci"',
-      'uv run pytest -q 2>/dev/null',
+      'uv run pytest -q -o log_cli=true 2>/dev/null',
       'touch src/a/b.js README.md /opt/cache/x',
       'curl https://API.example.com:8443/x https://a.cdn.example.com',
     ]
@@ -47,6 +47,7 @@ describe("the policy's guard", () => {
         'touch src/../x',
         'touch src/link/x',
         'touch /tmp/x',
+        'npm test -- --output build/x.json',
         'npm test > out.log',
         'touch src/AGENTS.md',
       ],

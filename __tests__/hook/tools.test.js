@@ -93,3 +93,11 @@ test('looks inside the archives, patches and temporary scripts that a command na
   expect(missed(demo, commands('bad'), /agent file/)).toEqual([])
   expect(denied(demo, commands('good'))).toEqual([])
 })
+
+test('a linked worktree has the remotes and the protected git folder of its repository', () => {
+  const folder = join(scratch(), 'tree')
+  demo.git('worktree', 'add', '--quiet', '--detach', folder)
+  const linked = { folder, env: { ...demo.env, CLAUDE_PROJECT_DIR: demo.folder } }
+  expect(denied(linked, ['touch src/a.js', 'git fetch https://git.example.com/a/b'])).toEqual([])
+  expect(missed(linked, ['rm .git', `touch ${demo.folder}/.git/hooks/pre-push`], /git's hooks/)).toEqual([])
+})

@@ -9,7 +9,7 @@ export interface Write extends Target {
   /** What the file will hold: null once removed, undefined if there is no telling. */
   content?: string | null
   folder?: boolean
-  /** Read off a program that the tables do not describe, so a `write` list is not held against it. */
+  /** It may be no path at all, so a `write` list is not held against it. */
   guessed?: boolean
 }
 

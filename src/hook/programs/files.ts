@@ -104,7 +104,7 @@ function streamEdit(use: Use): string {
   for (const [, letter, rest] of scripts.join('\n').replace(SED_SUBSTITUTION, '/').matchAll(SED_COMMAND)) {
     if (letter === 'e') use.call.runScript(rest!)
     else if (letter!.toLowerCase() === 'r') use.read(rest!.trim())
-    else use.write(rest!.trim(), { guessed: true })
+    else use.write(rest!.trim())
   }
   return EDITED + use.origins
 }

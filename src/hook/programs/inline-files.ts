@@ -36,7 +36,7 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
   for (const target of targets) {
     const path = pathOf(code.literalsIn(target), target)
     const isWhole = LONE_LITERAL.test(target) || path.startsWith(effects.places.home)
-    if (path !== '') use.write(isWhole ? path : `./${path}`, { tree: isWhole, guessed: true })
+    if (path !== '') use.write(isWhole ? path : `./${path}`, { tree: isWhole, guessed: !isWhole })
     if (!isWhole)
       writeAnyProtected(
         use,

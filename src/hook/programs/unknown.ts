@@ -5,6 +5,7 @@ import { isSecret } from '../paths/secrets.ts'
 import type { Program, Use } from './program.ts'
 
 const OUTPUT_FLAG = /^(?:-o|--?(?:out|output|dest|log|report)(?:-?(?:file|dir|path))?)$/i
+const LOOKS_LIKE_PATH = /^[^=./]*[./][^=]*$/
 const REWRITE_FLAGS = '-w --write --fix --in-place --inplace'
 /** The program loads the file for its own use, or leaves it out. */
 const PASSES_OVER = /^-(?:[ef]$|.*(?:env-?file|exclude|ignore|config|key|identity))/i
@@ -25,7 +26,8 @@ export function describeByConvention(use: Use): string | void {
     const [, flag = before, value = word] = /^(-[\w.-]+)=(.*)$/s.exec(word) ?? []
     if (URL_START.test(value)) use.effects.connect(value)
     else if (/^-|\s/.test(value) || PASSES_OVER.test(flag)) continue
-    else if (OUTPUT_FLAG.test(flag) || (rewrites && isSourceFile(use, value))) use.write(value, { guessed: true })
+    else if (OUTPUT_FLAG.test(flag) || (rewrites && isSourceFile(use, value)))
+      use.write(value, { guessed: !LOOKS_LIKE_PATH.test(value) })
     else readIfSecret(use, value.replace(/^@/, ''))
   }
 }
