@@ -4,7 +4,6 @@ import { runInThisContext } from 'node:vm'
 import { Interpreter } from '../shell/interpreter.ts'
 import { ENVIRONMENT, FETCHED, fillUnknown, isKnown, OTHER_FILE, SECRET } from '../shell/marks.ts'
 import type { Call, Scope, System } from '../shell/system.ts'
-import { classify } from '../surface/catalog.ts'
 import type { Effects } from './effects.ts'
 import { describeProgram, describeStart } from './programs/describe.ts'
 import { SECRET_NAME } from './secret-names.ts'
@@ -35,7 +34,7 @@ function suspectComputedNames(effects: Effects): void {
   )
   for (const { script, cwd } of computed ? effects.scripts : []) {
     for (const word of new Set(script.split(/[^\w./-]+/))) {
-      if (classify(word)?.shared === false) effects.change(word, cwd)
+      if (effects.protection.isNamedBy(word, cwd)) effects.change(word, cwd)
     }
   }
 }

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path'
 import { among } from '../../shell/options.ts'
-import { AGENTS, classify } from '../../surface/catalog.ts'
+import { AGENTS, classify, isAgentFolder } from '../../surface/catalog.ts'
 import { pathMatcher } from '../../surface/glob.ts'
 import { foldPath, isInDependency } from '../../surface/paths.ts'
 import { entriesOf } from './disk.ts'
@@ -50,6 +50,16 @@ export class Protection {
     const isOwn = (name: string) => classify(name)?.shared === false
     if (isOwn(short) || isOwn(`${short}/x`) || this.globs.some((matches) => matches(short))) return 'an agent file'
     return this.namedPaths().find(([named]) => isInside(foldPath(named), folded))?.[1] ?? this.hardLink(path)
+  }
+
+  /** Whether agents look for their files in a folder at this path. */
+  isSearched(path: string): boolean {
+    return isAgentFolder(shortPath(this.places, path))
+  }
+
+  /** Whether a word, whatever it is used for, would name a protected file. Commands name `.git` in order to skip it. */
+  isNamedBy(word: string, cwd: string): boolean {
+    return word !== '.git' && this.reason(resolve(cwd, word)) !== undefined
   }
 
   /** The files under `folder` that a change of the whole folder must answer for, and its secrets. */

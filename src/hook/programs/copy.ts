@@ -1,8 +1,7 @@
 import { basename, dirname } from 'node:path'
 import { FETCHED } from '../../shell/marks.ts'
-import { isAgentFolder } from '../../surface/catalog.ts'
 import { isRemote } from '../hosts.ts'
-import { isInside, shortPath, statOf } from '../paths/places.ts'
+import { isInside, statOf } from '../paths/places.ts'
 import type { Programs, Use } from './program.ts'
 
 const FLAGS = { text: '-t --target-directory -S --suffix' }
@@ -62,11 +61,11 @@ function move(use: Use, from: string, to: string): void {
 }
 
 function link(use: Use, from: string, to: string): void {
-  const { disk, places } = use.effects
+  const { disk, protection } = use.effects
   const place = disk.locate(to, use.call.cwd, false).real
   use.write(to, { follow: false })
   disk.files.delete(place)
-  if (isAgentFolder(shortPath(places, place))) use.effects.forbid(`make ${to}, where agents look for files, a link`)
+  if (protection.isSearched(place)) use.effects.forbid(`make ${to}, where agents look for files, a link`)
   if (use.options.has('-s --symbolic --symbolic-link')) {
     disk.links.set(place, use.options.has('-r --relative') ? use.real(from) : disk.locate(from, dirname(place)).real)
   } else {

@@ -50,7 +50,7 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
   if (code.has(READS)) for (const word of words) readIfSecret(use, pathOf([word], code.text))
 }
 
-/** For a write whose path is in a variable, and so may be any of `paths`. Code names `.git` in order to skip it. */
+/** For a write whose path is in a variable, and so may be any of `paths`.  */
 export function writeAnyProtected(use: Use, paths: string[]): void {
-  for (const path of paths) if (path !== '.git' && use.effects.protection.reason(use.real(path))) use.write(path)
+  for (const path of paths) if (use.effects.protection.isNamedBy(path, use.call.cwd)) use.write(path)
 }
