@@ -66,7 +66,7 @@ export class Invoker {
 
   private program(call: Call, state: State): Outcome {
     const wrapped = unwrap(call.argv)
-    if (wrapped?.kind !== 'plain') this.system.start(call)
+    if (!wrapped?.plain) this.system.start(call)
     if (wrapped) return this.wrapper(call, wrapped, state)
     if (call.argv[0] === 'alias') for (const word of call.argv.slice(1)) this.alias(word, call)
     return runBuiltin(call, state, this.system) ?? either([state], this.system.run(call))
@@ -106,7 +106,7 @@ export class Invoker {
     if (parameters.length > 0) inner = withVariable(inner, '@', parameters)
 
     const via = [...call.via, ...call.argv.slice(0, call.argv.length - command.length)]
-    const origin = { assignments, via, byRunner: wrapped.kind === 'runner' }
+    const origin = { assignments, via, byRunner: wrapped.runner === true }
     const takesInput = among('xargs parallel', name)
     const commands = takesInput ? xargsCommands(call, command, this.system) : [command]
     const streams = { captured: call.captured, input: takesInput ? '' : call.input }

@@ -1,8 +1,5 @@
 import { among, lookUp, Options, programName } from './options.ts'
 
-/** A `plain` wrapper grants its command nothing. A `runner` finds it among a project's own tools. */
-type WrapperKind = 'plain' | 'runner'
-
 interface Wrapper {
   /** Flags that take a value, besides those below. */
   valued?: string
@@ -18,7 +15,10 @@ interface Wrapper {
   scripts?: true
   /** Flags with which nothing is run. */
   inert?: string
-  kind?: WrapperKind
+  /** It grants the command nothing, so a `run` list need not name it. */
+  plain?: boolean
+  /** It finds the command among a project's own tools. */
+  runner?: boolean
 }
 
 export const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash'
@@ -26,14 +26,14 @@ export const XARGS_VALUED = '-a -d -E -I -j -J -L -n -P -s --arg-file --delimite
 
 /** Programs that run another command. A key lists names; `uv:run` is a sub-command. */
 const WRAPPERS: Record<string, Wrapper> = {
-  env: { valued: '-u --unset -P -a --argv0', chdir: '-C --chdir', script: '-S --split-string', kind: 'plain' },
-  command: { inert: '-v -V', kind: 'plain' },
-  'builtin nohup noglob nocorrect': { kind: 'plain' },
-  exec: { valued: '-a', kind: 'plain' },
+  env: { valued: '-u --unset -P -a --argv0', chdir: '-C --chdir', script: '-S --split-string', plain: true },
+  command: { inert: '-v -V', plain: true },
+  'builtin nohup noglob nocorrect': { plain: true },
+  exec: { valued: '-a', plain: true },
   time: { valued: '-f -o --format --output' },
-  nice: { valued: '-n --adjustment', kind: 'plain' },
-  'timeout gtimeout': { valued: '-k -s --kill-after --signal', skip: 1, kind: 'plain' },
-  stdbuf: { valued: '-i -o -e', kind: 'plain' },
+  nice: { valued: '-n --adjustment', plain: true },
+  'timeout gtimeout': { valued: '-k -s --kill-after --signal', skip: 1, plain: true },
+  stdbuf: { valued: '-i -o -e', plain: true },
   'sudo doas pkexec run0': { valued: '-u -g -h -p -C -r -t -T -U --user --group', chdir: '-D --chdir' },
   'su runuser sg script': { valued: '-u -s -g', script: '-c --command' },
   'setsid busybox toybox unbuffer chronic caffeinate fakeroot catchsegv torsocks proxychains proxychains4': {},
@@ -53,16 +53,16 @@ const WRAPPERS: Record<string, Wrapper> = {
   'npx bunx pnpx npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': {
     valued: '-p --package -w --workspace --registry',
     script: '-c --call',
-    kind: 'runner',
+    runner: true,
   },
   'uv:run uvx pipx:run poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run bundle:exec mise:exec': {
     valued: '-n -p -e --name --with --from --spec --python --project --package --extra --group --env-file',
     chdir: '--directory --cwd',
-    kind: 'runner',
+    runner: true,
   },
 }
 
-export interface Wrapped {
+export interface Wrapped extends Pick<Wrapper, 'plain' | 'runner'> {
   /** Empty when the wrapper is given scripts instead. */
   command: string[]
   scripts: string[]
@@ -71,7 +71,6 @@ export interface Wrapped {
   /** `NAME=value` words. */
   assignments: string[]
   directory?: string
-  kind?: WrapperKind
 }
 
 const SYSTEM_PROGRAM = /^(?:(?:\/usr(?:\/local)?)?\/bin\/)?[^/]+$/
@@ -87,7 +86,7 @@ export function shellOptions(args: string[]): Options {
 export function unwrap([program = '', ...args]: string[]): Wrapped | undefined {
   const wrapped = readCommand(programName(program), args)
   // `./env` may be anything.
-  return wrapped && (SYSTEM_PROGRAM.test(program) ? wrapped : { ...wrapped, kind: undefined })
+  return wrapped && (SYSTEM_PROGRAM.test(program) ? wrapped : { ...wrapped, plain: false })
 }
 
 function readCommand(name: string, args: string[]): Wrapped | undefined {
@@ -95,7 +94,7 @@ function readCommand(name: string, args: string[]): Wrapped | undefined {
     const options = shellOptions(args)
     const [script, ...parameters] = options.operands
     if (!options.has('-c --command') || script === undefined) return undefined
-    return { command: [], scripts: [script], parameters, assignments: [], kind: 'plain' }
+    return { command: [], scripts: [script], parameters, assignments: [], plain: true }
   }
   const subcommand = lookUp(WRAPPERS, `${name}:${args[0]}`)
   const wrapper = subcommand ?? lookUp(WRAPPERS, name)
@@ -120,5 +119,5 @@ function readWrapper(wrapper: Wrapper, args: string[]): Wrapped | undefined {
   else if (command.length === 0) return undefined
 
   const directory = options.values(wrapper.chdir).at(-1)
-  return { command, scripts, parameters: [], assignments, directory, kind: wrapper.kind }
+  return { command, scripts, parameters: [], assignments, directory, plain: wrapper.plain, runner: wrapper.runner }
 }
