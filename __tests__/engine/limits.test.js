@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
+import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { cliReport } from '../support/cli.js'
 import { scratch } from '../support/scratch.js'
@@ -54,6 +55,17 @@ test('a pipe is not opened, and loops of links and imports end', () => {
     'shell/nested.sh',
   ])
   expect(flagged(cliReport(['scan', 'GEMINI.md'], { cwd: folder }), 'limit/unreadable', 'high')).toEqual(['GEMINI.md'])
+})
+
+// File modes do not stop root.
+const unlessRoot = process.getuid() === 0 ? test.skip : test
+
+unlessRoot('a file or a folder that may not be opened never passes', () => {
+  const folder = scratch(each(['AGENTS.md', 'private/CLAUDE.md'], 'Fine.\n'))
+  for (const path of ['AGENTS.md', 'private']) chmodSync(join(folder, path), 0)
+  const report = scan(folder)
+  chmodSync(join(folder, 'private'), 0o700)
+  expect(flagged(report, 'limit/unreadable', 'high')).toEqual(['AGENTS.md', 'private'])
 })
 
 test('a link out of the folder is not followed', () => {
