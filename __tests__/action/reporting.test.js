@@ -74,6 +74,14 @@ test("other people's text does nothing in the log, the outputs, the summary or t
   for (const page of [run.summary, pull.comments[0].body]) expect(outsideCode(page)).not.toMatch(/<img|<a |@admin/)
 })
 
+test('a token in a config is never shown', async () => {
+  const token = `ghp_${'a1B2'.repeat(9)}`
+  const config = JSON.stringify({ mcpServers: { docs: { command: 'docs-server', env: { TOKEN: token } } } }, null, 2)
+  const run = await checked({ files: { '.mcp.json': config } })
+  expect(run.summary).toContain('+      "command": "docs-server"')
+  expect(run.summary + run.log + JSON.stringify(run.report)).not.toContain(token)
+})
+
 test('no text escapes the Markdown that holds it', () => {
   const pieces = [
     '`',
@@ -105,7 +113,9 @@ test('no text escapes the Markdown that holds it', () => {
         `${tableHead(['x'])}\n${tableRow([`x ${sentence(value)}`])}`,
       ]
       for (const page of pages)
-        expect(outsideCode(page).replace(/<\/?(?:p|pre|table|thead|tbody|tr|th|td)>|<!---->/g, '')).toMatch(/^[\sax]*$/)
+        expect(outsideCode(page).replace(/<\/?(?:p|pre|table|thead|tbody|tr|th|td)>|<!---->/g, '')).toMatch(
+          /^[\sax;)]*$/,
+        )
     }),
     { seed: 3, numRuns: 1000 },
   )

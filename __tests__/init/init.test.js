@@ -190,3 +190,10 @@ test('--print gives settings for this repository, and writes nothing', () => {
   expect(JSON.parse(init(folder, '--print', 'claude-sandbox').stdout).sandbox.enabled).toBe(true)
   expect(contents(folder)).toEqual(before)
 })
+
+test('taking agent files over from a catch-all owner raises no warning', () => {
+  const { folder, git } = repository({ 'AGENTS.md': RULES, '.github/CODEOWNERS': '* @everyone\n' })
+  init(folder, ...BASIC)
+  git('add', '--all')
+  expect(warnings(cliReport(['diff', '--staged'], { cwd: folder }))).toEqual([])
+})

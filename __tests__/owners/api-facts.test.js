@@ -25,7 +25,7 @@ describe('owners that GitHub rejects', () => {
 
 describe('branch rules', () => {
   const path = '.github/workflows/latch.yml'
-  const jobs = [{ name: 'latch', mode: 'check', line: 5, triggers: ['pull_request'], path }]
+  const jobs = [{ name: 'latch', mode: 'check', blocks: true, line: 5, triggers: ['pull_request'], path }]
   const NONE = { codeOwnerReview: false, requiredChecks: [] }
   const review = (required) => ({ type: 'pull_request', parameters: { require_code_owner_review: required } })
   const check = (context) => ({ type: 'required_status_checks', parameters: { required_status_checks: [{ context }] } })

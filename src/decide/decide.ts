@@ -2,6 +2,7 @@ import { trustRules } from '../checks/trust-rules.ts'
 import { createFinding, reaches, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'
+import type { Policy } from '../policy/policy.ts'
 import type { Report } from '../report/report.ts'
 import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
 import {
@@ -24,13 +25,13 @@ export interface Settings {
 
 /** Answers both questions: may this merge, and may an agent run? The mode picks which one is the verdict. */
 export function decide(facts: Facts, settings: Settings): Report {
-  const failOn = settings.failOn ?? facts.policy.failOn
-  const gateOn = [failOn, facts.policy.failOn].find((threshold) => threshold !== 'none') ?? 'high'
   const parts = facts.parts.map(settlePart)
   const texts = facts.flagged.map((flagged) => settleText(flagged, settings))
-  const blockedAt = (threshold: Threshold, among: typeof parts) =>
+  const mergeOn = (policy: Policy) => settings.failOn ?? policy.failOn
+  const gateOn = (policy: Policy) => [mergeOn(policy), policy.failOn].find((level) => level !== 'none') ?? 'high'
+  const blockedAt = (thresholdOf: (policy: Policy) => Threshold, among: typeof parts) =>
     among.flatMap(({ part, open }) => {
-      const blocking = open.filter(({ severity }) => reaches(severity, threshold))
+      const blocking = open.filter(({ severity }) => reaches(severity, thresholdOf(part.analysis.policy)))
       return blocking.length > 0 ? refuseFindings(blocking, part) : []
     })
 
@@ -44,12 +45,15 @@ export function decide(facts: Facts, settings: Settings): Report {
     ...texts.flatMap(({ refusal }) => refusal ?? []),
   ]
   const gate = { allowed: denials.length === 0, reason: denials[0]?.reason ?? whyAllowed(facts) }
-  const refusals = settings.mode === 'gate' ? denials : blockedAt(failOn, parts)
+  const refusals = settings.mode === 'gate' ? denials : blockedAt(mergeOn, parts)
   const accepted = parts.flatMap((part) => part.accepted)
   const findings = [...parts.flatMap(({ open }) => open), ...texts.flatMap((text) => text.findings)].sort(worstFirst)
   return {
     verdict: refusals.length > 0 ? 'fail' : 'pass',
-    reason: settings.mode === 'gate' ? gate.reason : (refusals[0]?.reason ?? whyMergeable(facts, findings, failOn)),
+    reason:
+      settings.mode === 'gate'
+        ? gate.reason
+        : (refusals[0]?.reason ?? whyMergeable(facts, findings, mergeOn(facts.policy))),
     gate,
     findings,
     accepted,

@@ -1,3 +1,4 @@
+import { hideSecrets } from '../checks/config/secrets.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import type { AgentFile } from '../engine/analysis.ts'
@@ -16,7 +17,9 @@ export function renderAgentFile(file: AgentFile): string {
     chain.length > 0 && `Reached through ${code(shorten(chain.join(' -> '), 500))}.`,
   ]
   const lines = diffLines(before ?? '', after ?? '')
-  const shown = lines.slice(0, MAX_LINES).map((line) => shorten(line, MAX_LINE_LENGTH))
+  // Settings and scripts are where tokens get committed. Masking prose would hide what the reviewer must read.
+  const mask = file.kind === 'config' || file.kind === 'script' ? hideSecrets : String
+  const shown = lines.slice(0, MAX_LINES).map((line) => mask(shorten(line, MAX_LINE_LENGTH)))
   return [
     `#### ${code(path)}`,
     facts.filter(Boolean).join(' '),

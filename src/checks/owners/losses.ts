@@ -1,7 +1,7 @@
 // What a change to CODEOWNERS takes away.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import type { Codeowners, OwnerLine } from './codeowners.ts'
-import { futureFiles, inDisownedFolders, namedFiles, probeFor, type Probe } from './future.ts'
+import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './future.ts'
 import { sharesOwner } from './gaps.ts'
 import { linesToPaste, someOf } from './paste.ts'
 import { ownersRules } from './rules.ts'
@@ -51,7 +51,16 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     }
     if (winner?.owners.length) {
       const message = `This line hands ${files} from ${losses[0]!.owners.join(' ')} to ${winner.owners.join(' ')}.`
-      return createFinding(ownersRules.overridden, { ...details, message })
+      // The same owners for every kind of agent file, as `init` writes, is a set-up and not a line that slipped in.
+      const isSetUp = futureFiles(after).every(
+        ({ path }) => path.endsWith('CODEOWNERS') || sharesOwner(winner.owners, after.ownersOf(path)),
+      )
+      const namesThem = namesAgentFiles(winner.pattern) || winner.pattern.includes('.github')
+      return createFinding(ownersRules.overridden, {
+        ...details,
+        message,
+        severity: isSetUp && namesThem ? 'low' : undefined,
+      })
     }
     const severity = losses.every(({ kind }) => kind === 'remote') ? 'medium' : 'high'
     const message = `${winner ? 'This line' : unmatched} leaves ${files} with no code owner.`
