@@ -1,6 +1,6 @@
 import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { branched, diffIn, flagged, HOSTILE, pathsOf } from '../engine/support.js'
+import { branched, diffIn, each, flagged, HOSTILE, pathsOf } from '../engine/support.js'
 import { cli, cliReport } from '../support/cli.js'
 import { repository, scratch, writeFiles } from '../support/scratch.js'
 
@@ -13,6 +13,21 @@ test('compares commits, from any folder of the repository, and not the working f
     const report = cliReport(['diff', ...args], { cwd: join(repo.folder, 'src') })
     expect(report).toMatchObject({ status: 1, headSha, agentFiles: [{ path: 'AGENTS.md', status: 'added' }] })
   }
+})
+
+test('with two merge bases, a branch cannot undo either side unseen', () => {
+  const repo = branched(
+    each(['AGENTS.md', 'CLAUDE.md'], 'Old.\n'),
+    { 'AGENTS.md': 'New.\n' },
+    { 'CLAUDE.md': 'New.\n' },
+  )
+  const [main, topic] = ['main', 'topic'].map((branch) => repo.git('rev-parse', branch))
+  repo.git('checkout', '--quiet', 'main')
+  repo.git('merge', '--no-edit', topic)
+  repo.git('checkout', '--quiet', 'topic')
+  repo.git('merge', '--no-edit', main)
+  repo.commit(each(['AGENTS.md', 'CLAUDE.md'], 'Old.\n'))
+  expect(pathsOf(diffIn(repo))).toEqual(['AGENTS.md', 'CLAUDE.md'])
 })
 
 test('--staged reads the index, before the first commit too', () => {

@@ -1,19 +1,7 @@
 import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { cli } from '../support/cli.js'
-import {
-  branched,
-  diffIn,
-  diffOf,
-  each,
-  fileAt,
-  findingsOf,
-  flagged,
-  hookRunning,
-  HOSTILE,
-  json,
-  pathsOf,
-} from './support.js'
+import { branched, diffIn, diffOf, each, fileAt, findingsOf, flagged, HOSTILE, json, pathsOf } from './support.js'
 
 const POLICY = '.github/agent-latch.yml'
 
@@ -63,13 +51,23 @@ test('a rename between agent paths keeps its text, and one from a plain name doe
   expect(flagged(report, 'content/', 'high')).toEqual(['c/AGENTS.md'])
 })
 
-test('settings that a rename brings to life are new', () => {
-  const hook = hookRunning('./x.sh')
+test('powers that a move brings to life, or takes away, are reported', () => {
+  const moves = {
+    'example/.mcp.json': ['.mcp.json', json({ mcpServers: { a: { command: './x.sh' } } })],
+    '.claude/settings.json': ['old/.claude/settings.json', json({ permissions: { deny: ['Read(.env)'] } })],
+    '.claude/rules/a.md': ['.claude/commands/a.md', '!`./x.sh`\n'],
+  }
+  const base = Object.fromEntries(Object.entries(moves).map(([path, [, text]]) => [path, text]))
+  const report = diffOf(base, { ...each(Object.keys(moves), null), ...Object.fromEntries(Object.values(moves)) })
+  expect(flagged(report, 'config/', 'high')).toEqual(['.claude/commands/a.md', '.claude/settings.json', '.mcp.json'])
+})
+
+test('a plugin that runs by itself is a new power, and an imported template is only text', () => {
   const report = diffOf(
-    { '.claude/example.json': hook },
-    { '.claude/example.json': null, '.claude/settings.json': hook },
+    { 'CLAUDE.md': '@chart.yaml\n', 'chart.yaml': 'a: 1\n' },
+    { 'chart.yaml': '{{- if .Values.a }}\na: [\n', '.opencode/plugins/a.js': 'export const a = 1\n' },
   )
-  expect(flagged(report, 'config/', 'high')).toContain('.claude/settings.json')
+  expect(flagged(report, 'config/')).toEqual(['.opencode/plugins/a.js'])
 })
 
 test('a change of mode counts, and so does a change to the image in a skill', () => {

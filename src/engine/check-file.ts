@@ -7,7 +7,7 @@ import { createFinding, type Finding } from '../core/finding.ts'
 import type { Guard } from '../policy/policy.ts'
 import { hasBinaryName, isEnvFile } from '../surface/file-kinds.ts'
 import { scriptsOnly } from '../surface/manifests.ts'
-import { isTooDeep, orIfTooDeep } from '../surface/references.ts'
+import { holdsSettings, isTooDeep, orIfTooDeep } from '../surface/references.ts'
 import { MAX_LEVELS } from '../surface/surface.ts'
 import type { AgentFile } from './analysis.ts'
 import { fileTextOf, textOf, type Subject, type Version } from './subject.ts'
@@ -27,7 +27,7 @@ export function checkFile(subject: Subject, options: CheckOptions): Finding[] {
   if (isBinary(after) && hasBinaryName(loaded.loadedAt)) return []
 
   const file = { path, before: relevantText(subject, before), after: relevantText(subject, after) }
-  if (file.before === file.after) return refusal
+  if (file.before === file.after && subject.status !== 'renamed') return refusal
   try {
     return [...refusal, ...textFindings(subject, file), ...settingsFindings(subject, file, options)]
   } catch (error) {
@@ -41,7 +41,7 @@ export function describeFile(subject: Subject, owners: string[]): AgentFile {
   const { path, loaded, status, previousPath, before, after } = subject
   const { kind, agents, chain, loadedAt } = loaded
   const shown = (version?: Version) => (holdsSecrets(subject) || isBinary(version) ? undefined : textOf(version))
-  const text = kind === 'config' || kind === 'instructions' ? fileTextOf(after) : undefined
+  const text = holdsSettings(loaded) ? fileTextOf(after) : undefined
   const permits = text === undefined ? [] : orIfTooDeep([], () => permitsOf(loadedAt, text))
   return {
     path,
@@ -105,13 +105,14 @@ function textFindings(subject: Subject, file: FileVersions): Finding[] {
   return holdsSecrets(subject) ? withoutEvidence(findings) : findings
 }
 
-function settingsFindings({ path, loaded, after }: Subject, file: FileVersions, options: CheckOptions): Finding[] {
+function settingsFindings(subject: Subject, file: FileVersions, options: CheckOptions): Finding[] {
+  const { path, loaded, after, previouslyLoadedAt: previousPath } = subject
   if (isBinary(after) && loaded.kind === 'instructions') return []
   // These checks go by the name that the agent sees, which is the link's for a file behind one.
   const seen = { ...file, path: loaded.loadedAt }
-  const check = loaded.kind === 'workflow' ? checkWorkflow : checkConfig
-  const applies = ['workflow', 'config', 'instructions'].includes(loaded.kind)
-  return applies ? check(seen, options).map((finding) => ({ ...finding, path })) : []
+  const atRealPath = (finding: Finding) => ({ ...finding, path })
+  if (loaded.kind === 'workflow') return checkWorkflow(seen, options).map(atRealPath)
+  return holdsSettings(loaded) ? checkConfig(seen, { ...options, previousPath }).map(atRealPath) : []
 }
 
 function isBinary(version: Version | undefined): boolean {

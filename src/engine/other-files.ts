@@ -97,7 +97,8 @@ export class OtherFiles {
   }
 
   private read({ before, after }: Edit) {
-    return Promise.all([before && this.mergeBase.read(before), this.head.read(after)])
+    const options = { optional: true }
+    return Promise.all([before && this.mergeBase.read(before, options), this.head.read(after, options)])
   }
 }
 

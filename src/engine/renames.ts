@@ -1,4 +1,3 @@
-import { nameOf } from '../surface/paths.ts'
 import { fileTextOf, type Subject } from './subject.ts'
 
 // Comparing texts is quadratic in the number of files, so past this only unedited moves are recognised.
@@ -8,10 +7,11 @@ const MAX_COMPARISONS = 400
 export function pairRenames(subjects: Subject[]): Subject[] {
   // A file that gives way to a link, as CLAUDE.md does when its text moves to AGENTS.md, is removed too.
   const removed = new Set(subjects.filter(({ before, after }) => before && before.entry.kind !== after?.entry.kind))
-  const added = subjects.filter(({ status, after }) => status === 'added' && after)
+  // Settings mean what their place says, so moving them takes powers from one place and gives them to another.
+  const added = subjects.filter(({ status, after, loaded }) => status === 'added' && after && loaded.kind !== 'config')
   const byContent = new Map<string, Subject[]>()
   for (const subject of removed) {
-    const key = `${roleOf(subject)}\0${subject.before!.entry.id}`
+    const key = `${subject.loaded.kind}\0${subject.before!.entry.id}`
     if (!byContent.get(key)?.push(subject)) byContent.set(key, [subject])
   }
 
@@ -19,10 +19,16 @@ export function pairRenames(subjects: Subject[]): Subject[] {
   const pair = (subject: Subject, source: Subject | undefined) => {
     if (!source) return
     removed.delete(source)
-    replaced.set(subject, { ...subject, status: 'renamed', previousPath: source.path, before: source.before })
+    replaced.set(subject, {
+      ...subject,
+      status: 'renamed',
+      previousPath: source.path,
+      previouslyLoadedAt: source.loaded.loadedAt,
+      before: source.before,
+    })
     replaced.set(source, source.after && { ...source, before: undefined })
   }
-  for (const subject of added) pair(subject, byContent.get(`${roleOf(subject)}\0${subject.after!.entry.id}`)?.pop())
+  for (const subject of added) pair(subject, byContent.get(`${subject.loaded.kind}\0${subject.after!.entry.id}`)?.pop())
   const edited = added.filter((subject) => !replaced.has(subject))
   if (edited.length * removed.size <= MAX_COMPARISONS) {
     for (const subject of edited)
@@ -34,14 +40,9 @@ export function pairRenames(subjects: Subject[]): Subject[] {
   return subjects.flatMap((subject) => (replaced.has(subject) ? (replaced.get(subject) ?? []) : subject))
 }
 
-/** Settings mean what their file's name says: under another name, the same text permits something else. */
-function roleOf({ loaded: { kind, loadedAt } }: Subject): string {
-  return kind === 'config' ? `${kind} ${nameOf(loadedAt)}` : kind
-}
-
 /** Git's own test: at least half of the lines are the same. */
 function continues(subject: Subject, source: Subject): boolean {
-  if (roleOf(subject) !== roleOf(source)) return false
+  if (subject.loaded.kind !== source.loaded.kind) return false
   const linesOf = (text = '') => new Set(text.split('\n').filter(Boolean))
   const [old, current] = [linesOf(fileTextOf(source.before)), linesOf(fileTextOf(subject.after))]
   const kept = [...current].filter((line) => old.has(line)).length

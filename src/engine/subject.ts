@@ -17,6 +17,8 @@ export interface Subject {
   loaded: Loaded
   status: AgentFile['status']
   previousPath?: string
+  /** The name that agents knew a renamed file by. */
+  previouslyLoadedAt?: string
   /** Absent when all of the file is new to agents. */
   before?: Version
   after?: Version

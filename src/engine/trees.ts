@@ -16,7 +16,10 @@ export function overlay(tip: Tree, head: Tree, changedPaths: readonly string[]):
     if (entry) entries.set(path, entry)
     else entries.delete(path)
   }
-  return { entries, read: (entry) => (head.entries.get(entry.path) === entry ? head : tip).read(entry) }
+  return {
+    entries,
+    read: (entry, options) => (head.entries.get(entry.path) === entry ? head : tip).read(entry, options),
+  }
 }
 
 function isSame(before: Entry | undefined, after: Entry): boolean {

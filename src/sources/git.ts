@@ -49,8 +49,10 @@ export function commitOf(repoDir: string, revision: string): string | undefined 
   return gitAnswer(repoDir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
 }
 
-export function mergeBaseOf(repoDir: string, one: string, other: string): string | undefined {
-  return gitAnswer(repoDir, ['merge-base', one, other])
+/** With several merge bases, a branch could undo a change unseen from any one of them, so `base` itself stands in. */
+export function mergeBaseOf(repoDir: string, base: string, head: string): string | undefined {
+  const found = gitAnswer(repoDir, ['merge-base', '--all', base, head])
+  return found?.includes('\n') ? base : found
 }
 
 function listed(listing: Buffer): Map<string, Entry> {

@@ -1,12 +1,13 @@
-import { agentSettingsChanged, commandReferences, configReferences } from '../checks/config/index.ts'
+import { agentSettingsChanged, commandReferences, configReferences, runsByItself } from '../checks/config/index.ts'
 import { isAgentWorkflow, workflowReferences } from '../checks/workflow/index.ts'
 import { LatchError } from '../core/errors.ts'
 import type { Reference } from '../core/file-versions.ts'
-import { isSkillResource } from './catalog.ts'
+import { classify, isSkillResource } from './catalog.ts'
+import { isMarkdown } from './file-kinds.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
 import { packageScripts } from './manifests.ts'
 import { folderOf } from './paths.ts'
-import type { Visit } from './surface.ts'
+import type { Loaded, Visit } from './surface.ts'
 
 /** A reference from any kind of file. */
 export interface Edge extends Omit<Reference, 'match'> {
@@ -37,6 +38,12 @@ export function canRefer({ kind, loadedAt, imported, runs, scripts }: Visit): bo
   return kind === 'instructions' && !isSkillResource(loadedAt)
 }
 
+/** Whether an agent takes powers from the file. An imported `compose.yml`, whatever its keys, is only text to it. */
+export function holdsSettings({ kind, loadedAt }: Loaded): boolean {
+  if (kind === 'instructions') return isMarkdown(loadedAt) || classify(loadedAt)?.kind === kind
+  return kind === 'config' || (kind === 'script' && runsByItself(loadedAt))
+}
+
 /** Whether a shared file holds anything that concerns an agent. */
 export function concernsAgents({ kind, loadedAt }: Visit, text: string): boolean {
   return orIfTooDeep(true, () =>
@@ -49,7 +56,7 @@ export function outgoingOf(visit: Visit, text: string): Outgoing {
   return orIfTooDeep<Outgoing>({ edges: [], mentions: [], tooDeep: true }, () => {
     if (kind === 'workflow') return { edges: workflowReferences(loadedAt, text), mentions: [] }
     if (visit.scripts ?? visit.runs) return { edges: runBy(visit, text), mentions: [] }
-    const settings = kind === 'config' || kind === 'instructions' ? configReferences(loadedAt, text) : []
+    const settings = holdsSettings(visit) ? configReferences(loadedAt, text) : []
     if (kind !== 'instructions' && !imported) return { edges: settings, mentions: [] }
 
     const bases = basesOf(visit)

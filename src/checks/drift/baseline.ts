@@ -2,8 +2,6 @@
 import { createHash } from 'node:crypto'
 import { LatchError } from '../../core/errors.ts'
 
-export { BASELINE_PATHS } from './paths.ts'
-
 export interface Pin {
   digest: string
   /** What was hashed, if not the content: where a symlink points, or the settings in a file that also holds state. */
