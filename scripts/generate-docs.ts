@@ -63,7 +63,7 @@ ${table(['Agent', 'Folder', 'Entries'], atHome)}
 const schema = { title: 'agent-latch policy', ...toJSONSchema(policySchema, { io: 'input', target: 'draft-7' }) }
 const outputs = {
   'docs/rules.md': rulesPage(),
-  'docs/agents.md': agentsPage(),
+  'docs/catalog.md': agentsPage(),
   'policy.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
 }
 

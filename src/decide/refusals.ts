@@ -1,6 +1,7 @@
 import { UNKNOWN_ACCOUNT } from '../core/account.ts'
 import type { Finding } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
+import { isWaivable } from '../policy/apply.ts'
 import type { NextStep } from '../report/report.ts'
 import type { Actor, FlaggedPost, JudgedPart, Person } from './facts.ts'
 import { isReviewable } from './vouches.ts'
@@ -57,8 +58,11 @@ function liftFindings(findings: Finding[], fixable: boolean, { pull, isChange }:
   if (!pull && isChange) {
     return { text: 'Revert these commits, and send the change as a pull request that a maintainer can approve.' }
   }
-  if (!pull)
-    return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(findings) }
+  if (!pull) {
+    const waivable = findings.filter(({ rule }) => isWaivable(rule))
+    if (waivable.length === 0) return { text: 'Fix each finding.' }
+    return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(waivable) }
+  }
   const how = findings.every(isReviewable)
     ? 'approves the pull request or comments'
     : 'comments (a review is not enough)'

@@ -2,7 +2,7 @@ import { parsePatch } from 'diff'
 import type { AddedBlock } from '../core/line-diff.ts'
 import { ApiError, query, type Api } from './client.ts'
 
-export interface Commit {
+interface Commit {
   sha: string
   message: string
   parents: string[]

@@ -1,5 +1,6 @@
 import { memoize } from '../core/memoize.ts'
-import { kindOfGitMode, MAX_FILE_BYTES, TOO_LARGE, type Entry, type Tree } from '../core/tree.ts'
+import { kindOfGitMode, type Entry, type Tree, type Unreadable } from '../core/tree.ts'
+import { byteAllowance } from '../sources/limits.ts'
 import { blobReader } from './blobs.ts'
 import { ApiError, type Api } from './client.ts'
 
@@ -32,9 +33,12 @@ export function treeReader(api: Api): TreeReader {
     return entries.concat(nested.flat())
   })
 
+  const allow = byteAllowance()
+  const refusals = new Map<string, Unreadable | undefined>()
   const read: Tree['read'] = async ({ kind, id, size = 0 }, { optional = false } = {}) => {
     if (kind === 'submodule') return { unreadable: 'it is a submodule' }
-    return size > MAX_FILE_BYTES ? TOO_LARGE : readBlob({ id: id!, size }, optional)
+    if (!refusals.has(id!)) refusals.set(id!, allow(size))
+    return refusals.get(id!) ?? readBlob({ id: id!, size }, optional)
   }
 
   return memoize(async (sha) => ({ entries: new Map((await list(sha)).map((entry) => [entry.path, entry])), read }))

@@ -11,7 +11,7 @@ interface Written {
   submitted_at?: string
 }
 
-export interface Opened extends Written {
+interface Opened extends Written {
   number: number
   title?: string
 }
