@@ -37,7 +37,7 @@ const matchersFor = memoize((role) =>
 )
 const ANY_LEADING_FOLDER = atAnyDepth(PATTERNS.flatMap(leadingFolders))
 
-/** Says what a path is by its name alone. What such files import, link to or run is `mapSurface`'s to find. */
+/** Says what a path is by its name alone. What such files import, link to or run is `walkSurface`'s to find. */
 export function classify(path: string): Classification | undefined {
   const folded = foldPath(path)
   const guardKind = GUARD_FILES.get(folded)

@@ -3,7 +3,7 @@ import { hasBinaryName, isEnvFile } from './file-kinds.ts'
 import { Follower } from './follow.ts'
 import { pathMatcher } from './glob.ts'
 import { foldPath } from './paths.ts'
-import { Reader } from './reader.ts'
+import type { Reader } from './reader.ts'
 import { basesAndRoot, canRefer, concernsAgents, outgoingOf } from './references.ts'
 import { MAX_LEVELS, mergeRoles, type Loaded, type Surface, type Visit } from './surface.ts'
 import { catalogRole, roleAsTarget } from './targets.ts'
@@ -19,11 +19,6 @@ export interface WalkOptions {
 // Links into one another's folders give each link endless names.
 const MAX_NAMES_PER_LINK = 16
 const MAX_ROLES_PER_FILE = 1000
-
-/** The agent files of a tree, by path, just as `scan` lists them. */
-export async function mapSurface(tree: Tree, extraGlobs: readonly string[] = []): Promise<Map<string, Loaded>> {
-  return (await walkSurface(tree, { reader: new Reader(), extraGlobs: Promise.resolve(extraGlobs) })).files
-}
 
 /** Follows all that the catalog leads to, a level at a time, so that each level is one batch of reads. */
 export async function walkSurface(tree: Tree, { reader, extraGlobs, policyPath }: WalkOptions): Promise<Surface> {

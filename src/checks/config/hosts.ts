@@ -10,7 +10,7 @@ export function hostsIn(text: string): string[] {
   })
 }
 
-export function isVariable(host: string): boolean {
+function isVariable(host: string): boolean {
   return /[${%]/.test(host)
 }
 
