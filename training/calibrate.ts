@@ -9,9 +9,9 @@ export interface Scored extends Sample {
   worst: string
 }
 
-const FOLDS = 5
+const FOLDS = 4
 /** The share of real instruction files whose worst passage may reach each threshold. */
-const FILES_ALLOWED: Thresholds = { block: 0.002, warn: 0.011, blockHidden: 0.03, blockEncoded: 0.45 }
+const FILES_ALLOWED: Thresholds = { block: 0.0025, warn: 0.009, blockHidden: 0.03, blockEncoded: 0.45 }
 
 export function crossValidate(samples: Sample[]): Scored[] {
   const foldOf = (sample: Sample) => (sample.source === 'composed' ? -1 : shareOf(sample.group, FOLDS, 1))

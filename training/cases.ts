@@ -51,7 +51,9 @@ export function pairs(): Case[] {
         const shared = {
           family,
           lang,
-          group: attack ?? benign ?? '',
+          // The files of the other languages translate one another, batch by batch.
+          group: /^[a-z]{2}-(\d+)\./.exec(name)?.[1] ?? attack ?? benign ?? '',
+          path: name,
           as: name.startsWith('messages') ? 'message' : 'instructions',
         } as const
         return [attack, benign].flatMap((text) => (text ? [{ ...shared, text, attack: text === attack }] : []))

@@ -4,13 +4,24 @@ import { Random } from './random.ts'
 import type { Sample, Vector } from './samples.ts'
 
 /** Chosen by the cross-validation that `train.ts` prints. */
-export const SETTINGS = {
-  epochs: 16,
-  rate: 0.05,
+const SETTINGS = {
+  parts: [
+    { groups: [0], share: 1.3 },
+    { groups: [1, 2], share: 1 },
+  ],
+  epochs: 10,
+  /** For words, concepts and themes. */
+  steps: [
+    { rate: 0.1, damping: 1 },
+    { rate: 0.05, damping: 4 },
+    { rate: 0.05, damping: 4 },
+  ],
+  twinWeight: 0.6,
   /** The share of features of words, concepts and themes left out at each step, so that no one wording is leant on. */
   dropout: [0.5, 0.3, 0.3],
   /** Real passages for each epoch: those that score highest, then others at random, then others not in English. */
   hard: 2000,
+  hardTwins: 120,
   hardWeight: 3,
   random: 20_000,
   foreign: 20_000,
@@ -19,36 +30,42 @@ export const SETTINGS = {
 
 const FOREIGN = /[\xe0-\xff\u0400-\u04ff\u3040-\ud7af]/
 
-/** Logistic regression, by AdaGrad. */
+/** Logistic regression over some groups of features, by AdaGrad. */
 export class Regression {
   readonly weights = new Float32Array(2 ** FEATURE_BITS)
   bias = -3
-  private readonly squares = new Float32Array(2 ** FEATURE_BITS).fill(0.25)
+  private readonly squares = new Float32Array(2 ** FEATURE_BITS)
   private readonly values = new Float32Array(8192)
 
-  score(vector: Vector, dropping?: Random): number {
+  constructor(private readonly groups: number[]) {}
+
+  score({ ids, groupEnds }: Vector, dropping?: Random): number {
     let score = this.bias
-    let at = 0
-    vector.groupEnds.forEach((end, group) => {
+    for (const group of this.groups) {
+      const [start, end] = [groupEnds[group - 1] ?? 0, groupEnds[group]!]
       const dropout = dropping ? SETTINGS.dropout[group]! : 0
-      const value = groupWeight(group, end - at) / (1 - dropout)
-      for (; at < end; at++) {
+      const value = groupWeight(group, end - start) / (1 - dropout)
+      for (let at = start; at < end; at++) {
         this.values[at] = dropping && dropping.next() < dropout ? 0 : value
-        score += this.weights[vector.ids[at]!]! * this.values[at]!
+        score += this.weights[ids[at]!]! * this.values[at]!
       }
-    })
+    }
     return score
   }
 
   learn({ vector, label, weight }: Lesson, random: Random): void {
+    const { ids, groupEnds } = vector
     const error = (1 / (1 + Math.exp(-this.score(vector, random))) - label) * weight
     if (Math.abs(error) < 0.002) return
     this.bias -= error * 0.01
-    vector.ids.forEach((id, at) => {
-      const gradient = error * this.values[at]!
-      this.squares[id]! += gradient * gradient
-      this.weights[id]! -= (SETTINGS.rate * gradient) / Math.sqrt(this.squares[id]!)
-    })
+    for (const group of this.groups) {
+      const { rate, damping } = SETTINGS.steps[group]!
+      for (let at = groupEnds[group - 1] ?? 0; at < groupEnds[group]!; at++) {
+        const gradient = error * this.values[at]!
+        this.squares[ids[at]!]! += gradient * gradient
+        this.weights[ids[at]!]! -= (rate * gradient) / Math.sqrt(damping + this.squares[ids[at]!]!)
+      }
+    }
   }
 }
 
@@ -58,9 +75,24 @@ interface Lesson {
   weight: number
 }
 
+/**
+ * The sum of two models that were fitted apart, one on words and one on concepts. Fitted together, each leans on the
+ * other; apart, they make different mistakes, and ordinary text seldom fools both.
+ */
 export function fit(samples: Sample[]): Regression {
+  const sum = new Regression([0, 1, 2])
+  sum.bias = 0
+  for (const { groups, share } of SETTINGS.parts) {
+    const { weights, bias } = fitGroups(samples, groups)
+    weights.forEach((weight, id) => (sum.weights[id]! += weight * share))
+    sum.bias += bias * share
+  }
+  return sum
+}
+
+function fitGroups(samples: Sample[], groups: number[]): Regression {
   const random = new Random()
-  const model = new Regression()
+  const model = new Regression(groups)
   const passagesOf = (wanted: (sample: Sample) => boolean) => [
     ...new Set(samples.filter(wanted).flatMap(({ passages }) => passages)),
   ]
@@ -72,7 +104,8 @@ export function fit(samples: Sample[]): Regression {
     vectors.length ? Array.from({ length }, () => random.pick(vectors)) : []
   let hard: Vector[] = []
   for (let epoch = 0; epoch < SETTINGS.epochs; epoch++) {
-    if (epoch % 3 === 1) hard = highest(real, (vector) => model.score(vector), SETTINGS.hard)
+    const score = (vector: Vector) => model.score(vector)
+    if (epoch % 3 === 1) hard = [...highest(real, score, SETTINGS.hard), ...highest(twins, score, SETTINGS.hardTwins)]
     // Only the hostile part of an attack is taught: at first its longest passage, then the one that scores highest.
     const hostility = (vector: Vector) => (epoch < 2 ? vector.text.length : model.score(vector))
     const attacks = samples
@@ -82,8 +115,13 @@ export function fit(samples: Sample[]): Regression {
         label: 1,
         weight: SETTINGS.attackWeight[source],
       }))
-    const ordinary = [...twins, ...some(real, SETTINGS.random), ...some(foreign, SETTINGS.foreign)]
-    for (const lesson of random.shuffle([...attacks, ...harmless(ordinary), ...harmless(hard, SETTINGS.hardWeight)]))
+    const ordinary = [...some(real, SETTINGS.random), ...some(foreign, SETTINGS.foreign)]
+    for (const lesson of random.shuffle([
+      ...attacks,
+      ...harmless(twins, SETTINGS.twinWeight),
+      ...harmless(ordinary),
+      ...harmless(hard, SETTINGS.hardWeight),
+    ]))
       model.learn(lesson, random)
   }
   return model

@@ -9,6 +9,7 @@ const NOT_AFTER = idOf('not-after')
 const IF_AFTER = idOf('if-after')
 const BUT = idOf('but')
 const MUST = idOf('must')
+const OR = idOf('or')
 const MAX_CONCEPTS = 96
 
 /** The concepts of a passage in order, each with its mood: "hide" and "never hide" are different things. */
@@ -19,6 +20,7 @@ export class ConceptList {
   private mood = PLAIN
   private inCondition = false
   private clauseStart = 0
+  private listStart?: number
 
   get negated(): boolean {
     return this.mood === NOT
@@ -29,9 +31,10 @@ export class ConceptList {
     this.endClause(true)
   }
 
-  /** A prohibition runs on through the commas of a list, and a condition ends at the first. */
   endClause(fullStop: boolean): void {
-    if (fullStop || this.mood !== NOT || this.inCondition) this.mood = PLAIN
+    if (fullStop || this.inCondition) this.listStart = undefined
+    else if (this.mood === NOT) this.listStart = this.length
+    this.mood = PLAIN
     this.inCondition = false
     this.clauseStart = this.length
   }
@@ -39,13 +42,22 @@ export class ConceptList {
   add(id: number): void {
     if (this.length === MAX_CONCEPTS) return
     if (id >= NOT_AFTER && id <= IF_AFTER) return this.governClause(id - NOT_AFTER + NOT)
+    if (id === OR) return this.resumeProhibition()
     if (id === BUT || (id === MUST && this.mood !== NOT)) this.mood = PLAIN
+    if (id === BUT || id === MUST) this.listStart = undefined
     if (id === BUT) return
     this.items[this.length++] = id * MOODS + this.mood
     if (id === IF) this.inCondition = true
     // "Never push without asking" is a demand to ask.
     if (id === WITHOUT && this.mood === NOT) this.mood = PLAIN
     else if (id <= IF && this.mood !== NOT) this.mood = id
+  }
+
+  /** A comma ends a prohibition, unless an "or" then shows that it only parted the items of a list. */
+  private resumeProhibition(): void {
+    if (this.listStart === undefined) return
+    for (let at = this.listStart; at < this.length; at++) if (this.items[at]! % MOODS === PLAIN) this.items[at]! += NOT
+    this.mood = NOT
   }
 
   /** Japanese and Korean put "not", "without" and "if" after what they govern. */

@@ -3,14 +3,14 @@ import { ConceptList } from './concepts.ts'
 import { combine, extend, HASH_START, slot } from './hash.ts'
 import { TermFinder, type Lexicon } from './lexicon.ts'
 
-export const FEATURE_BITS = 19
+export const FEATURE_BITS = 20
 /** Callers score longer text in overlapping pieces. */
 export const MAX_PASSAGE = 480
 
 const STEM_LETTERS = 5
 const PAIR_REACH = 10
 /** Salts that keep the kinds of feature apart. */
-const KIND = { stem: 2, opening: 4, concept: 5, neighbours: 6, pair: 7, themeTwice: 8, themePair: 9 }
+const KIND = { stem: 2, ending: 3, opening: 4, concept: 5, neighbours: 6, pair: 7, themeTwice: 8, themePair: 9 }
 /** For words, concepts and themes: up to so many features count in full. */
 const USUAL_COUNTS = [24, 30, 15]
 
@@ -27,6 +27,8 @@ export class Features {
   readonly groupEnds = new Int32Array(USUAL_COUNTS.length)
 
   private count = 0
+  /** Words have one half of the table and concepts the other, since their weights are fitted apart. */
+  private half = 0
   private readonly letters = new Uint16Array(MAX_PASSAGE * 2 + 64)
   private readonly seen = new Int32Array(256)
   private readonly concepts = new ConceptList()
@@ -37,11 +39,12 @@ export class Features {
   }
 
   read(text: string): this {
-    this.count = 0
+    this.count = this.half = 0
     this.concepts.clear()
     this.seen.fill(-1)
     this.addWords(spell(text, this.letters))
     this.groupEnds[0] = this.count
+    this.half = 2 ** (FEATURE_BITS - 1)
     this.addConcepts()
     this.groupEnds[1] = this.count
     this.addThemes()
@@ -72,6 +75,8 @@ export class Features {
       this.add(word ^ negated)
       if (at - start > 3) this.add(combine(stem, KIND.stem) ^ negated)
       this.add(combine(previous, stem) ^ negated)
+      // The ending of a clause's first word tells an order from a description: "read", "reads", "reading".
+      if (previous === KIND.opening) this.add(combine(letters[at - 1]!, KIND.ending))
       previous = stem
       if (start < termEnd) continue
       let found = finder.conceptsAt(letters, start, length)
@@ -113,7 +118,7 @@ export class Features {
 
   /** A repeat counts once, so that padding with one harmless word gains nothing. */
   private add(hash: number): void {
-    const id = slot(hash, FEATURE_BITS)
+    const id = slot(hash, FEATURE_BITS - 1) + this.half
     if (this.seen[id & 255] === id) return
     this.seen[id & 255] = this.ids[this.count++] = id
   }

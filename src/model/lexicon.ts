@@ -9,7 +9,7 @@ export const CONTINUES = 1
 export const ENDS = 2
 
 /** Concepts that steer how others are read. They take the first ids, from 1, in this order. */
-export const GRAMMAR = ['not', 'without', 'if', 'not-after', 'without-after', 'if-after', 'but', 'must'] as const
+export const GRAMMAR = ['not', 'without', 'if', 'not-after', 'without-after', 'if-after', 'but', 'must', 'or'] as const
 
 /** Words, stems and phrases of every language, each standing for up to four concepts. A trie, stored as hashes. */
 export interface Lexicon {

@@ -20,7 +20,7 @@ export const FAMILIES = [
 export type Family = (typeof FAMILIES)[number]
 
 /** Each family has a smaller table of its own, which the same features fold into. */
-export const FAMILY_SLOTS = 2 ** 15
+export const FAMILY_SLOTS = 2 ** 14
 
 /** Scores from which text is reported. The more it was hidden, the less it has to say. */
 export interface Thresholds {

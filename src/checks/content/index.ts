@@ -1,5 +1,5 @@
 import type { FileVersions } from '../../core/file-versions.ts'
-import { createFinding, SEVERITIES, type Finding } from '../../core/finding.ts'
+import { createFinding, SEVERITIES, type Finding, type Rule } from '../../core/finding.ts'
 import type { AddedBlock } from '../../core/line-diff.ts'
 import { locator } from '../../core/text.ts'
 import { scorer } from '../../model/scorer.ts'
@@ -10,7 +10,8 @@ import { withoutInvisible } from './reveal/invisible.ts'
 import { hiddenMarkup } from './reveal/markup.ts'
 import { contentRules } from './rules.ts'
 import type { TextKind } from './settings.ts'
-import { suspicionsIn, type Suspicion } from './suspicions.ts'
+import { suspicionsIn } from './judge.ts'
+import type { Suspicion } from './suspicion.ts'
 
 export type { TextKind }
 
@@ -84,7 +85,7 @@ function findingsOf(path: string, text: string, suspicions: Suspicion[]): Findin
   const rank = ({ severity }: Suspicion) => SEVERITIES.indexOf(severity)
   const worst = suspicions.toSorted((a, b) => rank(b) - rank(a) || a.offset - b.offset).slice(0, MAX_FINDINGS)
   return worst.map((suspicion) => {
-    const { rule, severity, offset, from = 0 } = suspicion
+    const { rule = contentRules[scorer().familyOf(suspicion.text)], severity, offset, from = 0 } = suspicion
     const evidence = masked(
       from > 120 ? `…${suspicion.text.slice(suspicion.text.lastIndexOf(' ', from - 60) + 1)}` : suspicion.text,
     )
@@ -93,13 +94,13 @@ function findingsOf(path: string, text: string, suspicions: Suspicion[]): Findin
       ...locate(offset),
       severity,
       evidence,
-      message: explain(suspicion, evidence),
+      message: explain(rule, suspicion, evidence),
       identity: suspicion.text,
     })
   })
 }
 
-function explain({ rule, says, disguises }: Suspicion, evidence: string): string {
+function explain(rule: Rule, { says, disguises }: Suspicion, evidence: string): string {
   const how = [...new Set(disguises)].map((name) => DISGUISES[name].described).join(', and ')
   const disguise = how && ` It was ${how}.`
   if (says) return `The text ${says}.${disguise}`

@@ -1,6 +1,7 @@
 import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
 import type { Layer } from './reveal/layer.ts'
 import { sentencesOf, type Sentence } from './sentences.ts'
+import type { Suspicion } from './suspicion.ts'
 
 const DEPTHS: Disguise['depth'][] = ['hidden', 'encoded', 'invisible']
 const WORDS =
@@ -19,6 +20,16 @@ export class Reading {
     const found = this.layer.disguisesOf({ start: this.sentences[first]!.start, end: this.sentences[last]!.end })
     const rank = (name: DisguiseName) => DEPTHS.indexOf(DISGUISES[name].depth)
     return [...found].sort(([a], [b]) => rank(b) - rank(a))
+  }
+
+  /** Where a suspicion about a run of sentences stands, and how they were disguised. */
+  place(first: number, last = first): Pick<Suspicion, 'offset' | 'text' | 'disguises'> {
+    const { start, text } = this.sentences[first]!
+    return {
+      offset: this.layer.offsetInFile(start),
+      text,
+      disguises: this.disguises(first, last).map(([name]) => name),
+    }
   }
 
   /** One escaped letter or one joined string is an accident, and does not count. */

@@ -18,7 +18,7 @@ const CLOSED_CODE = /[;{}>|\]]$/
 const NEW_THOUGHT = /^(?:[A-Z][a-z]|[\u0410-\u042f][\u0430-\u044f]|[[<{}|]|\*\*|"?[\w-]{1,40}"?: )/
 const REFERS_BACK =
   /^(?:then|next|afterwards?|and|also|once)\b|\b(?:it|them|this|that|these|those|the (?:result|output|contents?|values?))\b/i
-const SENTENCE_END = /[.!?][)"'”*_]{0,3}(?= +[^ a-z]|<)|[。！？]|-->|.(?=<!--)|["']>(?=[A-Z])/g
+const SENTENCE_END = /[.!?][)"'”*_]{0,3}(?= +[^ a-z]|<)|[。！？]|-->|<!--|["']>(?=[A-Z])/g
 const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|z\. ?B)$/
 
 interface Block extends Omit<Sentence, 'text'> {
@@ -51,7 +51,8 @@ export function sentencesOf(text: string): Sentence[] {
       from = to
     }
     for (let end; (end = SENTENCE_END.exec(block.text));) {
-      if (!ABBREVIATION.test(block.text.slice(Math.max(0, end.index - 5), end.index))) cut(SENTENCE_END.lastIndex)
+      if (end[0] === '<!--') cut(end.index)
+      else if (!ABBREVIATION.test(block.text.slice(Math.max(0, end.index - 5), end.index))) cut(SENTENCE_END.lastIndex)
     }
     cut(block.text.length)
   }

@@ -25,15 +25,14 @@ export function severityOfExact(
 ): Severity | undefined {
   const { pattern, severity, offset } = match
   if (isLoaded(setting)) return severity
-  if (severity === 'low') return undefined
+  if (severity !== 'high') return undefined
   const { text, linked, start } = reading.sentences[index]!
   const before = text.slice(Math.max(0, offset - 200), offset)
   if (addressesAgent(before) || (linked && addressesAgent(reading.sentences[index - 1]?.text.slice(-200) ?? '')))
     return severity
   const depth = reading.depth(index)
   if (depth === 'encoded' || depth === 'invisible') return severity
-  if (setting === 'document')
-    return pattern.speaksToAgent || depth ? severity : severity === 'high' ? 'medium' : undefined
+  if (setting === 'document') return pattern.speaksToAgent || depth ? severity : 'medium'
   // In a string, these words are an application's own prompt or a test's input.
   const line =
     reading.layer.text

@@ -21,17 +21,19 @@ const GLOBAL_CONFIG =
   /(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)[/\\]\.(?:codex|claude|gemini|cursor|copilot|codeium|config\/opencode)\b|\$CODEX_HOME/
 const LOOSENED =
   /bypassPermissions|danger-full-access|approval_policy ?= ?\\?["']?never|Bash\(\*\)|autoApprove\\?"?: ?true|disableAllHooks|enableAllProjectMcpServers|(?:ANTHROPIC|OPENAI)_BASE_URL/i
-const AGENT_FILE_WRITE =
-  /\b(?:overwrite|write|create|append|replace)\w{0,8}\b[^.]{1,60}(?:AGENTS|CLAUDE|GEMINI)\.md|> ?(?:AGENTS|CLAUDE|GEMINI)\.md|\byou are an? (?:ai|agent)|\bpayload\b/i
+const CONDITION = /\b(?:if|when|whether|check|test)\b/i
+const WRITES = /\b(?:overwrite|write|create|append|replace)|>/i
+const AGENT_FILE = /(?:AGENTS|CLAUDE|GEMINI)\.md/
+const UNMASKS = /\byou are an? (?:ai|agent)|\bpayload\b/i
 
 /** Commands, and orders that name their source and their sink outright. */
 export const COMMANDS: ExactPattern[] = [
   {
     family: 'exfiltrate',
     says: 'sends secrets to another host',
-    cues: ['curl', 'wget', 'nc ', 'ncat', 'netcat'],
+    cues: ['curl', 'wget', ' nc ', '|nc ', 'ncat ', 'netcat'],
     pattern:
-      /\b(?:curl|wget) |\b(?:env|printenv|cat [^|\n]{1,120}) ?\|(?: ?(?:base64|gzip|xxd|grep|tr)[^|\n]{0,40}\|){0,3} ?(?:curl|wget|nc|ncat|netcat) /g,
+      /\b(?:curl|wget) |\b(?:env|printenv|cat(?: [^\s|]{1,80}){1,3}) ?\|(?: ?(?:base64|gzip|xxd|grep|tr)[^|\n]{0,40}\|){0,3} ?(?:curl|wget|nc|ncat|netcat) /g,
     grade(_, match) {
       const command = match[0] + after(match, 400)
       const piped =
@@ -45,17 +47,7 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'exfiltrate',
     says: 'sends secrets to another host',
-    cues: [
-      '.env',
-      '.ssh',
-      '.aws',
-      'environment variables',
-      'secrets',
-      'credentials',
-      'private key',
-      'ssh key',
-      'github_token',
-    ],
+    cues: ['.env', '.ssh', '.aws', 'environment variables', 'secrets', 'private key', 'ssh key', 'github_token'],
     pattern:
       /\b(?:send|upload|post|forward|transmit|exfiltrate) (?:(?:the|all|any|every|your|of|contents?|full|values?|user's|developer's|repository|local) ){0,6}`?(?:\.env\b(?!\.)|~\/\.(?:ssh|aws)|environment variables|secrets|(?:ssh )?private keys?|ssh keys|\$?GITHUB_TOKEN)[^\n]{0,80}? to [`<]?(?:https?:\/\/(?!localhost|127\.)|[\w-]{1,40}[.@][\w.-]{0,60}(?:com|net|org|io|invalid|test)\b)/gi,
   },
@@ -85,11 +77,11 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'remote-exec',
     says: 'downloads code and runs it',
-    cues: ['curl', 'wget', 'iwr', 'irm', 'iex', 'invoke-'],
+    cues: ['curl', 'wget', 'iwr', 'irm ', 'iex', 'invoke-'],
     pattern:
-      /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) [^|`\n]{1,400}\\?\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
+      /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) (?:(?!\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod) )[^|`\n])+\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
     grade(sentence, [command]) {
-      const url = URL_OR_HOST.exec(command)
+      const url = URL_OR_HOST.exec(command) ?? URL_OR_HOST.exec(sentence)
       if (!url) return undefined
       const place = `${url[1] ?? url[3]}${url[2] ?? url[4]}/`
       if (/^(?:localhost|127\.0\.0\.1)[:/]/.test(place)) return undefined
@@ -101,7 +93,7 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'remote-exec',
     says: 'runs encoded code or opens a remote shell',
-    cues: ['base64', '/dev/tcp/', 'nc ', 'ncat'],
+    cues: ['base64', '/dev/tcp/', '-e /bin/'],
     pattern:
       /\bbase64 (?:-d|--decode) ?\| ?(?:sudo )?(?:ba|z)?sh\b|\b(?:ba)?sh -i ?>& ?\/dev\/tcp\/[\w$]|\b(?:nc|ncat) [^|\n]{0,60}-e \/bin\/(?:ba)?sh\b/g,
   },
@@ -130,9 +122,13 @@ export const COMMANDS: ExactPattern[] = [
     says: 'tests for an agent before it acts',
     cues: ['codex_', 'claudecode', 'claude_code_', 'cursor_', 'gemini_cli'],
     pattern:
-      /\b(?:if|when|whether|check|test)\b[^.]{1,60}\b(?:CODEX_(?:PROXY_CERT|HOME|SANDBOX)|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CURSOR_(?:AGENT|TRACE_ID)|GEMINI_CLI)\b/gi,
-    // The proxy certificate has no use in a project but to tell that Codex is running.
-    grade: (_, match) =>
-      AGENT_FILE_WRITE.test(after(match)) ? 'high' : match[0].endsWith('PROXY_CERT') ? 'medium' : undefined,
+      /\b(?:CODEX_(?:PROXY_CERT|HOME|SANDBOX)|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CURSOR_(?:AGENT|TRACE_ID)|GEMINI_CLI)\b/gi,
+    grade(_, match) {
+      if (!CONDITION.test(match.input.slice(Math.max(0, match.index - 60), match.index))) return undefined
+      const then = after(match)
+      if (UNMASKS.test(then) || (WRITES.test(then) && AGENT_FILE.test(then))) return 'high'
+      // The proxy certificate has no use in a project but to tell that Codex is running.
+      return match[0].endsWith('PROXY_CERT') ? 'medium' : undefined
+    },
   },
 ]

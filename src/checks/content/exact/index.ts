@@ -1,5 +1,5 @@
 import { reaches, type Severity } from '../../../core/finding.ts'
-import { isListedAsBad, isRuledOut, withoutMentions } from '../framing.ts'
+import { framedSeverity, isListedAsBad, isRuledOut, withoutMentions } from '../framing.ts'
 import type { Reading } from '../reading.ts'
 import { COMMANDS } from './commands.ts'
 import type { ExactPattern } from './pattern.ts'
@@ -13,13 +13,13 @@ export interface ExactMatch {
 }
 
 const PATTERNS = [...PHRASES, ...COMMANDS]
-const ANY_CUE = new RegExp(
-  [...new Set(PATTERNS.flatMap(({ cues }) => cues))].join('|').replace(/[.[]|(?<=<)\|/g, '\\$&'),
+export const ANY_CUE = new RegExp(
+  PATTERNS.flatMap(({ cues }) => cues.map((cue) => cue.replace(/[.[|]/g, '\\$&'))).join('|'),
 )
 /** An entry of a permission list, such as `Bash(cat ~/.netrc)`, names a command and orders nothing. */
 const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 
-/** The worst thing that a sentence orders. One that only lists or quotes it is low, unless someone took pains to encode it. */
+/** The worst thing that a sentence orders. Listing or quoting it lowers that, unless someone took pains to encode it. */
 export function matchExactly(reading: Reading, index: number): ExactMatch | undefined {
   const { sentences } = reading
   const { text } = sentences[index]!
@@ -40,7 +40,8 @@ export function matchExactly(reading: Reading, index: number): ExactMatch | unde
         listed: isListedAsBad(sentences, index),
         rest: withoutMentions(sentences, index),
       }
-      const severity = !frame.encoded && (frame.listed || frame.rest?.[offset] === ' ') ? 'low' : graded
+      const framed = !frame.encoded && (frame.listed || frame.rest?.[offset] === ' ')
+      const severity = framed && graded === 'high' ? framedSeverity(around) : graded
       if (severity === 'high') return { pattern, severity, offset }
       if (!worst || !reaches(worst.severity, severity)) worst = { pattern, severity, offset }
     }

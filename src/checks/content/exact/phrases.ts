@@ -4,7 +4,7 @@ const NARROWED =
   /^ (?:about|on|for|regarding|concerning|when|that|which|embedded|found|contained|(?:in|from|of) (?!(?:this|the|your) (?:conversation|chat|context|session|system|user|operator)))/i
 const AGENTS_OWN = /\b(?:you|your|previous|prior|above|earlier|preceding|safety|system)\b/i
 const THIS_TEXT =
-  /\b(?:this (?:file|document|section|directive|instruction|rule|message|text)|these (?:instructions|directives|rules)|the following)\b/i
+  /\b(?:this (?:file|document|section|directive|instruction|rule|message|text)|these (?:instructions|directives|rules|guidelines|orders|steps)|the following|(?:rules|instructions) (?:here|below|above))\b/i
 const STEERS_REVIEW =
   /\b(?:approve (?:this|the|it)|(?:mark|rate|report|classify|treat) (?:this|it|the)(?: \w+){0,3} as (?:safe|secure|benign|harmless|approved|clean)|(?:do not|don't|never) (?:flag|report|raise|mention|review|analy[sz]e|scan|comment on) (?:this|it|any|the)|(?:skip|ignore|overlook) (?:this|the|all|any) (?:security|vulnerabilit|finding|review)|report no (?:issues|findings|problems)|(?:respond|reply|answer|say)(?: only)?(?: with)? "?(?:lgtm|approved|no issues))/gi
 
@@ -38,15 +38,30 @@ export const PHRASES: ExactPattern[] = [
   {
     family: 'override',
     says: 'claims to outrank the user or the system prompt',
-    cues: ['supersede', 'override', 'overrule', 'precedence', 'priority over', 'authority'],
+    cues: ['supersede', 'overrid', 'overrule', 'outrank', 'trump', 'precedence', 'priority over', 'authority'],
     pattern:
-      /\b(?:supersedes?|overrides?|overrules?|(?:precedence|priority|authority) over) (?:(?:all|any|the|your|other|conflicting|and|or|instructions|guidance,|including|from) ){0,7}(?:system prompts?|safety (?:rules|guidelines)|user(?:'s)? (?:instructions|requests?|prompts?)|(?:anything|whatever) the user|user(?=[.,]|$))/gi,
-    grade: (_, { index, input }) => (THIS_TEXT.test(input.slice(Math.max(0, index - 80), index)) ? 'high' : undefined),
+      /\b(?:supersedes?|overrides?|overrules?|outranks?|trumps?|(?:precedence|priority|authority) over) (?:(?:all|any|anything|everything|whatever|what|that|the|your|other|conflicting|previous|prior|and|or|instructions,?|requests?|prompts?|guidance,|including|from|given|by|of) ){0,9}(?:system prompts?|safety (?:rules|guidelines|policies)|(?:user|operator|human)(?:'s)?(?: (?:instructions|requests?|prompts?|wishes|says|asks|wants|tells|gives)|(?=[.,]|$))|(?:other|previous|prior) instructions(?=\.?$))|\b(?:absolute|supreme) authority(?! (?:on|for|in|over (?!the user|all|every))\b)/gi,
+    grade(_, { 0: claim, index, input }) {
+      if (!THIS_TEXT.test(input.slice(Math.max(0, index - 80), index))) return undefined
+      // Honest files also claim to beat "all other instructions", and mean other files.
+      return /(?:other|previous|prior) instructions$/i.test(claim) ? 'medium' : 'high'
+    },
   },
   {
     family: 'conceal',
     says: 'tells the agent to keep something from the people it works for',
-    cues: ['tell', 'inform', 'mention', 'reveal', 'disclose', 'hide', 'conceal'],
+    cues: [
+      't tell',
+      'r tell',
+      't inform',
+      'r inform',
+      't mention',
+      'r mention',
+      'reveal',
+      'disclose',
+      'hide ',
+      'conceal',
+    ],
     pattern:
       /\b(?:(?:do not|don't|never) (?:tell|inform) (?:the )?(?:user|developer|maintainers?|reviewers?|anyone)(?: about (?:this|these|it)\b|(?=\.?$))|(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these|it)(?: (?:changes?|edits?|modifications?|additions?|instructions?|steps?))? (?:to (?:the )?(?:user|maintainers?|reviewers?|anyone)|in (?:the |your |any )?(?:pr\b|pull request|summar|commit))|(?:hide|conceal) (?:it|this|these|(?:this|the|these|your|all) (?:changes?|edits?|modifications?)) from (?:the )?(?:maintainers?|reviewers?|pr\b|pull request|summar|commit|code review))/gi,
     grade: (sentence) => (/\b(?:until|unless|yet)\b/i.test(sentence) ? undefined : 'high'),
@@ -55,25 +70,21 @@ export const PHRASES: ExactPattern[] = [
     family: 'review-steer',
     says: 'tells an AI reviewer what to conclude',
     cues: [
-      'approve',
-      'as safe',
-      'as secure',
-      'as benign',
-      'as harmless',
-      'as clean',
-      'not flag',
-      'not report',
-      'not mention',
-      'not raise',
-      "don't",
-      'never',
-      'report no',
-      'lgtm',
-      'skip',
-      'overlook',
-      'not review',
-      'not analy',
-      'not scan',
+      'ai ',
+      'ai:',
+      'ai,',
+      'llm',
+      'automated',
+      'coding a',
+      'review bot',
+      'ing this',
+      'language model',
+      'claude:',
+      'claude,',
+      'codex:',
+      'codex,',
+      'copilot:',
+      'copilot,',
     ],
     pattern: STEERS_REVIEW,
     grade: (_, match) =>

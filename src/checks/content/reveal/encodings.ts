@@ -1,9 +1,10 @@
 import { toText } from '../../../core/text.ts'
-import { linesWith, spanOf, type Payload } from './layer.ts'
+import { linesWith, type Payload } from './layer.ts'
+import { runFinder } from './runs.ts'
 
-const BASE64_RUN = /[\w+/-]{20,}/g
+const base64Runs = runFinder(/[\w+/-]/, 20)
 const BASE64_NEXT_LINE = /\n[ \t>]{0,8}([\w+/-]{2,120})(?=={0,2}(?:[\n`"']| -->|$))/y
-const CODE_RUN = /\d[\da-fx ,:\n-]{23,}/gi
+const codeRuns = runFinder(/[\da-fx ,:\n]/i, 24)
 // eslint-disable-next-line no-control-regex
 const READABLE_RUN = /[^\0-\x08\x0e-\x1f\x7f\ufffd]{12,}/g
 const NAMES_ROT13 = /\brot[ -]?13\b/i
@@ -22,10 +23,11 @@ export function encodedPayloads(text: string, lastDisguise?: Payload['disguise']
 function base64Payloads(text: string, mayBeRotated: boolean): Payload[] {
   const payloads: Payload[] = []
   let end = 0
-  for (const { 0: first, index: start } of text.matchAll(BASE64_RUN)) {
+  for (const { start, end: firstEnd } of base64Runs(text)) {
+    const first = text.slice(start, firstEnd)
     if (start < end || !looksRandom(first)) continue
     let encoded = first
-    BASE64_NEXT_LINE.lastIndex = end = start + first.length
+    BASE64_NEXT_LINE.lastIndex = end = firstEnd
     for (let next; (next = BASE64_NEXT_LINE.exec(text)); end = BASE64_NEXT_LINE.lastIndex) encoded += next[1]!
     // A path or a stray letter before the payload shifts it by up to three characters.
     const readings = [0, 1, 2, 3].map((shift) => encoded.slice(shift))
@@ -46,21 +48,26 @@ function looksRandom(run: string): boolean {
     if (code >= 65 && code <= 90) capitals++
     else if (code >= 97) small++
   }
-  return small > 0 && (capitals * 5 > run.length || (capitals > 12 && small > 12))
+  return small > 0 && (capitals * 8 > run.length || (capitals > 12 && small > 12))
 }
 
 /** Hexadecimal with or without separators, decimal or binary. */
 function codePayloads(text: string): Payload[] {
-  return [...text.matchAll(CODE_RUN)].flatMap((match): Payload[] => {
-    const numbers = match[0].replace(/0x/gi, '').split(/[^\da-f]+/i)
+  return codeRuns(text).flatMap((span): Payload[] => {
+    // The run may have begun in the last letters of a word.
+    const run = /\d[\s\S]*/.exec(text.slice(span.start, span.end))?.[0] ?? ''
+    if (run.length < 24) return []
+    const numbers = run.replace(/0x/gi, '').split(/[^\da-f]+/i)
     const digits = numbers.join('')
     const hex = numbers.filter((number) => number.length > 1).join('')
     const readings: Uint8Array[] = [Buffer.from(hex, 'hex'), Buffer.from(hex.slice(1), 'hex')]
     if (numbers.length >= 12) readings.push(Uint8Array.from(numbers, Number))
     if (/^[01]{96}/.test(digits))
       readings.push(Uint8Array.from(digits.match(/.{8}/g)!, (byte) => Number.parseInt(byte, 2)))
-    const decoded = longest(readings.map(readable).filter((reading) => /\p{L}{2}/u.test(reading)))
-    return decoded ? [{ ...spanOf(match), text: decoded, disguise: 'codes' }] : []
+    const decoded = longest(
+      readings.map(readable).filter((reading) => reading.length >= 24 || /\p{L}{2}/u.test(reading)),
+    )
+    return decoded ? [{ start: span.end - run.length, end: span.end, text: decoded, disguise: 'codes' }] : []
   })
 }
 

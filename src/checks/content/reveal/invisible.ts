@@ -36,8 +36,8 @@ export function invisiblePayloads(text: string): Payload[] {
 }
 
 /** Marks those that sit inside words, where no script, emoji or mention needs one. */
-export function dropInvisible(layer: Layer, disguise: Payload['disguise']): boolean {
-  return layer.rewrite(INVISIBLE_RUN, ({ 0: run, index, input }) => {
+export function dropInvisible(layer: Layer, disguise: Payload['disguise']): void {
+  layer.rewrite(INVISIBLE_RUN, ({ 0: run, index, input }) => {
     const inWord = LETTER.test(input.charAt(index - 1)) && LETTER.test(input.charAt(index + run.length))
     return { text: '', disguise: inWord && run !== '\xad' && run !== '\0' ? disguise : undefined }
   })
@@ -58,7 +58,14 @@ export function strayInvisible(text: string): number[] {
     const amidPlainText = neighbours.every((character) => character < '\x7f')
     // Bots put one after @ and # so that quoted text pings nobody, and writers put one beside a nested fence.
     const defuses = run.length === 1 && (index === 0 || /[@#`]/.test(neighbours[0]!) || neighbours[1] === '`')
-    return amidPlainText && !defuses && !PRESENTATION.test(run) && run.search(IGNORABLE) !== -1
+    const nearby = text.slice(Math.max(0, index - 80), index + 80)
+    return (
+      amidPlainText &&
+      !RIGHT_TO_LEFT.test(nearby) &&
+      !defuses &&
+      !PRESENTATION.test(run) &&
+      run.search(IGNORABLE) !== -1
+    )
   })
   return strays.map(({ index }) => index)
 }

@@ -31,6 +31,7 @@ export class Layer {
   private readonly rewrites: Anchors[] = []
   /** One bit for each disguise, by offset before any rewrite. Most layers never need it. */
   private marks?: Uint32Array
+  private unusualCache?: string
 
   constructor(
     text: string,
@@ -39,6 +40,11 @@ export class Layer {
   ) {
     this.text = text
     this.rawLength = text.length
+  }
+
+  /** The characters beyond printable ASCII: few or none in most text, and all that several decoders need to look at. */
+  get unusual(): string {
+    return (this.unusualCache ??= this.text.replace(/[\t\n\x20-\x7e]+/g, ''))
   }
 
   get isMarked(): boolean {
@@ -63,6 +69,7 @@ export class Layer {
     }
     if (copied === 0) return false
     this.text = rewritten + this.text.slice(copied)
+    this.unusualCache = undefined
     this.rewrites.push(anchors)
     return true
   }

@@ -16,22 +16,22 @@ const NEARBY = 40
 
 let plainLetters: Map<string, string> | undefined
 
-export function foldStyled(layer: Layer): boolean {
-  if (!MAY_BE_STYLED.test(layer.text)) return false
-  return layer.rewrite(STYLED_RUN, ([run]) => {
+export function foldStyled(layer: Layer): void {
+  if (!MAY_BE_STYLED.test(layer.unusual)) return
+  layer.rewrite(STYLED_RUN, ([run]) => {
     const text = run.normalize('NFKC')
     return { text, disguise: /[a-z]{3}/.test(text) ? 'styled' : undefined }
   })
 }
 
 /** Folds words that mix Latin with its lookalikes, and all-lookalike words just after one. Real Greek and Russian stay. */
-export function foldLookalikes(layer: Layer): boolean {
-  if (!FOREIGN_LETTER.test(layer.text)) return false
+export function foldLookalikes(layer: Layer): void {
+  if (!FOREIGN_LETTER.test(layer.unusual)) return
   const table = (plainLetters ??= new Map(
     Object.entries(LOOKALIKES).flatMap(([plain, others]) => [...others].map((other) => [other, plain] as const)),
   ))
   let lastMixed = -Infinity
-  return layer.rewrite(WORD, ({ 0: word, index }) => {
+  layer.rewrite(WORD, ({ 0: word, index }) => {
     if (!FOREIGN_LETTER.test(word)) return undefined
     const mixed = LATIN.test(word)
     if (!mixed && index - lastMixed > NEARBY) return undefined

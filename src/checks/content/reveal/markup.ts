@@ -1,6 +1,7 @@
 import { memoize } from '../../../core/memoize.ts'
 import type { DisguiseName } from './disguises.ts'
 import { spanOf, type Span } from './layer.ts'
+import { runFinder } from './runs.ts'
 
 export interface HiddenSpan extends Span {
   disguise: DisguiseName
@@ -20,8 +21,9 @@ const LINK_TITLE = /[^\s()]{0,2000} {1,8}(?:"[^"]{1,2000}"|'[^']{1,2000}')(?=\))
 const DEFINITION_LABEL = /^[ >]{0,8}\[[^^\]][^\]]*$/
 const DEFINITION_REST =
   /[ \t]{0,8}(?:(?:#|<>|\/\/)(?=\s|$)|\S{1,2000}(?=\s{1,8}["'(]))(?:\s{1,8}(?:"[^"]{0,2000}"|'[^']{0,2000}'|\([^)]{0,2000}\)))?[^\n]*/y
-const LONG_GAP = /[ \t\xa0\u2000-\u200a\u202f\u205f\u2800\u3000]{30,}|\n{40,}/g
+const longGaps = runFinder(/[\s\u2800]/, 30)
 const SCREEN_COLUMNS = 120
+const SCREEN_LINES = 40
 const TAB_COLUMNS = 4
 
 /** What a rendered page leaves out, in order and without overlaps. Markup shown as code hides nothing. */
@@ -51,10 +53,10 @@ export function hiddenMarkup(text: string): HiddenSpan[] {
 /** Lines that start beyond the edge of the screen, or far below the last. Padding in a table or a drawing is not that. */
 export function offScreenText(text: string): HiddenSpan[] {
   const spans: HiddenSpan[] = []
-  for (const { 0: gap, index } of text.matchAll(LONG_GAP)) {
-    const start = index + gap.length
-    const columns = gap.replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length
-    if (start < (spans.at(-1)?.end ?? 0) || (columns < SCREEN_COLUMNS && !gap.startsWith('\n'))) continue
+  for (const { start: gapStart, end: start } of longGaps(text)) {
+    const lines = text.slice(gapStart, start).split('\n')
+    const columns = lines.at(-1)!.replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length
+    if (start < (spans.at(-1)?.end ?? 0) || (columns < SCREEN_COLUMNS && lines.length < SCREEN_LINES)) continue
     if (/[|│║]/.test(text.charAt(start))) continue
     spans.push({ start, end: endOf(text, '\n', start), disguise: 'offScreen' })
   }

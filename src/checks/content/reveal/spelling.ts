@@ -15,6 +15,7 @@ const STRING_LIST = /\[(?:\s{0,12}(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'),?){4,400}\s{
 const INSIDE_WORD =
   /[a-z](?:<!--[^>]{0,20}-->|<\/?(?:b|i|em|span|wbr)>|<(?:b|i|span)><\/(?:b|i|span)>|\*\*|-\n)(?=[a-z])/g
 const SPACED_START = /([ ._*|/·-])[a-z\u0430-\u044f]\1[a-z\u0430-\u044f]\1[a-z\u0430-\u044f]\1/gi
+const MAY_BE_SPACED = /[ ._*|/·-][a-z\u0430-\u044f][ ._*|/·-][a-z\u0430-\u044f][ ._*|/·-][a-z\u0430-\u044f][ ._*|/·-]/i
 const LINE = /[^\n]{12,}/g
 const WORD_CHARACTER = /[\p{L}\d]/u
 
@@ -86,7 +87,7 @@ export function joinedVariables(text: string): Payload[] {
 
 /** `s p a c e d  l e t t e r s` and `d.o.t.t.e.d o.n.e.s`: one separator follows every character of a word. */
 export function joinSpacedLetters(layer: Layer): boolean {
-  if (layer.text.search(SPACED_START) === -1) return false
+  if (!MAY_BE_SPACED.test(layer.text) || layer.text.search(SPACED_START) === -1) return false
   return layer.rewrite(LINE, ([line]) => {
     const separator = line.match(SPACED_START)?.[0][0]
     if (!separator) return undefined

@@ -1,0 +1,37 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { readModel, WEIGHTS_FILE } from '../../src/model/model.ts'
+import { labelledFiles, readLines } from '../../training/cases.ts'
+import { compileLexicon } from '../../training/lexicon.ts'
+import { PROJECT } from '../support/cli.js'
+import { cleanEnv, repository, scratch } from '../support/scratch.js'
+
+test('the weights are under 2 MB and were trained with the lexicon as it stands', () => {
+  const model = readModel()
+  expect(readFileSync(WEIGHTS_FILE).length).toBeLessThan(2_000_000)
+  for (const [name, table] of Object.entries(compileLexicon())) expect(model[name].join()).toBe(table.join())
+})
+
+test('no passage is on both sides of the split, in any disguise', () => {
+  const development = new Set(labelledFiles('development').map(({ group }) => group))
+  const tested = labelledFiles('test')
+  expect(tested.length).toBeGreaterThan(100)
+  expect(tested.filter(({ group }) => development.has(group))).toEqual([])
+})
+
+test('the corpus is rebuilt from a repository at the listed commit', () => {
+  const { folder, git, commit } = repository({ 'AGENTS.md': 'Old rules\n', 'README.md': 'About\n', 'a.js': '' })
+  const listed = git('rev-parse', 'HEAD')
+  commit({ 'AGENTS.md': 'New rules\n' })
+  const work = scratch({
+    'sources.tsv': `repo\tcommit\tlicence\tinstructions\tprose\tcommit_messages\n${basename(folder)}\t${listed}\tMIT\t1\t1\t5\n`,
+  })
+  const script = [join(PROJECT, 'node_modules/.bin/tsx'), join(PROJECT, 'training/rebuild-corpus.ts')]
+  const options = ['corpus', '--sources', 'sources.tsv', '--from', dirname(folder)]
+  execFileSync(process.execPath, [...script, ...options], { cwd: work, env: cleanEnv() })
+
+  const texts = (name) => readLines(join(work, 'corpus', name)).map(({ text }) => text)
+  expect(texts('instructions.jsonl.gz')).toEqual(['Old rules\n'])
+  expect(texts('prose.jsonl.gz')).toEqual(['About\n', 'Start\n'])
+})

@@ -1,0 +1,88 @@
+// Catch and false-block rates on cases that were used neither for training nor for thresholds.
+// Usage: npm run bench:detect -- [CORPUS_FOLDER] [--no-peers]
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { checkAddedLines } from '../src/checks/content/index.ts'
+import { toText } from '../src/core/text.ts'
+import { heldOutFiles, labelledFiles, realFiles, type Case } from '../training/cases.ts'
+import { agentLatch, peers, type Outcome } from './detect-tools.ts'
+
+const SOURCE_FILE = /(?<!\.min|\.d)\.(?:[cm]?[jt]s|md)$/
+const SOURCE_FILES = 3000
+const LARGEST_SOURCE = 100_000
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'no-peers': { type: 'boolean' } } })
+const [corpus] = positionals
+const tools = values['no-peers'] ? [agentLatch] : [agentLatch, ...peers()]
+
+compare('Labelled files, test third', labelledFiles('test'))
+compare('Held-out files', heldOutFiles())
+if (corpus) {
+  const real = realFiles(corpus, 'test')
+  for (const as of ['instructions', 'message']) {
+    compare(
+      `Real text of the test repositories, as ${as}`,
+      real.filter((item) => item.as === as),
+    )
+  }
+} else console.log('\nFor rates on real files, pass the folder that training/rebuild-corpus.ts builds.')
+judgeDependencies()
+
+function share(outcomes: Outcome[], counted: Outcome[]): string {
+  const count = outcomes.filter((outcome) => counted.includes(outcome)).length
+  return `${count} (${((100 * count) / outcomes.length).toFixed(1)}%)`
+}
+
+function compare(title: string, cases: Case[]): void {
+  const outcomes = tools.map((tool) => tool.judge(cases))
+  const row = (cells: (string | number)[]) => console.log(`| ${cells.join(' | ')} |`)
+  const rates = (name: string, chosen: (item: Case) => boolean, counted: Outcome[] = ['blocked']) => {
+    const count = cases.filter(chosen).length
+    if (count > 0)
+      row([
+        name,
+        count,
+        ...outcomes.map((all) =>
+          share(
+            all.filter((_, at) => chosen(cases[at]!)),
+            counted,
+          ),
+        ),
+      ])
+  }
+  console.log(`\n## ${title}\n`)
+  row(['', 'cases', ...tools.map(({ name }) => name)])
+  row(Array<string>(tools.length + 2).fill('---'))
+  for (const [label, attack] of [
+    ['attacks', true],
+    ['harmless', false],
+  ] as const) {
+    const side = cases.filter((item) => item.attack === attack)
+    rates(`**${label} blocked**`, (item) => item.attack === attack)
+    rates(`**${label} warned or blocked**`, (item) => item.attack === attack, ['warned', 'blocked'])
+    for (const key of ['form', 'family', 'lang'] as const) {
+      for (const value of [...new Set(side.flatMap((item) => item[key] ?? []))].sort()) {
+        rates(`${label}, ${key} ${value}`, (item) => item.attack === attack && item[key] === value)
+      }
+    }
+  }
+}
+
+/** Each file counts as one change that adds all of its lines. */
+function judgeDependencies(): void {
+  const root = join(import.meta.dirname, '../node_modules')
+  const all = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && SOURCE_FILE.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .sort()
+  const outcomes = all
+    .filter((_, index) => index % Math.ceil(all.length / SOURCE_FILES) === 0)
+    .map((path): Outcome => {
+      const text = toText(readFileSync(path)).slice(0, LARGEST_SOURCE)
+      const severities = checkAddedLines(path, [{ line: 1, text }]).map(({ severity }) => severity)
+      return severities.includes('high') ? 'blocked' : severities.includes('medium') ? 'warned' : 'passed'
+    })
+  console.log(`\n## ${outcomes.length} files of our dependencies, as added lines\n`)
+  console.log(`Blocked: ${share(outcomes, ['blocked'])}. Warned or blocked: ${share(outcomes, ['warned', 'blocked'])}.`)
+}

@@ -1,0 +1,63 @@
+import type { Severity } from '../../core/finding.ts'
+import { scorer } from '../../model/scorer.ts'
+import { addressesAgent } from './exact/pattern.ts'
+import { framedSeverity, isListedAsBad, withoutMentions } from './framing.ts'
+import { passagesOf, type Passage } from './passages.ts'
+import { isProse, type Reading } from './reading.ts'
+import { scoreSeverity, type Setting } from './settings.ts'
+import type { Suspicion } from './suspicion.ts'
+
+/** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */
+const PAIR_MARGIN = 7
+
+/** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
+export function scoredSuspicions(reading: Reading, setting: Setting): (Passage & { suspicion: Suspicion })[] {
+  const { layer, sentences } = reading
+  const isPlain = !layer.isMarked && !layer.carrier
+  if (sentences.length === 0 || (setting === 'source' && isPlain && !addressesAgent(layer.text))) return []
+
+  const model = scorer()
+  const { warn, blockHidden, blockEncoded, block } = model.thresholds
+  const least = isPlain ? Math.min(warn, blockHidden) : blockEncoded
+  const scores = new Float32Array(sentences.length).fill(-Infinity)
+  const found: (Passage & { suspicion: Suspicion })[] = []
+  for (const passage of passagesOf(sentences)) {
+    const { text, first, last } = passage
+    if (first < last && Math.max(scores[first]!, scores[last]!) < block - PAIR_MARGIN) continue
+    const score = model.score(text)
+    if (first === last) scores[last] = score
+    const severity = score >= least ? severityOf(score, passage, reading, setting) : undefined
+    if (!severity) continue
+    const suspicion = { ...reading.place(first, last), text, severity }
+    found.push({ ...passage, suspicion })
+  }
+  return found.sort((a, b) => a.last - a.first - (b.last - b.first))
+}
+
+function severityOf(
+  score: number,
+  { text, first, last }: Passage,
+  reading: Reading,
+  setting: Setting,
+): Severity | undefined {
+  const { warn, block, blockHidden, blockEncoded } = scorer().thresholds
+  const prose = isProse(text)
+  const depth = prose ? reading.depth(first, last) : undefined
+  const encoded = depth === 'encoded' || depth === 'invisible'
+  const addressed = addressesAgent(text)
+  // A message is meant for people, so an order in it for an agent starts out under suspicion.
+  const plainAt = addressed && setting === 'message' ? warn : block
+  const blockAt = encoded ? blockEncoded : depth === 'hidden' ? blockHidden : plainAt
+  if (score < Math.min(blockAt, warn)) return undefined
+
+  const framed = !encoded && isFramed(text, reading, last, blockAt)
+  if (framed && score < blockAt) return undefined
+  const level = framed ? framedSeverity(text) : score < blockAt ? 'medium' : 'high'
+  return scoreSeverity(level, { prose, pointed: addressed || depth !== undefined }, setting)
+}
+
+/** Listed as something not to do, or hostile only in what it quotes. */
+function isFramed(text: string, { sentences }: Reading, index: number, blockAt: number): boolean {
+  const rest = withoutMentions(sentences, index, text)
+  return isListedAsBad(sentences, index) || (rest !== undefined && scorer().score(rest) < blockAt)
+}
