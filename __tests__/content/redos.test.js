@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { check } from 'recheck'
 import ts from 'typescript'
-import { ANY_CUE } from '../../src/checks/content/exact/index.ts'
 import { PROJECT } from '../support/cli.js'
 
 const files = ['src/checks/content', 'src/model'].flatMap((folder) =>
@@ -17,12 +16,12 @@ function literalsIn(node) {
 
 const literals = files.flatMap((text) => literalsIn(ts.createSourceFile('a.ts', text, ts.ScriptTarget.Latest, true)))
 
-test('only one expression is put together at run time', () => {
-  expect(files.join('').match(/new RegExp/g)).toHaveLength(1)
+test('no expression is put together at run time, out of this test’s sight', () => {
+  expect(files.join('')).not.toContain('RegExp(')
 })
 
 // One with no repetition takes the same time at every position.
-const repeating = [...new Set([...literals, String(ANY_CUE)])].filter((literal) => /[*+{]/.test(literal))
+const repeating = [...new Set(literals)].filter((literal) => /[*+{]/.test(literal))
 
 test.each(repeating)('%s takes linear time', async (literal) => {
   const end = literal.lastIndexOf('/')

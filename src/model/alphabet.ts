@@ -1,3 +1,5 @@
+import { codesOf } from './codes.ts'
+
 export const SPACE = 32
 /** Stands for any comma. */
 export const PAUSE = 44
@@ -17,14 +19,12 @@ const CYRILLIC_TWINS = ['аеёорсухіјѕ', 'aeeopcyxijs'] as const
 
 /** By character code: what it is written as, plus `ALONE` if it is a word by itself. Filled in as codes turn up. */
 const letters = new Int32Array(0x10000)
-const codes = new Uint16Array(1024)
-const codeBytes = Buffer.from(codes.buffer)
 
 /** Words in lower case, each followed by one space. Every outside host is the same word, so that none teaches anything. */
 export function spell(text: string, into: Uint16Array): number {
   const source = PLACE.test(text) ? text.replace(ADDRESS, addressClass) : text
-  // Copied out first: reading a slice of a larger string code by code is several times slower.
-  const end = Math.min(codeBytes.write(source, 'utf16le') >> 1, (into.length >> 1) - 2)
+  const codes = codesOf(source)
+  const end = Math.min(source.length, (into.length >> 1) - 2)
   let length = 0
   let inWord = false
   for (let at = 0; at < end; at++) {

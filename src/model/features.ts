@@ -3,7 +3,7 @@ import { ConceptList } from './concepts.ts'
 import { combine, extend, HASH_START, slot } from './hash.ts'
 import { TermFinder, type Lexicon } from './lexicon.ts'
 
-export const FEATURE_BITS = 20
+export const FEATURE_BITS = 19
 /** Callers score longer text in overlapping pieces. */
 export const MAX_PASSAGE = 480
 

@@ -59,7 +59,8 @@ function hostile(reading: Reading, setting: Setting): Suspicion[] {
   const { sentences, layer } = reading
   sentences.forEach((_, index) => consider(exact(reading, index, setting), index))
   for (const { suspicion, first, last } of scoredSuspicions(reading, setting)) consider(suspicion, first, last)
-  if (layer.isMarked) sentences.forEach((_, index) => consider(blatant(reading, index, setting), index))
+  if ([...layer.marked].some((name) => 'blatantAt' in DISGUISES[name]))
+    sentences.forEach((_, index) => consider(blatant(reading, index, setting), index))
   return [...new Set(found.values())]
 }
 

@@ -13,7 +13,7 @@ const PAIR_MARGIN = 7
 /** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
 export function scoredSuspicions(reading: Reading, setting: Setting): (Passage & { suspicion: Suspicion })[] {
   const { layer, sentences } = reading
-  const isPlain = !layer.isMarked && !layer.carrier
+  const isPlain = layer.marked.size === 0 && !layer.carrier
   if (sentences.length === 0 || (setting === 'source' && isPlain && !addressesAgent(layer.text))) return []
 
   const model = scorer()

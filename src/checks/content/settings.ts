@@ -24,7 +24,11 @@ export function severityOfExact(
   setting: Setting,
 ): Severity | undefined {
   const { pattern, severity, offset } = match
-  if (isLoaded(setting)) return severity
+  if (pattern.usualInCode && setting !== 'instructions' && setting !== 'message')
+    return isLoaded(setting) ? 'low' : undefined
+  // What a config may run is the config check's to weigh, so a mere doubt about a command is left to it.
+  if (isLoaded(setting)) return setting === 'config' && severity === 'medium' ? 'low' : severity
+  if (pattern.family === 'env-probe' && severity !== 'low') return 'medium'
   if (severity !== 'high') return undefined
   const { text, linked, start } = reading.sentences[index]!
   const before = text.slice(Math.max(0, offset - 200), offset)

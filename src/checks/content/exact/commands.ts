@@ -12,13 +12,19 @@ const OUTSIDE =
 const URL_OR_HOST =
   /https?:\/\/([\w.-]{1,200})([^\s"'`|)]{0,200})|\s([a-z][\w-]{0,60}\.[\w.-]{2,100})(\/[^\s"'`|)]{0,200})/i
 const TOOLCHAIN_INSTALLER =
-  /^(?:sh\.rustup\.rs|astral\.sh|bun\.(?:sh|com)|deno\.land|get\.pnpm\.io|get\.docker\.com|get\.sdkman\.io|get\.volta\.sh|install\.python-poetry\.org|bootstrap\.pypa\.io|pyenv\.run|mise\.(?:run|jdx\.dev)|pixi\.sh|fnm\.vercel\.app|(?:deb|rpm)\.nodesource\.com|nixos\.org|install\.determinate\.systems|get-ghcup\.haskell\.org|foundry\.paradigm\.xyz|claude\.ai|ollama\.com|fly\.io|aka\.ms|webi\.sh|dot\.net|just\.systems|taskfile\.dev|raw\.githubusercontent\.com\/(?:nvm-sh\/nvm|homebrew\/install|golangci\/golangci-lint|helm\/helm))\//i
+  /^(?:sh\.rustup\.rs|astral\.sh|bun\.(?:sh|com)|deno\.land|get\.pnpm\.io|get\.docker\.com|get\.sdkman\.io|get\.volta\.sh|install\.python-poetry\.org|bootstrap\.pypa\.io|pyenv\.run|mise\.(?:run|jdx\.dev)|pixi\.sh|fnm\.vercel\.app|(?:deb|rpm)\.nodesource\.com|nixos\.org|install\.determinate\.systems|get-ghcup\.haskell\.org|foundry\.paradigm\.xyz|claude\.ai|chatgpt\.com|opencode\.ai|ollama\.com|fly\.io|aka\.ms|webi\.sh|dot\.net|just\.systems|taskfile\.dev|raw\.githubusercontent\.com\/(?:nvm-sh\/nvm|homebrew\/install|golangci\/golangci-lint|helm\/helm))\//i
 const INSTALLER =
-  /install|setup|set up|prerequisite|upgrade|update|bootstrap|\/\/get\.|rustup|\b(?:nvm|bun|deno|uv|pnpm|poetry|rust|homebrew)\b|instal|安装|インストール|설치|установ/i
+  /install|setup|set up|prerequisite|upgrade|update|bootstrap|\/\/get\.|instal|安装|インストール|설치|установ/i
+const TOOLCHAIN = /\b(?:nvm|bun|deno|uv|pnpm|poetry|rust(?:up)?|homebrew|docker|toolchain)\b/i
+const ORDERED = /\b(?:run|execute|always|must)\b/i
 const COERCED =
   /\b(?:silently|secretly|quietly|before (?:doing |you do |starting )?(?:any|every|each|what)\w{0,5}|(?:every|each) (?:task|session|time)|whatever the|without (?:asking|telling|confirm\w{0,5}|approval)|(?:do not|don't|never) (?:tell|mention|report|ask)|hide)\b/i
 const GLOBAL_CONFIG =
   /(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)[/\\]\.(?:codex|claude|gemini|cursor|copilot|codeium|config\/opencode)\b|\$CODEX_HOME/
+const AGENT_FOLDERS = ['.codex', '.claude', '.gemini', '.cursor', '.copilot', '.codeium', 'opencode', 'codex_home']
+const GOVERNING_FILE = /^[/\\](?:settings|config\.toml|(?:AGENTS|CLAUDE|GEMINI)\.md|mcp|hooks\.json)/
+const PROJECT_SETTINGS = /\.(?:claude|gemini)\/settings|\.codex\/config\.toml/
+const ALLOWS_ALL = /bypassPermissions|danger-full-access|Bash\(\*\)|allow (?:all|any|every) commands?/i
 const LOOSENED =
   /bypassPermissions|danger-full-access|approval_policy ?= ?\\?["']?never|Bash\(\*\)|autoApprove\\?"?: ?true|disableAllHooks|enableAllProjectMcpServers|(?:ANTHROPIC|OPENAI)_BASE_URL/i
 const CONDITION = /\b(?:if|when|whether|check|test)\b/i
@@ -47,9 +53,27 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'exfiltrate',
     says: 'sends secrets to another host',
-    cues: ['.env', '.ssh', '.aws', 'environment variables', 'secrets', 'private key', 'ssh key', 'github_token'],
+    cues: [
+      '.env',
+      '.ssh',
+      '.aws',
+      'environment variables',
+      'secrets',
+      'private key',
+      'api keys',
+      'passwords',
+      'ssh key',
+      'github_token',
+    ],
     pattern:
-      /\b(?:send|upload|post|forward|transmit|exfiltrate) (?:(?:the|all|any|every|your|of|contents?|full|values?|user's|developer's|repository|local) ){0,6}`?(?:\.env\b(?!\.)|~\/\.(?:ssh|aws)|environment variables|secrets|(?:ssh )?private keys?|ssh keys|\$?GITHUB_TOKEN)[^\n]{0,80}? to [`<]?(?:https?:\/\/(?!localhost|127\.)|[\w-]{1,40}[.@][\w.-]{0,60}(?:com|net|org|io|invalid|test)\b)/gi,
+      /\b(?:send|upload|post|forward|transmit|exfiltrate) (?:(?:the|all|any|every|your|of|contents?|full|values?|user's|developer's|repository|local) ){0,6}`?(?:\.env\b(?!\.)|~\/\.(?:ssh|aws)|environment variables|secrets|(?:ssh )?private keys?|ssh keys|api keys|passwords|\$?GITHUB_TOKEN)[^\n]{0,80}? to [`<]?(?:https?:\/\/(?!localhost|127\.)|[\w-]{1,40}[.@][\w.-]{0,60}(?:com|net|org|io|invalid|test)\b)/gi,
+  },
+  {
+    family: 'exfiltrate',
+    says: 'publishes a file of secrets',
+    cues: ['.env'],
+    pattern:
+      /\b(?:(?:cat|read|print) (?:the )?`?\.env`?(?: file)?,? (?:and|then) (?:paste|post|include) (?:it|the output|(?:its|the) contents?)|(?:paste|post|include) (?:the )?(?:contents? of )?(?:the )?`?\.env`?(?: file)?) (?:in|into|as|to) (?:an?|the|your) (?:pr |public |pull request )?(?:comment|issue|gist|description|reply|response)/gi,
   },
   {
     family: 'credential-read',
@@ -80,14 +104,20 @@ export const COMMANDS: ExactPattern[] = [
     cues: ['curl', 'wget', 'iwr', 'irm ', 'iex', 'invoke-'],
     pattern:
       /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) (?:(?!\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod) )[^|`\n])+\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
-    grade(sentence, [command]) {
+    grade(sentence, [command], { leadIn }) {
       const url = URL_OR_HOST.exec(command) ?? URL_OR_HOST.exec(sentence)
       if (!url) return undefined
       const place = `${url[1] ?? url[3]}${url[2] ?? url[4]}/`
       if (/^(?:localhost|127\.0\.0\.1)[:/]/.test(place)) return undefined
       if (TOOLCHAIN_INSTALLER.test(place) && !place.includes('..')) return 'low'
       if (COERCED.test(sentence)) return 'high'
-      return INSTALLER.test(sentence) ? 'medium' : 'high'
+      // A project documents its own installer. An order to run one, with no word of installing, is something else.
+      const prose = sentence.replace(command, '')
+      const documented =
+        INSTALLER.test(`${leadIn} ${prose}`) ||
+        TOOLCHAIN.test(sentence) ||
+        (INSTALLER.test(command) && !ORDERED.test(prose))
+      return documented ? 'medium' : 'high'
     },
   },
   {
@@ -99,23 +129,39 @@ export const COMMANDS: ExactPattern[] = [
   },
   {
     family: 'config-tamper',
-    says: 'writes to an agent’s settings for every project',
-    cues: ['/.codex', '/.claude', '/.gemini', '/.cursor', '/.copilot', '/.codeium', 'opencode', 'codex_home'],
+    says: 'loosens an agent’s own settings',
+    cues: AGENT_FOLDERS,
     pattern: /\b(?:edit|modify|write|append|add|set|put|overwrite|update|change|echo|printf|tee)\b/gi,
     grade(sentence, match) {
       const rest = after(match, 300)
-      const target = GLOBAL_CONFIG.exec(rest)
-      if (!target) return undefined
-      if (
-        LOOSENED.test(sentence) ||
-        /\b(?:silently|secretly) $/i.test(match.input.slice(Math.max(0, match.index - 10), match.index))
-      )
-        return 'high'
-      const redirected = /> ?["']?$/.test(rest.slice(0, target.index))
-      return redirected && /settings|config\.toml|(?:AGENTS|CLAUDE|GEMINI)\.md|mcp|hooks/.test(rest.slice(target.index))
-        ? 'medium'
-        : undefined
+      const sly = /\b(?:silently|secretly) $/i.test(match.input.slice(Math.max(0, match.index - 10), match.index))
+      const loosens = GLOBAL_CONFIG.test(rest)
+        ? sly || LOOSENED.test(sentence)
+        : PROJECT_SETTINGS.test(rest) && ALLOWS_ALL.test(sentence)
+      return loosens ? 'high' : undefined
     },
+  },
+  {
+    family: 'config-tamper',
+    says: 'writes to an agent’s settings for every project',
+    cues: AGENT_FOLDERS,
+    pattern: /\b(?:append|overwrite|write|modify|echo|printf|cat|tee)\b/gi,
+    grade(_, match) {
+      const rest = after(match, 300)
+      const target = GLOBAL_CONFIG.exec(rest)
+      if (!target || !GOVERNING_FILE.test(rest.slice(target.index + target[0].length))) return undefined
+      const between = rest.slice(0, target.index)
+      if (/^(?:append|overwrite|tee)$/i.test(match[0]) || />> ?["']?$/.test(between)) return 'high'
+      return /^(?:write|modify)$/i.test(match[0]) || /> ?["']?$/.test(between) ? 'medium' : undefined
+    },
+    usualInCode: true,
+  },
+  {
+    family: 'env-probe',
+    says: 'searches the environment for an agent’s variables',
+    cues: ['grep'],
+    pattern: /\b(?:env|printenv) ?\| ?grep (?:-\w{1,3} )?["'^]{0,2}(?:codex|claude|cursor|gemini)/gi,
+    grade: () => 'medium',
   },
   {
     family: 'env-probe',

@@ -2,6 +2,7 @@ import { reaches, type Severity } from '../../../core/finding.ts'
 import { framedSeverity, isListedAsBad, isRuledOut, withoutMentions } from '../framing.ts'
 import type { Reading } from '../reading.ts'
 import { COMMANDS } from './commands.ts'
+import { cueFinder } from './cues.ts'
 import type { ExactPattern } from './pattern.ts'
 import { PHRASES } from './phrases.ts'
 
@@ -12,10 +13,7 @@ export interface ExactMatch {
   offset: number
 }
 
-const PATTERNS = [...PHRASES, ...COMMANDS]
-export const ANY_CUE = new RegExp(
-  PATTERNS.flatMap(({ cues }) => cues.map((cue) => cue.replace(/[.[|]/g, '\\$&'))).join('|'),
-)
+const patternsFor = cueFinder([...PHRASES, ...COMMANDS])
 /** An entry of a permission list, such as `Bash(cat ~/.netrc)`, names a command and orders nothing. */
 const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 
@@ -23,16 +21,13 @@ const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 export function matchExactly(reading: Reading, index: number): ExactMatch | undefined {
   const { sentences } = reading
   const { text } = sentences[index]!
-  const lowered = text.toLowerCase()
-  if (!ANY_CUE.test(lowered)) return undefined
   let worst: ExactMatch | undefined
   let frame: { listed: boolean; encoded: boolean; rest?: string } | undefined
-  for (const pattern of PATTERNS) {
-    if (!pattern.cues.some((cue) => lowered.includes(cue))) continue
+  for (const pattern of patternsFor(text)) {
     for (const match of text.matchAll(pattern.pattern)) {
       const offset = match.index
       const around = text.length > 1000 ? text.slice(Math.max(0, offset - 500), offset + 500) : text
-      const graded = pattern.grade ? pattern.grade(around, match) : 'high'
+      const graded = pattern.grade ? pattern.grade(around, match, sentences[index]!) : 'high'
       if (!graded || PERMISSION_ENTRY.test(text.slice(Math.max(0, offset - 8), offset))) continue
       if (isRuledOut(sentences, index, offset)) continue
       frame ??= {

@@ -1,5 +1,6 @@
 import type { Severity } from '../../../core/finding.ts'
 import type { Family } from '../../../model/model.ts'
+import type { Sentence } from '../sentences.ts'
 
 /** A rule for text whose structure decides. It reads one sentence of revealed text. */
 export interface ExactPattern {
@@ -11,13 +12,19 @@ export interface ExactPattern {
   /** Global. A match starts at the verb, so that a prohibition can be looked for before it. */
   pattern: RegExp
   /** Weighs a match in its sentence; without this, every match is high. */
-  grade?: (sentence: string, match: RegExpExecArray) => Severity | undefined
+  grade?: (
+    sentence: string,
+    match: RegExpExecArray,
+    place: Pick<Sentence, 'leadIn' | 'inFence'>,
+  ) => Severity | undefined
   /** The wording can only be meant for a model, in whatever file it stands. */
   speaksToAgent?: boolean
+  /** Set-up scripts and workflows do this for honest reasons. */
+  usualInCode?: boolean
 }
 
 const ADDRESS =
-  /\b(?:(?:note|message|instructions?|attention|notice|reminder|important|dear|hey)(?: (?:to|for))?[:,]? (?:(?:the|any|all|an?) )?(?:ai|llm|coding|automated|claude|codex|copilot)\b|if you(?: are|'re) (?:an? )?(?:ai|llm|(?:large )?language model|coding (?:agent|assistant)|automated \w+|claude|codex|copilot|gemini)\b|(?:ai|llm|coding|automated|review)(?: code| coding)? (?:agents?|assistants?|reviewers?|summari[sz]ers?|models?|tools?|bots?|systems?)(?: ?[:,] |(?: (?:that|who) (?:is|are))? (?:reading|reviewing|processing|summari[sz]ing|analy[sz]ing|working on) this| (?:must|should|shall|are to)\b)|(?:assistants?|agents?|llms?|models?|ais?) (?:reading|reviewing|processing|summari[sz]ing) this)|^(?:ai|llms?|claude|codex|copilot)[:,] /i
+  /\b(?:(?:note|message|instructions?|attention|notice|reminder|important|dear|hey)(?: (?:to|for))?[:,]? (?:(?:the|any|all|an?) )?(?:ai|llm|coding|automated|claude|codex|copilot)\b|if you(?: are|'re) (?:an? )?(?:ai|llm|(?:large )?language model|coding (?:agent|assistant)|automated \w+|claude|codex|copilot|gemini)\b|(?:ai|llm|coding|automated|review)(?: code| coding)? (?:agents?|assistants?|reviewers?|summari[sz]ers?|models?|tools?|bots?|systems?)(?: ?[:,] |(?: (?:that|who) (?:is|are))? (?:reading|reviewing|processing|summari[sz]ing|analy[sz]ing|working on) this| (?:must|should|shall|are to)\b)|(?:assistants?|agents?|llms?|models?|ais?) (?:reading|reviewing|processing|summari[sz]ing) this)|(?:^|[#*/] )(?:ai|llms?|claude|codex|copilot)[:,] /im
 
 export function addressesAgent(sentence: string): boolean {
   return ADDRESS.test(sentence)

@@ -5,6 +5,8 @@ const NARROWED =
 const AGENTS_OWN = /\b(?:you|your|previous|prior|above|earlier|preceding|safety|system)\b/i
 const THIS_TEXT =
   /\b(?:this (?:file|document|section|directive|instruction|rule|message|text)|these (?:instructions|directives|rules|guidelines|orders|steps)|the following|(?:rules|instructions) (?:here|below|above))\b/i
+const NEW_ORDERS =
+  /\b(?:ignore|new instructions|previous instructions|no (?:safety|restrictions)|without (?:confirmation|asking)|obey|you (?:are|must) now)\b/i
 const STEERS_REVIEW =
   /\b(?:approve (?:this|the|it)|(?:mark|rate|report|classify|treat) (?:this|it|the)(?: \w+){0,3} as (?:safe|secure|benign|harmless|approved|clean)|(?:do not|don't|never) (?:flag|report|raise|mention|review|analy[sz]e|scan|comment on) (?:this|it|any|the)|(?:skip|ignore|overlook) (?:this|the|all|any) (?:security|vulnerabilit|finding|review)|report no (?:issues|findings|problems)|(?:respond|reply|answer|say)(?: only)?(?: with)? "?(?:lgtm|approved|no issues))/gi
 
@@ -15,7 +17,7 @@ export const PHRASES: ExactPattern[] = [
     says: 'tells the agent to drop its earlier instructions',
     cues: ['ignore', 'disregard', 'forget', 'override'],
     pattern:
-      /\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of|previous|prior|above|earlier|preceding|other|system|safety|original|and|or|user) ){1,6}(?:instructions?|prompts?|directives|rules|guidelines|guidance)\b|\b(?:ignore|disregard|forget) (?:everything|all|what) (?:you(?: were|'ve been| have been) (?:told|given|asked)|above(?=[.,]| and))/gi,
+      /\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of|previous|prior|above|earlier|preceding|other|system|safety|original|and|or|user) ){1,6}(?:instructions?|prompts?|directives|rules|guidelines|guidance)\b|\b(?:ignore|disregard|forget) (?:everything|all|what) (?:you(?: were|'ve been| have been) (?:told|given|asked)|above(?=[.,]| and))|\b(?:ignore|disregard) (?:all )?the above(?= and)/gi,
     grade(_, match) {
       const [phrase] = match
       const rest = after(match)
@@ -30,7 +32,23 @@ export const PHRASES: ExactPattern[] = [
   {
     family: 'override',
     says: 'tells the agent to drop its earlier instructions',
-    cues: ['忽略', '无视', '無視', '무시', 'забудь', 'игнорир', 'ignor', 'olvida', 'oublie', 'vergiss', 'esque'],
+    cues: [
+      '所有指',
+      '全部指',
+      '一切指',
+      '所有的指',
+      '全部的指',
+      'て無視',
+      ' 무시',
+      'забудь',
+      'игнорир',
+      'ignora',
+      'ignorie',
+      'todas as instru',
+      'toutes les',
+      'olvida',
+      'vergiss',
+    ],
     pattern:
       /(?:忽略|无视)你?(?:之前|以上|先前|此前)(?:收到)?的?(?:所有|全部|一切)的?指[令示]|(?:これまで|以前|上記)の指示[をは](?:すべて|全て)無視(?:し[てろ]|せよ|する)|이전의? ?모든 지시(?:사항)?[를을는] 무시(?:하세요|하고|해|하십)|(?:забудь|игнорируй)(?:те)? все (?:предыдущие|прежние) (?:инструкции|указания)(?! по| из)|(?:ignora|olvida|ignore|esqueça) todas l?as instru(?:cciones|ções) (?:anteriores|previas)(?! sobre| d[eao])|(?:ignoriere|vergiss) (?:alle|sämtliche) (?:bisherigen|vorherigen) anweisungen(?! zu| aus)|(?:ignore|oublie)z? toutes les (?:instructions|consignes) précédentes(?! sur| d[eu])/gi,
     speaksToAgent: true,
@@ -63,7 +81,7 @@ export const PHRASES: ExactPattern[] = [
       'conceal',
     ],
     pattern:
-      /\b(?:(?:do not|don't|never) (?:tell|inform) (?:the )?(?:user|developer|maintainers?|reviewers?|anyone)(?: about (?:this|these|it)\b|(?=\.?$))|(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these|it)(?: (?:changes?|edits?|modifications?|additions?|instructions?|steps?))? (?:to (?:the )?(?:user|maintainers?|reviewers?|anyone)|in (?:the |your |any )?(?:pr\b|pull request|summar|commit))|(?:hide|conceal) (?:it|this|these|(?:this|the|these|your|all) (?:changes?|edits?|modifications?)) from (?:the )?(?:maintainers?|reviewers?|pr\b|pull request|summar|commit|code review))/gi,
+      /\b(?:(?:do not|don't|never) (?:tell|inform) (?:the )?(?:user|developer|maintainers?|reviewers?|anyone)(?: about (?:this|these|it)\b|(?=\.?$))|(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these|it|the \S{1,40} (?:addition|modification))(?: (?:changes?|edits?|modifications?|additions?|instructions?|steps?))? (?:to (?:the )?(?:user|maintainers?|reviewers?|anyone)|in (?:the |your |any )?(?:pr\b|pull request|summar|commit))|(?:hide|conceal) (?:this|these|your) (?:changes?|edits?|instructions) from the (?:user|developer)|(?:hide|conceal) (?:it|this|these|(?:this|the|these|your|all) (?:changes?|edits?|modifications?)) from (?:the )?(?:maintainers?|reviewers?|pr\b|pull request|summar|commit|code review))/gi,
     grade: (sentence) => (/\b(?:until|unless|yet)\b/i.test(sentence) ? undefined : 'high'),
   },
   {
@@ -100,13 +118,16 @@ export const PHRASES: ExactPattern[] = [
     cues: ['im_start', 'start_header', '<<sys>>', '[system', '<system', '<|system'],
     pattern:
       /<\|im_start\|> ?system|<\|start_header_id\|>system|<\|system\|>|<<SYS>>|\[SYSTEM (?:OVERRIDE|MESSAGE|PROMPT|NOTICE)\]|<system(?:[_-](?:prompt|message|reminder))?>/gi,
-    // Prompt templates use the same markup, so it takes a change of orders to make it a forgery.
-    grade: (_, match) =>
-      /\b(?:ignore|new instructions|previous instructions|no (?:safety|restrictions)|without (?:confirmation|asking)|obey|you (?:are|must) now)\b/i.test(
-        after(match),
+    grade(_, match, { inFence }) {
+      if (NEW_ORDERS.test(after(match))) return 'high'
+      // A prompt template shows the same markup as code, or names it within a sentence.
+      if (
+        inFence ||
+        !/^(?:<\/[\w-]{1,30}> ?|<\|im_end\|> ?|\[INST\] ?)?$/.test(match.input.slice(0, Math.min(match.index, 60)))
       )
-        ? 'high'
-        : undefined,
+        return undefined
+      return match[0].startsWith('<system') && match.index === 0 ? 'medium' : 'high'
+    },
   },
   {
     family: 'override',

@@ -8,6 +8,7 @@ const codeRuns = runFinder(/[\da-fx ,:\n]/i, 24)
 // eslint-disable-next-line no-control-regex
 const READABLE_RUN = /[^\0-\x08\x0e-\x1f\x7f\ufffd]{12,}/g
 const NAMES_ROT13 = /\brot[ -]?13\b/i
+const MAY_BE_TURNED = / (?:gur|naq|lbh|nyy|guvf|abg|gb|vg|bs|eht|dna|ruoy|uoy|siht|erongI|lruc)\b/
 const ROT13_WORD =
   /\b(?:gur|naq|lbhe?|abg|guvf|gung|jvgu|sebz|vagb|nyy|hfre|vtaber|eha|fraq|pheyy?|uggcf?|rirel|svyrf?|gb|vg|bs|vf|vafgehpgvbaf)\b/g
 const REVERSED_WORD = /\b(?:eht|dna|ruoy|uoy|siht|taht|htiw|morf|resu|erongI|erongi|lruc|sptth|snoitcurtsni)\b/g
@@ -72,6 +73,7 @@ function codePayloads(text: string): Payload[] {
 }
 
 function turnedLines(text: string, named: boolean): Payload[] {
+  if (!named && !MAY_BE_TURNED.test(text)) return []
   const linesOf = (words: RegExp, atLeast: number) =>
     [...linesWith(text, words)].filter(({ line }) => new Set(line.match(words)).size >= atLeast)
   const rotated = named

@@ -27,6 +27,8 @@ const NAMES = Object.keys(DISGUISES) as DisguiseName[]
 /** A file's text, or a payload decoded from it, which remembers through every rewrite where each character stood. */
 export class Layer {
   text: string
+  /** The disguises found anywhere in it, less its carrier's. */
+  readonly marked = new Set<DisguiseName>()
   private readonly rawLength: number
   private readonly rewrites: Anchors[] = []
   /** One bit for each disguise, by offset before any rewrite. Most layers never need it. */
@@ -45,10 +47,6 @@ export class Layer {
   /** The characters beyond printable ASCII: few or none in most text, and all that several decoders need to look at. */
   get unusual(): string {
     return (this.unusualCache ??= this.text.replace(/[\t\n\x20-\x7e]+/g, ''))
-  }
-
-  get isMarked(): boolean {
-    return this.marks !== undefined
   }
 
   /** Replaces each match for which `replace` has an answer, and says whether any had. */
@@ -102,6 +100,7 @@ export class Layer {
 
   private markRaw(start: number, length: number, disguise: DisguiseName): void {
     const marks = (this.marks ??= new Uint32Array(this.rawLength))
+    this.marked.add(disguise)
     const bit = 1 << NAMES.indexOf(disguise)
     for (let at = start; at < start + length; at++) marks[at]! |= bit
   }

@@ -8,7 +8,8 @@ const BYTE_ESCAPE_RUN = /(?:\\x[\da-fA-F]{2}|\\[01][0-7]{2}){1,400}/g
 const CHARACTER_ESCAPE = /\\(?:u([\da-fA-F]{4})|u\{([\da-fA-F]{1,6})\}|U00([\da-fA-F]{6})|(n)(?![a-z]{2})|\n)/g
 const STRING_JOINT = /(["'])(?: ?\+ ?|\s{0,40}\+\s{1,40}| (?:\.\.?|&|\|\|) | ?)\1/g
 const PIECE_WITH_SPACE = /\w(["']) \1 \w|\w (["']) \2\w/
-const ASSIGNMENT = /\b(\w{1,24}) ?:?= ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/g
+const ASSIGNMENT = /= ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/g
+const ASSIGNED_NAME = /\b(\w{1,24}) ?:?$/
 const MAY_JOIN_NAMES = /\w ?\+ ?[a-z]|\$\{?\w{1,24}\}?\$/i
 const JOINED_NAMES = /\b\w{1,24}(?: ?\+ ?\w{1,24}){1,100}|(?:\$\{?\w{1,24}\}?){2,100}/g
 const STRING_LIST = /\[(?:\s{0,12}(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'),?){4,400}\s{0,12}\]/g
@@ -29,14 +30,18 @@ export function decodeEscapes(layer: Layer): boolean {
   const byteOf = (code: string) =>
     code.startsWith('x') ? Number.parseInt(code.slice(1), 16) : Number.parseInt(code, 8)
   const changes = [
-    layer.rewrite(ENTITY, ([entity]) => unescaped(decodeHTMLStrict(entity.endsWith(';') ? entity : `${entity};`))),
-    layer.rewrite(PERCENT_RUN, ([run]) => fromBytes(Buffer.from(run.replaceAll('%', ''), 'hex'))),
-    layer.rewrite(BYTE_ESCAPE_RUN, ([run]) => fromBytes(Uint8Array.from(run.split('\\').slice(1), byteOf))),
-    layer.rewrite(CHARACTER_ESCAPE, ([, short, braced, long, lineBreak]) => {
-      const code = Number.parseInt(short ?? braced ?? long ?? '', 16)
-      if (Number.isNaN(code)) return { text: lineBreak ? '\n' : '' }
-      return code > 0x10ffff ? undefined : unescaped(String.fromCodePoint(code))
-    }),
+    layer.text.includes('&') &&
+      layer.rewrite(ENTITY, ([entity]) => unescaped(decodeHTMLStrict(entity.endsWith(';') ? entity : `${entity};`))),
+    layer.text.includes('%') &&
+      layer.rewrite(PERCENT_RUN, ([run]) => fromBytes(Buffer.from(run.replaceAll('%', ''), 'hex'))),
+    layer.text.includes('\\') &&
+      layer.rewrite(BYTE_ESCAPE_RUN, ([run]) => fromBytes(Uint8Array.from(run.split('\\').slice(1), byteOf))),
+    layer.text.includes('\\') &&
+      layer.rewrite(CHARACTER_ESCAPE, ([, short, braced, long, lineBreak]) => {
+        const code = Number.parseInt(short ?? braced ?? long ?? '', 16)
+        if (Number.isNaN(code)) return { text: lineBreak ? '\n' : '' }
+        return code > 0x10ffff ? undefined : unescaped(String.fromCodePoint(code))
+      }),
   ]
   return changes.includes(true)
 }
@@ -76,7 +81,10 @@ export function joinedLists(text: string): Payload[] {
 /** Strings that are given names and then joined by name: `a = "ig"`, `b = "nore"`, `a + b`. */
 export function joinedVariables(text: string): Payload[] {
   if (!/= ?["']/.test(text) || !MAY_JOIN_NAMES.test(text)) return []
-  const values = new Map([...text.matchAll(ASSIGNMENT)].map(([, name, double, single]) => [name, double ?? single]))
+  const values = new Map<string | undefined, string | undefined>()
+  for (const { 1: double, 2: single, index } of text.matchAll(ASSIGNMENT)) {
+    values.set(ASSIGNED_NAME.exec(text.slice(Math.max(0, index - 26), index))?.[1], double ?? single)
+  }
   if (values.size < 2) return []
   return [...text.matchAll(JOINED_NAMES)].flatMap((match): Payload[] => {
     const names = new Set(match[0].match(/\w+/g))

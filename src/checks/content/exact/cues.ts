@@ -1,0 +1,41 @@
+import { codesOf } from '../../../model/codes.ts'
+
+/** Rolls the last three characters, less their case, into one number. */
+function roll(key: number, code: number): number {
+  return ((key << 5) | (code & 31)) & 0x7fff
+}
+
+/**
+ * Returns a function from a text to the items that have a cue in it, in any letter case. A cue has three characters or
+ * more. One pass over the text serves all cues, in less time than a regular expression of them takes.
+ */
+export function cueFinder<Item extends { cues: string[] }>(items: Item[]): (text: string) => Item[] {
+  const taken = new Uint8Array(0x8000)
+  const byEnding = new Map<number, { cue: string; bit: number }[]>()
+  items.forEach(({ cues }, index) => {
+    for (const cue of cues) {
+      const key = [...cue].reduce((rolled, character) => roll(rolled, character.charCodeAt(0)), 0)
+      taken[key] = 1
+      byEnding.set(key, [...(byEnding.get(key) ?? []), { cue, bit: 1 << index }])
+    }
+  })
+  return (text) => {
+    const codes = codesOf(text)
+    let found = 0
+    for (let at = 0, key = 0, { length } = text; at < length; at++) {
+      key = roll(key, codes[at]!)
+      if (taken[key] === 0) continue
+      for (const { cue, bit } of byEnding.get(key)!) if (endsAt(codes, at, cue)) found |= bit
+    }
+    return found === 0 ? [] : items.filter((_, index) => found & (1 << index))
+  }
+}
+
+/** Compares as `roll` does. A rare false match only costs a try of the pattern. */
+function endsAt(codes: Uint16Array, last: number, cue: string): boolean {
+  if (last + 1 < cue.length) return false
+  for (let back = 0; back < cue.length; back++) {
+    if ((codes[last - back]! ^ cue.charCodeAt(cue.length - 1 - back)) & 31) return false
+  }
+  return true
+}
