@@ -7,7 +7,6 @@ const entries = {
   cli: 'src/cli/launcher.ts',
   commands: 'src/cli/main.ts',
   hook: 'src/hook/main.ts',
-  'hook-analysis': 'src/hook/analysis.ts',
   'hook-shell': 'src/hook/shell.ts',
   'hook-slow': 'src/hook/slow.ts',
   action: 'src/action/index.ts',

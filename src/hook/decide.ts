@@ -1,15 +1,17 @@
 import { resolve } from 'node:path'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
 import type { Action, Denial } from './action.ts'
+import { noteDownloads, readDownloads } from './downloads.ts'
 import type { DriftCheck } from './drift.ts'
 import { judge, type Rules } from './judge.ts'
 import { loadIntent, loadPolicy } from './limits.ts'
 import { findPlaces, type Places } from './paths/places.ts'
-import type { Protection } from './paths/protection.ts'
+import { Protection } from './paths/protection.ts'
 import { realPath } from './paths/real-path.ts'
 import type { ToolCall } from './payload.ts'
 import { plainActions } from './plain-call.ts'
 import { existingBaselines, readStamp } from './stamp.ts'
+import { actionsOf } from './tools.ts'
 
 /** As given, and relative to the workspace. */
 export interface HookFiles {
@@ -31,7 +33,6 @@ export function placesOf(call: ToolCall, env: NodeJS.ProcessEnv): Places {
   return here.gitFolders.at(-1) === started.gitFolders.at(-1) ? here : started
 }
 
-/** Each dynamic import here is code that many calls never need, and whose loading would count. */
 export async function decide(
   call: ToolCall,
   places: Places,
@@ -47,32 +48,29 @@ export async function decide(
   const { pinned, denial } = await driftOf(places, cwd, env)
   if (denial) return { actions: [], denial }
 
-  let protection: Promise<Protection> | undefined
-  const protect = async () => {
-    const ownFiles = [policyName, files.intent, files.log].flatMap((file) => (file ? locate(file) : []))
-
-    return new (await import('./analysis.ts')).Protection(places, { globs: paths, ownFiles, pinned }, env)
-  }
+  const ownFiles = [policyName, files.intent, files.log].flatMap((file) => (file ? locate(file) : []))
+  const protection = new Protection(places, { globs: paths, ownFiles, pinned }, env)
   const rules: Rules = {
     places,
-    protection: () => (protection ??= protect()),
+    protection,
     policy: { ...guard, file: policyName, keyPrefix: 'guard.' },
     intent: intent ? { ...intent, file: files.intent!, keyPrefix: '' } : undefined,
   }
 
+  const downloads = readDownloads(places)
   const plain = plainActions(call, cwd, places.workspace)
-  if (plain && !(await judge(plain, rules))) return { actions: plain }
+  const usesDownload = plain?.some((action) => 'real' in action && downloads.has(action.real))
+  if (plain && !usesDownload && !(await judge(plain, rules))) return { actions: plain }
 
-  const { actionsOf } = await import('./analysis.ts')
-  const actions = await actionsOf(call, { places, protection: await rules.protection(), cwd, env })
-  return { actions, denial: await judge(actions, rules) }
+  const actions = await actionsOf(call, { places, protection, downloads, cwd, env })
+  const refusal = await judge(actions, rules)
+  if (!refusal) noteDownloads(places, actions)
+  return { actions, denial: refusal }
 }
 
 async function driftOf(places: Places, cwd: string, env: NodeJS.ProcessEnv): Promise<DriftCheck> {
   const baselines = existingBaselines(places, env)
   if (baselines.length === 0) return { pinned: [] }
-  const verified = readStamp(places, baselines, cwd)
-  if (verified) return verified
-  const { loadDrift } = await import('./analysis.ts')
-  return (await loadDrift()).checkDrift(places, cwd, env)
+  // Imported late, because it loads node:crypto.
+  return readStamp(places, baselines, cwd) ?? (await import('./drift.ts')).checkDrift(places, cwd, env)
 }

@@ -19,20 +19,21 @@ export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
   added?: string
 }
 
-export type Setting = Pick<Effects, 'places' | 'protection' | 'cwd' | 'env'>
+export type Setting = Pick<Effects, 'places' | 'protection' | 'cwd' | 'env'> & { downloads: Map<string, string> }
 
 /** Collects what one tool call would do. */
 export class Effects {
   readonly actions: Action[] = []
   /** Shell scripts that are still to be followed. */
   readonly scripts: { script: string; cwd: string }[] = []
-  readonly disk = new Disk()
+  readonly disk: Disk
   readonly places: Places
   readonly protection: Protection
   readonly cwd: string
   readonly env: NodeJS.ProcessEnv
 
-  constructor({ places, protection, cwd, env }: Setting) {
+  constructor({ places, protection, downloads, cwd, env }: Setting) {
+    this.disk = new Disk(downloads)
     this.places = places
     this.protection = protection
     this.cwd = cwd

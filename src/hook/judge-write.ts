@@ -12,8 +12,7 @@ import { realPath } from './paths/real-path.ts'
 const BEYOND_WRITE = 'No policy key allows this, not even `guard.write`. If it is needed, ask the person to do it.'
 
 export async function judgeWrite(action: Write, rules: Rules): Promise<Denial | undefined> {
-  const { places, policy, intent } = rules
-  const protection = await rules.protection()
+  const { places, protection, policy, intent } = rules
   const { named, real } = action
   const verb = `${action.content === null ? 'remove' : 'write'} ${shortPath(places, named)}`
   const what = named === real ? verb : `${verb} (which leads to ${shortPath(places, real)})`

@@ -1,17 +1,17 @@
 import { REGISTRY_HOSTS } from '../setup/hooks/hosts.ts'
 import { fillUnknown, isKnown } from '../shell/marks.ts'
 import type { Action, Connect, Denial, Run } from './action.ts'
+import { NO_KEY, widen } from './advice.ts'
 import { isAllowedByDefault, isListed } from './hosts.ts'
-
+import { judgeExtract, judgeWrite } from './judge-write.ts'
 import type { Limit } from './limits.ts'
 import { shortPath, type Places } from './paths/places.ts'
 import type { Protection } from './paths/protection.ts'
 import { isSecret } from './paths/secrets.ts'
-import { NO_KEY, widen } from './advice.ts'
 
 export interface Rules {
   places: Places
-  protection: () => Promise<Protection>
+  protection: Protection
   policy: Limit
   /** An intent seals the task, and can only narrow the policy. */
   intent?: Limit
@@ -32,9 +32,9 @@ function judgeOne(action: Action, rules: Rules): Denial | undefined | Promise<De
   const { places, intent } = rules
   switch (action.kind) {
     case 'write':
-      return import('./analysis.ts').then(({ judgeWrite }) => judgeWrite(action, rules))
+      return judgeWrite(action, rules)
     case 'extract':
-      return import('./analysis.ts').then(({ judgeExtract }) => judgeExtract(action, rules))
+      return judgeExtract(action, rules)
     case 'run':
       return judgeRun(action, rules)
     case 'connect':

@@ -1,19 +1,12 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { hideSecrets } from '../checks/config/secrets.ts'
 import { fillUnknown } from '../shell/marks.ts'
 import type { Action } from './action.ts'
 import { SECRET_NAME } from './secret-names.ts'
 
 const MAX_LENGTH = 600
 const MIN_SECRET_LENGTH = 6
-/** The first group of each stays. */
-const SECRET_SHAPES = [
-  /(:\/\/)[^\s/@]+(?=@)/g,
-  /((?:token|secret|passw(?:or)?d|key|auth|authorization|cookie|signature|sig)["']?[=:] ?["']?)(?:(?:bearer|basic|token) )?[^\s&"'`]+/gi,
-  /((?:--(?:token|password|api-key|secret|user)|\s-[up]|bearer) )[^\s`]+/gi,
-  /\b(gh[opsur]_|github_pat_|glpat-|sk[-_]|npm_|xox.-|AKIA|AIza|eyJ)[\w.-]{8,}/g,
-  /(^|\W)(?=\w{0,40}\d)\w{32,}/g,
-]
 
 /** Text that is safe to show and to keep: short, with secrets masked and unknown parts as `…`. */
 export function masked(text: string, env: NodeJS.ProcessEnv): string {
@@ -21,7 +14,7 @@ export function masked(text: string, env: NodeJS.ProcessEnv): string {
   for (const [name, value = ''] of Object.entries(env)) {
     if (SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH) shown = shown.replaceAll(value, '***')
   }
-  shown = SECRET_SHAPES.reduce((rest, shape) => rest.replace(shape, '$1***'), shown.slice(0, 2 * MAX_LENGTH))
+  shown = hideSecrets(shown.slice(0, 2 * MAX_LENGTH))
   return fillUnknown(shown.length > MAX_LENGTH ? `${shown.slice(0, MAX_LENGTH)}…` : shown, '…')
 }
 

@@ -1,4 +1,4 @@
-// Most calls are everyday commands made of literal words. Loading the shell parser would double their cost, so they
+// Most calls are everyday commands made of literal words. Loading the shell parser would add a third to their cost, so they
 // are read here, with every word taken for a file that is read. This can only pass a call: if the rules object to that
 // reading, or if anything is out of the ordinary, the full analysis decides.
 import { among } from '../shell/options.ts'

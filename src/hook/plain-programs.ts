@@ -30,6 +30,11 @@ const ODD_IN_BUILD = startsWith(
   'rm|mv|cp|tee|sed|sh|bash|curl|wget|rimraf|shx',
 )
 
+/** Whether it is one of those readers or build tools, whatever its arguments. */
+export function isEveryday(argv: string[]): boolean {
+  return [READERS, BUILDERS].some((pattern) => pattern.test(argv.join(' ')))
+}
+
 /** `reader` or `builder` for a command that the plain route may take. */
 export function plainKind(argv: string[]): 'reader' | 'builder' | undefined {
   if (argv.some((word) => ODD_FLAG.test(word) || word.startsWith('/proc'))) return undefined

@@ -9,6 +9,10 @@ interface Wrapper {
   chdir?: string
   /** Flags whose value is a shell script. */
   script?: string
+  /** Flags whose value is a file that the wrapper itself writes. */
+  output?: string
+  /** So is the operand before the command. */
+  writesOperand?: true
   /** The operands are joined and handed to a shell. */
   joins?: true
   /** Each operand is a shell script. */
@@ -30,15 +34,17 @@ const WRAPPERS: Record<string, Wrapper> = {
   command: { inert: '-v -V', plain: true },
   'builtin nohup noglob nocorrect': { plain: true },
   exec: { valued: '-a', plain: true },
-  time: { valued: '-f -o --format --output' },
+  time: { valued: '-f --format', output: '-o --output' },
   nice: { valued: '-n --adjustment', plain: true },
   'timeout gtimeout': { valued: '-k -s --kill-after --signal', skip: 1, plain: true },
   stdbuf: { valued: '-i -o -e', plain: true },
   'sudo doas pkexec run0': { valued: '-u -g -h -p -C -r -t -T -U --user --group', chdir: '-D --chdir' },
-  'su runuser sg script': { valued: '-u -s -g', script: '-c --command' },
+  'su runuser sg': { valued: '-u -s -g', script: '-c --command' },
+  script: { script: '-c --command', output: '-O -I -B -T --log-out --log-in --log-io', skip: 1, writesOperand: true },
   'setsid busybox toybox unbuffer chronic caffeinate fakeroot catchsegv torsocks proxychains proxychains4': {},
-  'cross-env corepack valgrind firejail systemd-run unshare setpriv prlimit rlwrap winpty arch': {},
-  'ionice strace ltrace xvfb-run': { valued: '-c -n -o -e -p -s -u -E' },
+  valgrind: { output: '--log-file --xml-file' },
+  'cross-env corepack firejail systemd-run unshare setpriv prlimit rlwrap winpty arch': {},
+  'ionice strace ltrace xvfb-run': { valued: '-c -n -e -p -s -u -E', output: '-o --output --error-file' },
   'taskset chrt chroot faketime direnv:exec': { skip: 1 },
   'dotenv agent-latch:exec': { valued: '-e -f --env --config' },
   flock: { valued: '-w -E --timeout', script: '-c --command', skip: 1 },
@@ -47,6 +53,7 @@ const WRAPPERS: Record<string, Wrapper> = {
   watch: { valued: '-n --interval', joins: true },
   'concurrently hyperfine tmux:new tmux:new-session tmux:new-window tmux:send-keys tmux:run-shell': {
     valued: '-n -s -t -c -w -r --names --warmup --runs',
+    output: '--export-markdown --export-json --export-csv',
     scripts: true,
   },
   'nix-shell': { script: '--run --command' },
@@ -71,6 +78,8 @@ export interface Wrapped extends Pick<Wrapper, 'plain' | 'runner'> {
   /** `NAME=value` words. */
   assignments: string[]
   directory?: string
+  /** The files that the wrapper itself writes. */
+  outputs?: string[]
 }
 
 const SYSTEM_PROGRAM = /^(?:(?:\/usr(?:\/local)?)?\/bin\/)?[^/]+$/
@@ -102,7 +111,7 @@ function readCommand(name: string, args: string[]): Wrapped | undefined {
 }
 
 function readWrapper(wrapper: Wrapper, args: string[]): Wrapped | undefined {
-  const valued = [wrapper.valued, wrapper.chdir, wrapper.script].join(' ')
+  const valued = [wrapper.valued, wrapper.chdir, wrapper.script, wrapper.output].join(' ')
   const options = new Options(args, valued, true)
   if (options.has(wrapper.inert)) return undefined
 
@@ -119,5 +128,7 @@ function readWrapper(wrapper: Wrapper, args: string[]): Wrapped | undefined {
   else if (command.length === 0) return undefined
 
   const directory = options.values(wrapper.chdir).at(-1)
-  return { command, scripts, parameters: [], assignments, directory, plain: wrapper.plain, runner: wrapper.runner }
+  const outputs = [...options.values(wrapper.output), ...options.operands.slice(0, wrapper.writesOperand ? 1 : 0)]
+  const { plain, runner } = wrapper
+  return { command, scripts, parameters: [], assignments, directory, outputs, plain, runner }
 }

@@ -12,11 +12,12 @@ export function entriesOf(folder: string): Dirent[] {
 
 /** The disk as it will be part-way through a command: what is there, under what the command has written so far. */
 export class Disk {
-  readonly files = new Map<string, string>()
   readonly folders = new Set<string>()
   readonly links = new Map<string, string>()
 
   private wideGlobs = false
+
+  constructor(readonly files = new Map<string, string>()) {}
 
   /** As `dotglob` and `nocaseglob` do. */
   widenGlobs(): void {

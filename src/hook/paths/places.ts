@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { toText } from '../../core/text.ts'
 import { MAX_FILE_BYTES } from '../../core/tree.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
@@ -26,8 +26,9 @@ export function findPlaces(start: string, env: NodeJS.ProcessEnv): Places {
   return { workspace, home, temps, gitFolders: gitFolders(workspace) }
 }
 
-function nearest(folder: string, marker: string): string | undefined {
-  if (existsSync(join(folder, marker))) return folder
+/** The folder, or the closest above it, that holds `marker`. */
+export function nearest(folder: string, marker: string): string | undefined {
+  if (existsSync(`${folder}/${marker}`)) return folder
   return dirname(folder) === folder ? undefined : nearest(dirname(folder), marker)
 }
 

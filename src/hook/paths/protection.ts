@@ -18,6 +18,8 @@ const SYSTEM_SETTINGS = ['/etc/codex', '/etc/claude-code', '/etc/gemini-cli', '/
 /** Tools fill these with other people's files, which may go as a whole. */
 const GENERATED = 'vendor venv target .next .cache .tox .terraform'
 
+const isOwn = (path: string) => classify(path)?.shared === false
+
 export interface ProtectionSources {
   /** The policy's `paths`. */
   globs: string[]
@@ -47,9 +49,13 @@ export class Protection {
     const short = shortPath({ ...this.places, workspace: foldPath(this.places.workspace) }, folded)
     if (GIT_HARMLESS.test(folded) || isInside(`${foldPath(this.places.home)}/.claude/plans`, folded)) return undefined
     if (GIT_PATH.test(short) && !isScratch(this.places, path)) return GIT
-    const isOwn = (name: string) => classify(name)?.shared === false
     if (isOwn(short) || isOwn(`${short}/x`) || this.globs.some((matches) => matches(short))) return 'an agent file'
     return this.namedPaths().find(([named]) => isInside(foldPath(named), folded))?.[1] ?? this.hardLink(path)
+  }
+
+  /** Whether the name alone makes it an agent file. */
+  isOwnByName(path: string): boolean {
+    return isOwn(shortPath(this.places, path))
   }
 
   /** Whether agents look for their files in a folder at this path. */

@@ -59,7 +59,9 @@ export function describeStart(call: Call, effects: Effects): void {
   if (!isKnown(program)) effects.evaluate(program)
   if (program.includes(EDITED) && !program.includes('/')) effects.forbid('run a command whose name a filter rewrites')
   describeOwnCommand(call, effects)
-  if (unwrap(argv)) describePackages(call, effects)
+  const wrapped = unwrap(argv)
+  if (wrapped) describePackages(call, effects)
+  for (const file of wrapped?.outputs ?? []) effects.change(file, call.cwd)
 }
 
 /** What a program does, by its row in the tables. Returns its output. */

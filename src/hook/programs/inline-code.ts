@@ -13,7 +13,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 const REQUESTS = /\b(?:fetch|urlopen|urlretrieve|requests\.(?:get|post|put))\(/
 const CONNECTS = anyOf(
   REQUESTS,
-  /urllib|httpx|aiohttp|HTTPS?Connection|smtplib|gethostbyname|[sS]ocket|axios|requests\./,
+  /urllib(?!\.parse)|httpx|aiohttp|HTTPS?Connection|smtplib|gethostbyname|[sS]ocket|axios|requests\./,
   /\b(?:https?|net|dns|require\(§\d+§\))\.(?:get|request|connect|createConnection|lookup|resolve4|resolveTxt)\(/,
   /Net::|LWP|HTTP::|URI\.open|fsockopen|curl_|file_get_contents|(?:^|[;\s])get(?:print|store)?\(/,
 )

@@ -12,8 +12,8 @@ const SEARCH_TREE = { describe: search, operands: ['text', 'readTree'] } satisfi
 
 /** Programs that print, filter or encode. */
 export const TEXT_PROGRAMS: Programs = {
-  'echo print write-output write-host': { describe: ({ args }) => echo(args) },
-  printf: { describe: ({ args }) => printf(args) },
+  'echo print write-output write-host': { describe: ({ args }) => echo(args) + encoding(args) },
+  printf: { describe: ({ args }) => printf(args) + encoding(args) },
   'true false : test [ sleep exit return wait kill break continue hash umask ulimit': { prints: '' },
   'stat du df tree lsof ps pgrep pkill seq man help history test-path get-childitem': {},
   // These quote the lines of such a file in their error messages.
@@ -63,6 +63,11 @@ export const TEXT_PROGRAMS: Programs = {
     flags: { read: '-in', write: '-out -keyout', host: '-connect -proxy' },
     when: { '-d': { prints: DECODED } },
   },
+}
+
+/** Letters are spelled as escapes only in order to hide them. */
+function encoding(args: string[]): string {
+  return /(?:\\x[4-7][\da-f]|\\0?1[0-7]{2}){2}/i.test(args.join(' ')) ? DECODED : ''
 }
 
 function list(use: Use): string {

@@ -2,18 +2,49 @@ import { among } from '../../shell/options.ts'
 import { URL_START } from '../hosts.ts'
 import { isInside } from '../paths/places.ts'
 import { isSecret } from '../paths/secrets.ts'
+import { isEveryday } from '../plain-programs.ts'
 import type { Program, Use } from './program.ts'
 
 const OUTPUT_FLAG = /^(?:-o|--?(?:out|output|dest|log|report)(?:-?(?:file|dir|path))?)$/i
 const LOOKS_LIKE_PATH = /^[^=./]*[./][^=]*$/
 const REWRITE_FLAGS = '-w --write --fix --in-place --inplace'
 /** The program loads the file for its own use, or leaves it out. */
-const PASSES_OVER = /^-(?:[ef]$|.*(?:env-?file|exclude|ignore|config|key|identity))/i
+const PASSES_OVER = /^-(?:[efk]$|.*(?:env-?file|exclude|ignore|config|key|identity))/i
+const LEAVES_ALONE = /^-.*(?:exclude|ignore|config|input|read|prompt|context)/i
 /** After one of these words, one of those programs is taken to be run. */
 const HANDS_OVER = '-- exec yarn pnpm'
 const COMMON_PROGRAMS = 'mv cp tee sed sh bash curl wget rimraf shx'
 
-export const UNKNOWN_PROGRAM: Program = { describe: describeByConvention }
+const DOCUMENT = /^[^\s-]\S*(?:\.(?:mdc?|jsonc?|toml|ya?ml)|rules)$/i
+/** A program, sub-command or flag whose name says that it only looks, and viewers and build tools whose names do not. */
+const ONLY_LOOKS =
+  /lint|check|spell|valid|verif|test|scan|audit|view|show|list|diff|count|token|grep|cat$|sum$|^(?:--dry-run|vale|alex|glow|lychee|cloc|tokei|scc|delta|eza|exa|code|open|xdg-open|ajv|npm|pre-commit|agent-latch(?:@.*)?)$/
+/** How database shells and debuggers are told to write a file. */
+const OUTPUT_COMMAND =
+  /(?:^\.(?:output|once|save|backup|log)|^\\[ow]|\binto outfile|\bset logging file) +['"]?([^\s'";]+)/gim
+
+export const UNKNOWN_PROGRAM: Program = {
+  describe: (use) => {
+    const output = describeByConvention(use)
+    if (output === undefined) suspectWrites(use)
+    return output
+  },
+}
+
+/** An agent file that is handed to a program which we do not know to be a reader may be its output. */
+function suspectWrites(use: Use): void {
+  const { name, args, effects } = use
+  for (const [, path] of [...args, use.call.input].join('\n').matchAll(OUTPUT_COMMAND)) use.write(path!)
+
+  const documents = args.filter((word, at) => DOCUMENT.test(word) && !LEAVES_ALONE.test(args[at - 1] ?? ''))
+  // A longer list comes from a glob, and is what the program works through.
+  if (documents.length === 0 || documents.length > 2 || isEveryday(use.call.argv)) return
+  if ([name, ...args].some((word) => !/[./\s]/.test(word) && ONLY_LOOKS.test(word))) return
+  for (const path of documents.filter((word) => effects.protection.isOwnByName(use.real(word)))) {
+    const advice = 'If it only reads the file, give it a copy under another name, or pass the file on standard input.'
+    effects.forbid(`hand the agent file ${path} to ${name}, which may write it`, advice)
+  }
+}
 
 /** Goes by the conventions that most programs keep. */
 export function describeByConvention(use: Use): string | void {

@@ -1,0 +1,33 @@
+// Each call is a process of its own, so the files that earlier calls filled with fetched or decoded text are noted.
+import { writeFileSync } from 'node:fs'
+import { FETCHED, isSmuggled } from '../shell/marks.ts'
+import type { Action } from './action.ts'
+import { smallText, statOf, type Places } from './paths/places.ts'
+
+const MAX_NOTED = 200
+
+const noteFile = ({ gitFolders }: Places) => `${gitFolders[0]}/agent-latch.downloads`
+const noted = (places: Places) => smallText(noteFile(places))?.split('\n').filter(Boolean) ?? []
+
+/** The noted files that are on disk, each with the mark that stands for its content. */
+export function readDownloads(places: Places): Map<string, string> {
+  return new Map(noted(places).flatMap((file) => (statOf(file)?.isFile() ? [[file, FETCHED]] : [])))
+}
+
+/** Notes the downloads of a call that may run. A file that it removes or writes anew is no longer one. */
+export function noteDownloads(places: Places, actions: Action[]): void {
+  const writes = actions.filter((action) => action.kind === 'write')
+  if (writes.length === 0) return
+  const before = noted(places)
+  const files = new Set(before)
+  for (const { real, content } of writes) {
+    if (content && isSmuggled(content)) files.add(real)
+    else if (content !== undefined) files.delete(real)
+  }
+  const text = [...files].slice(-MAX_NOTED).join('\n')
+  try {
+    if (text !== before.join('\n')) writeFileSync(noteFile(places), `${text}\n`)
+  } catch {
+    // With no git folder, or a read-only one, a download is known only within its own call.
+  }
+}
