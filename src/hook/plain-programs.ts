@@ -5,7 +5,8 @@ const startsWith = (...entries: string[]) => new RegExp(`^(?:${entries.join('|')
 
 /** These print what they are given or find. */
 const READERS = startsWith(
-  'ls|cat|head|tail|wc|nl|grep|rg|pwd|echo|true|sleep|stat|which|tree|du|diff',
+  'ls|cat|head|tail|wc|nl|grep|rg|pwd|echo|true|sleep|stat|which|du|diff',
+  'tree(?!.* -\\w*o)',
   'git (?:status|diff|log|show|branch|switch|add|commit|blame|rev-parse|ls-files)',
   'sed -n \\d+,\\d+p(?!.* -)',
   'find(?!.* -(?:de|ex|ok|f))',

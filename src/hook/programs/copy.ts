@@ -20,7 +20,7 @@ export const COPY_PROGRAMS: Programs = {
   },
   'mv gmv git:mv move move-item rename-item ren': { flags: FLAGS, describe: (use) => transfer(use, move) },
   'ln link': { flags: FLAGS, describe: (use) => transfer(use, link) },
-  rename: { describe: rename },
+  'rename prename perl-rename file-rename': { describe: rename },
   'rsync scp': {
     flags: { text: '--exclude --include --filter -f -i -P -o -F -l', script: '-e --rsh', host: '-J' },
     describe: synchronise,

@@ -91,10 +91,10 @@ const SED_SUBSTITUTION = /\bs([/|#,@])(?:\\.|(?!\1)[^\\\n]){0,500}\1(?:\\.|(?!\1
 
 function streamEdit(use: Use): string {
   const { options, operands } = use
-  // BSD's -i takes the suffix as a word of its own.
-  const words = operands.filter((word, at) => at > 0 || !/^(?:\.(?:bak|orig))?$/.test(word))
-  const scripts = options.has('-e --expression -f --file') ? options.values('-e --expression') : words.splice(0, 1)
   const inPlace = options.flags.some(({ name }) => /^-[iI]$|^--i/.test(name))
+  // BSD's -i takes the suffix as a word of its own.
+  const words = operands.filter((word, at) => at > 0 || !inPlace || !/^(?:\.(?:bak|orig))?$/.test(word))
+  const scripts = options.has('-e --expression -f --file') ? options.values('-e --expression') : words.splice(0, 1)
   // In `-ie`, the e is a suffix and takes no value.
   if (inPlace && use.args.includes('-ie')) words.push(...operands)
   for (const file of words) {

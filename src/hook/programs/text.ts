@@ -15,7 +15,10 @@ export const TEXT_PROGRAMS: Programs = {
   'echo print write-output write-host': { describe: ({ args }) => echo(args) + encoding(args) },
   printf: { describe: ({ args }) => printf(args) + encoding(args) },
   'true false : test [ sleep exit return wait kill break continue hash umask ulimit': { prints: '' },
-  'stat du df tree lsof ps pgrep pkill seq man help history test-path get-childitem': {},
+  'stat du df lsof pgrep pkill seq man help test-path get-childitem': {},
+  tree: { flags: { write: '-o' } },
+  history: { flags: { write: '-w -a' } },
+  ps: { describe: ({ args: [style = ''] }) => (/^[auxw]*e[auxw]*$/.test(style) ? ENVIRONMENT : UNKNOWN) },
   // These quote the lines of such a file in their error messages.
   'wc date file': { flags: { read: '-f --file --files0-from --files-from' } },
   'which type command whereis': { describe: ({ operands }) => lines(operands) },
@@ -31,7 +34,8 @@ export const TEXT_PROGRAMS: Programs = {
         ? lines(operands.map((name) => (SECRET_NAME.test(name) ? SECRET : (effects.env[name] ?? UNKNOWN))))
         : ENVIRONMENT,
   },
-  'cat tac less more bat get-content gc': { operands: ['read'], prints: 'input' },
+  less: { flags: { write: '-o -O --log-file' }, operands: ['read'], prints: 'input' },
+  'cat tac more bat get-content gc': { operands: ['read'], prints: 'input' },
   'head tail': { flags: { text: '-n -c' }, operands: ['read'], prints: 'input' },
   'sort shuf': { flags: { text: '-k -t -n', write: '-o --output' }, operands: ['read'], prints: 'input' },
   'uniq json.tool': { flags: { text: '-f -s -w' }, operands: ['read', 'write'], prints: 'input' },

@@ -16,9 +16,10 @@ const HANDS_OVER = '-- exec yarn pnpm'
 const COMMON_PROGRAMS = 'mv cp tee sed sh bash curl wget rimraf shx'
 
 const DOCUMENT = /^[^\s-]\S*(?:\.(?:mdc?|jsonc?|toml|ya?ml)|rules)$/i
-/** A program, sub-command or flag whose name says that it only looks, and viewers and build tools whose names do not. */
+/** A program, sub-command or flag whose name says that it only looks. */
 const ONLY_LOOKS =
-  /lint|check|spell|valid|verif|test|scan|audit|view|show|list|diff|count|token|grep|cat$|sum$|^(?:--dry-run|vale|alex|glow|lychee|cloc|tokei|scc|delta|eza|exa|code|open|xdg-open|ajv|npm|pre-commit|agent-latch(?:@.*)?)$/
+  /lint|check|spell|valid|verif|test|scan|audit|view|show|list|diff|count|cat$|sum$|^(?:--dry-run|add|vale|npm|pre-commit)$/
+const IN_PLACE_FLAGS = '-i -I -U --update --update-all --overwrite'
 /** How database shells and debuggers are told to write a file. */
 const OUTPUT_COMMAND =
   /(?:^\.(?:output|once|save|backup|log)|^\\[ow]|\binto outfile|\bset logging file) +['"]?([^\s'";]+)/gim
@@ -31,16 +32,21 @@ export const UNKNOWN_PROGRAM: Program = {
   },
 }
 
-/** An agent file that is handed to a program which we do not know to be a reader may be its output. */
+/** An agent file may be the output of a program that we do not know, as in `convert IN OUT` and `tool -i FILE`. */
 function suspectWrites(use: Use): void {
-  const { name, args, effects } = use
+  const { name, args, operands, effects } = use
   for (const [, path] of [...args, use.call.input].join('\n').matchAll(OUTPUT_COMMAND)) use.write(path!)
 
-  const documents = args.filter((word, at) => DOCUMENT.test(word) && !LEAVES_ALONE.test(args[at - 1] ?? ''))
-  // A longer list comes from a glob, and is what the program works through.
-  if (documents.length === 0 || documents.length > 2 || isEveryday(use.call.argv)) return
+  const documents = operands.filter(
+    (word) => DOCUMENT.test(word) && !LEAVES_ALONE.test(args[args.indexOf(word) - 1] ?? ''),
+  )
+  if (documents.length === 0 || isEveryday(use.call.argv)) return
   if ([name, ...args].some((word) => !/[./\s]/.test(word) && ONLY_LOOKS.test(word))) return
-  for (const path of documents.filter((word) => effects.protection.isOwnByName(use.real(word)))) {
+  // A longer list comes from a glob, and is what the program works through.
+  const followsInput = documents.length <= 2 && (operands.length > 2 || LOOKS_LIKE_PATH.test(operands.at(-2) ?? ''))
+  const inPlace = args.some((word) => among(IN_PLACE_FLAGS, word))
+  const outputs = documents.filter((word) => inPlace || (followsInput && word === args.at(-1)))
+  for (const path of outputs.filter((word) => effects.protection.isOwnByName(use.real(word)))) {
     const advice = 'If it only reads the file, give it a copy under another name, or pass the file on standard input.'
     effects.forbid(`hand the agent file ${path} to ${name}, which may write it`, advice)
   }
@@ -54,7 +60,7 @@ export function describeByConvention(use: Use): string | void {
     const runs = among(HANDS_OVER, before) && (among(COMMON_PROGRAMS, word) || (word === 'rm' && at > 0))
     if (runs) return use.call.runAs(use.args.slice(at))
 
-    const [, flag = before, value = word] = /^(-[\w.-]+)=(.*)$/s.exec(word) ?? []
+    const [, flag = before, value = word] = /^(-[\w.-]+)=(.*)$/s.exec(word) ?? /^(-o)([^=]*\.\w+)$/.exec(word) ?? []
     if (URL_START.test(value)) use.effects.connect(value)
     else if (/^-|\s/.test(value) || PASSES_OVER.test(flag)) continue
     else if (OUTPUT_FLAG.test(flag) || (rewrites && isSourceFile(use, value)))
