@@ -1,6 +1,6 @@
 // Builds dist/. CommonJS, because Node starts it faster than a module, and the hook runs before every tool call.
-import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const entries = {
@@ -12,7 +12,6 @@ const entries = {
   action: 'src/action/index.ts',
   post: 'src/action/post.ts',
 }
-const WEIGHTS = 'src/model/weights.bin'
 
 /** Leaves an import of another entry as a `require` of its bundle, so that each command loads only its own code. */
 const separateEntries = {
@@ -27,8 +26,20 @@ const separateEntries = {
   },
 }
 
+/** The bundled libraries' licences ask that their notices travel with their code. */
+function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
+  const notices = [...folders].map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry))
+    const text = file ? readFileSync(join(folder, file), 'utf8').replaceAll('\r', '').trim() : ''
+    return `${name} (${license})\n\n${text}\n`
+  })
+  return [...new Set(notices)].sort().join('\n---\n\n')
+}
+
 rmSync('dist', { recursive: true, force: true })
-await build({
+const { metafile } = await build({
   entryPoints: entries,
   outdir: 'dist',
   bundle: true,
@@ -45,8 +56,10 @@ await build({
   },
   loader: { '.yml': 'text' },
   plugins: [separateEntries],
+  metafile: true,
   logLevel: 'warning',
 })
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
-if (existsSync(WEIGHTS)) cpSync(WEIGHTS, 'dist/weights.bin')
+writeFileSync('dist/licenses.txt', licencesOf(Object.keys(metafile.inputs)))
+cpSync('src/model/weights.bin', 'dist/weights.bin')
 chmodSync('dist/cli.js', 0o755)

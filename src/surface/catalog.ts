@@ -30,26 +30,25 @@ const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
 
 const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
 const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
-const ANY_PATTERN = atAnyDepth(PATTERNS)
+const matchesAny = atAnyDepth(PATTERNS)
 // Built when first needed, because the hook loads this module before every tool call.
 const matchersFor = memoize((role) =>
-  AGENTS.map(({ name, files, shared = [] }) => ({ name, pattern: atAnyDepth(role === 'shared' ? shared : files) })),
+  AGENTS.map(({ name, files, shared = [] }) => ({ name, matches: atAnyDepth(role === 'shared' ? shared : files) })),
 )
-const ANY_LEADING_FOLDER = atAnyDepth(PATTERNS.flatMap(leadingFolders))
+const isLeadingFolder = atAnyDepth(PATTERNS.flatMap(leadingFolders))
 
 /** Says what a path is by its name alone. What such files import, link to or run is `walkSurface`'s to find. */
 export function classify(path: string): Classification | undefined {
   const folded = foldPath(path)
   const guardKind = GUARD_FILES.get(folded)
   if (guardKind) return { kind: guardKind, agents: [], shared: false }
-  if (!ANY_PATTERN.test(folded))
-    return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
+  if (!matchesAny(folded)) return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
 
   const inProject = folded.replace(WORKTREE, '')
   const kind = isSkillResource(inProject) ? kindOfResource(inProject) : kindByName(inProject)
   for (const role of ['own', 'shared']) {
     const agents = matchersFor(role)
-      .filter(({ pattern }) => pattern.test(inProject))
+      .filter(({ matches }) => matches(inProject))
       .map(({ name }) => name)
     if (agents.length > 0) return { kind, agents, shared: role === 'shared' }
   }
@@ -59,12 +58,12 @@ export function classify(path: string): Classification | undefined {
 /** Whether a skill merely ships the file: an agent may open it, but takes no imports or settings from it. */
 export function isSkillResource(path: string): boolean {
   const folded = foldPath(path)
-  return SKILL_FOLDER.test(folded) && !ANY_PATTERN.test(folded.replace(SKILL_FOLDER, ''))
+  return SKILL_FOLDER.test(folded) && !matchesAny(folded.replace(SKILL_FOLDER, ''))
 }
 
 /** Whether agents look inside a folder of this name, so that a link or a submodule there supplies their files. */
 export function isAgentFolder(path: string): boolean {
-  return ANY_LEADING_FOLDER.test(foldPath(path))
+  return isLeadingFolder(foldPath(path))
 }
 
 /** CODEOWNERS patterns that cover every file of the catalog but the shared ones, with none that another covers. */
@@ -77,12 +76,25 @@ export function codeownersPatterns(): string[] {
     .map((pattern) => (pattern.slice(0, -1).includes('/') ? `**/${pattern}` : pattern))
 }
 
-function atAnyDepth(patterns: string[]): RegExp {
-  const sources = [...new Set(patterns)].map((pattern) => {
-    const source = pattern.toLowerCase().replaceAll('.', '\\.')
-    return source.endsWith('/**') ? source.slice(0, -2) : `${source.replaceAll('*', '[^/]*')}$`
-  })
-  return new RegExp(`(?:^|/)(?:${sources.join('|') || '(?!)'})`)
+/** Compiling these as regular expressions would take a quarter of a hook call, so names are compared as text. */
+function atAnyDepth(patterns: string[]): (folded: string) => boolean {
+  const all = [...new Set(patterns)].map((pattern) => matcherOf(`/${pattern.toLowerCase()}`))
+  const undotted = [...new Set(patterns)].flatMap((pattern, at) => (pattern.startsWith('.') ? [] : all[at]!))
+  return (folded) => {
+    const path = `/${folded}`
+    return (path.includes('/.') ? all : undotted).some((matches) => matches(path))
+  }
+}
+
+/** The pattern and the path both start with a slash. */
+function matcherOf(pattern: string): (path: string) => boolean {
+  const isFolder = pattern.endsWith('/**')
+  const text = isFolder ? pattern.slice(0, -2) : pattern
+  if (!text.includes('*')) return (path) => (isFolder ? path.includes(text) : path.endsWith(text))
+  const pieces = text.split('*')
+  return (path) =>
+    pieces.every((piece) => path.includes(piece)) &&
+    new RegExp(`${text.replaceAll('.', '\\.').replaceAll('*', '[^/]*')}$`).test(path)
 }
 
 function leadingFolders(pattern: string): string[] {
