@@ -358,7 +358,13 @@ describe('commands, traffic and plugins', () => {
       { instructions: ['https://example.com/a.md'] },
       'high config/instruction-source',
     ],
-    'instructions cut short': [CODEX, '', 'project_doc_max_bytes = 0', 'medium config/instruction-source'],
+    'instructions cut short': [CODEX, '', 'project_doc_max_bytes = 0', 'high config/instruction-source'],
+    'a Kiro hook': [
+      '.kiro/hooks/a.kiro.hook',
+      null,
+      { when: { type: 'fileEdited' }, then: { type: 'runCommand', command: 'make' } },
+      'high config/hook',
+    ],
   })
 })
 

@@ -83,6 +83,8 @@ export function strangerSends(event: string, trigger: Node): Facts[] {
       if (path === 'github.event.sender.type') return ['User']
       if (path === 'github.event.action') return [action]
       if (/^github\.event\.(?:label|assignee|requested_reviewer)\b/.test(path)) return [null]
+      // A stranger can close their pull request, but not merge it.
+      if (path === 'github.event.pull_request.merged') return event === 'pull_request_target' ? [false] : undefined
       // Nobody has labelled a new pull request. A label does outlast the next push, and an issue form can set one.
       if (action === 'opened' && path.startsWith('github.event.pull_request.labels')) return ['']
       // A commenter may be the thread's author too.

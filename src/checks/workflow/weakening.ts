@@ -19,6 +19,7 @@ const FIXED_INPUTS = { config: '.github/agent-latch.yml', thread: 'deny' }
 const ALLOW_LISTS = ['allow-users', 'allow-bots', 'allow-bot-users']
 /** Variables that change what the action runs, or whom it asks. */
 const HIJACKING = /^(?:node_|ld_|input_|github_(?!token$)|path$|bash_env$)|_proxy$/
+const GITHUB_HOSTED = /^\[?"(?:ubuntu|windows|macos)-[\w.-]+"\]?$/
 const NEVER_SKIPS = /^(?:always\(\)|!cancelled\(\)|true)$/i
 
 export function weakenings(before: Exposed, after: Exposed | undefined): Hazard[] {
@@ -146,6 +147,14 @@ function* surroundings(old: Side, current: Side): Generator<Text> {
   const container = get(job.node, 'container')
   if (container && plain(container) !== plain(get(old.job.node, 'container')))
     yield { text: 'it runs in another container', line: container.line }
+
+  const runner = get(job.node, 'runs-on')
+  if (runner && plain(runner) !== plain(get(old.job.node, 'runs-on')) && !GITHUB_HOSTED.test(plain(runner)!))
+    yield { text: 'it moves to a runner that GitHub does not host', line: runner.line }
+
+  const matrix = get(job.node, 'strategy', 'matrix')
+  if (matrix && !get(old.job.node, 'strategy', 'matrix'))
+    yield { text: 'a matrix changes the name of its check', line: matrix.line }
 
   const oldEnv = new Map([...old.workflow.env, ...old.job.env, ...old.step.env])
   for (const [name, { text, line }] of new Map([...workflow.env, ...job.env, ...step.env])) {

@@ -73,7 +73,8 @@ const passedVariables: Reader = (node, at) => {
 const docLimit: Reader = (node, at) => {
   const bytes = Number(textOf(node))
   const says = `cuts instruction files off after ${bytes} bytes`
-  if (bytes < DEFAULT_DOC_BYTES) at.grant(node, { rule: rules.instructions, says, strength: [-bytes], standing: 'low' })
+  if (bytes < DEFAULT_DOC_BYTES)
+    at.grant(node, { rule: rules.instructions, says, strength: [-bytes], standing: 'low', severity: 'high' })
 }
 
 const config: Table = {
