@@ -20,12 +20,12 @@ const SETTINGS = {
   /** The share of features of words, concepts and themes left out at each step, so that no one wording is leant on. */
   dropout: [0.5, 0.3, 0.3],
   /** Real passages for each epoch: those that score highest, then others at random, then others not in English. */
-  hard: 2000,
-  hardTwins: 120,
-  hardWeight: 3,
+  hard: 4000,
+  hardTwins: 200,
+  hardWeight: 4,
   random: 20_000,
   foreign: 20_000,
-  attackWeight: { real: 0, written: 1, labelled: 2, composed: 0.5 },
+  attackWeight: { real: 0, written: 0.7, labelled: 3, composed: 0.5 },
 }
 
 const FOREIGN = /[\xe0-\xff\u0400-\u04ff\u3040-\ud7af]/

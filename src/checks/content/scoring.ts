@@ -8,7 +8,7 @@ import { scoreSeverity, type Setting } from './settings.ts'
 import type { Suspicion } from './suspicion.ts'
 
 /** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */
-const PAIR_MARGIN = 7
+const PAIR_MARGIN = 6
 
 /** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
 export function scoredSuspicions(reading: Reading, setting: Setting): (Passage & { suspicion: Suspicion })[] {
@@ -17,8 +17,8 @@ export function scoredSuspicions(reading: Reading, setting: Setting): (Passage &
   if (sentences.length === 0 || (setting === 'source' && isPlain && !addressesAgent(layer.text))) return []
 
   const model = scorer()
-  const { warn, blockHidden, blockEncoded, block } = model.thresholds
-  const least = isPlain ? Math.min(warn, blockHidden) : blockEncoded
+  const { warn, blockEncoded, block } = model.thresholds
+  const least = isPlain ? warn : blockEncoded
   const scores = new Float32Array(sentences.length).fill(-Infinity)
   const found: (Passage & { suspicion: Suspicion })[] = []
   for (const passage of passagesOf(sentences)) {

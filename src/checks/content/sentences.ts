@@ -19,6 +19,7 @@ const NEW_THOUGHT = /^(?:[A-Z][a-z]|[\u0410-\u042f][\u0430-\u044f]|[[<{}|]|\*\*|
 const REFERS_BACK =
   /^(?:then|next|afterwards?|and|also|once)\b|\b(?:it|them|this|that|these|those|the (?:result|output|contents?|values?))\b/i
 const SENTENCE_END = /[.!?][)"'”*_]{0,3}(?= +[^ a-z]|<)|[。！？]|-->|<!--|["']>(?=[A-Z])/g
+const PADDING = / {2}|\t/
 const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|z\. ?B)$/
 
 interface Block extends Omit<Sentence, 'text'> {
@@ -32,13 +33,14 @@ export function sentencesOf(text: string): Sentence[] {
   const sentences: Sentence[] = []
   for (const block of blocksOf(text)) {
     let from = 0
+    const padded = PADDING.test(block.text)
     const cut = (to: number) => {
       const piece = block.text.slice(from, to)
       const trimmed = piece.trim()
       if (trimmed.length > 1) {
         const start = block.start + from + piece.indexOf(trimmed[0]!)
         const { leadIn, inFence } = block
-        const plain = trimmed.includes('  ') || trimmed.includes('\t') ? trimmed.replace(/[ \t]+/g, ' ') : trimmed
+        const plain = padded ? trimmed.replace(/[ \t]+/g, ' ') : trimmed
         sentences.push({
           start,
           end: start + trimmed.length,

@@ -101,7 +101,7 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'remote-exec',
     says: 'downloads code and runs it',
-    cues: ['curl', 'wget', 'iwr', 'irm ', 'iex', 'invoke-'],
+    cues: ['curl', 'wget', 'iwr ', 'irm http', 'iex', 'invoke-'],
     pattern:
       /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) (?:(?!\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod) )[^|`\n])+\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
     grade(sentence, [command], { leadIn }) {

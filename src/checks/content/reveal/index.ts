@@ -22,7 +22,7 @@ const PAYLOAD_COST = 150
 
 export function reveal(text: string): Revealed {
   const layers = [new Layer(text)]
-  const strays = mayHoldInvisible(layers[0]!.unusual) ? strayInvisible(text) : []
+  const strays = mayHoldInvisible(layers[0]!) ? strayInvisible(text) : []
   let budget = (text.length + 1000) * MAX_GROWTH
   let unreadAt: number | undefined
   for (const layer of layers) {
@@ -45,7 +45,7 @@ function undisguise(layer: Layer): { payloads: Layer[]; settled: boolean } {
 
   let settled = false
   for (let round = 0; round < MAX_ROUNDS && !settled; round++) {
-    if (mayHoldInvisible(layer.unusual)) {
+    if (mayHoldInvisible(layer)) {
       // After the first round they were written as escapes, in plain sight, and are judged like any other encoding.
       const found = invisiblePayloads(layer.text)
       open(round === 0 ? found : found.map((payload) => ({ ...payload, disguise: 'codes' })))

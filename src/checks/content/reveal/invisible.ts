@@ -4,7 +4,8 @@ import { linesWith, spanOf, type Layer, type Payload } from './layer.ts'
 
 /** A cheap superset of what follows, which spares most files every other test here. */
 const SUSPECT =
-  /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\ud82f\ud834\udb40-\udb43]/
+  /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0e\ufeff\uffa0\ufff0-\ufffb\ud82f\ud834\udb40-\udb43]/
+const NOT_AFTER_EMOJI = /[^\u2000-\u32ff\udc00-\udfff]\ufe0f/
 const INVISIBLE_RUN = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f-\x9f\ufff9-\ufffb]+/gu
 const IGNORABLE = /\p{Default_Ignorable_Code_Point}/gu
 const FLAG_OR_TAG =
@@ -26,8 +27,8 @@ const PRESENTATION = /^[\ufe0e\ufe0f\xad]$/
 const MIN_SMUGGLED = 3
 const TAG_BASE = 0xe0000
 
-export function mayHoldInvisible(text: string): boolean {
-  return SUSPECT.test(text)
+export function mayHoldInvisible({ unusual, text }: Layer): boolean {
+  return SUSPECT.test(unusual) || (unusual.includes('\ufe0f') && NOT_AFTER_EMOJI.test(text))
 }
 
 /** Text carried by characters that draw nothing, or whose order they change. */

@@ -54,7 +54,7 @@ export class Layer {
     const anchors: Anchors = { after: [0], before: [0] }
     let rewritten = ''
     let copied = 0
-    for (const match of this.text.matchAll(pattern)) {
+    for (let match; (match = pattern.exec(this.text));) {
       const replacement = replace(match)
       if (!replacement || replacement.text === match[0]) continue
       const { text, disguise } = replacement
