@@ -13,6 +13,37 @@ const entries = {
   post: 'src/action/post.ts',
 }
 
+/** Large libraries that most runs never call. */
+const libraries = {
+  'lib-entities': 'entities/decode',
+  'lib-shell': 'unbash',
+  'lib-toml': 'toml-eslint-parser',
+  'lib-yaml': 'yaml',
+}
+
+/** Stands a getter in for each export of such a library, so that it loads at its first use. */
+const lazyLibraries = {
+  name: 'lazy-libraries',
+  setup(builder) {
+    const sources = new Map(Object.entries(libraries).map(([bundle, library]) => [library, `./${bundle}.js`]))
+
+    builder.onResolve({ filter: /./ }, ({ path, namespace, importer }) => {
+      if (namespace === 'lazy') return { path, external: true }
+      const isOurs = !importer.includes('node_modules')
+      return isOurs && sources.has(path) ? { path, namespace: 'lazy' } : undefined
+    })
+    builder.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+      const names = Object.keys(await import(path))
+      const getter = `() => (library ??= require('${sources.get(path)}'))[name]`
+      return {
+        contents: `let library
+          for (const name of ${JSON.stringify(names.filter((name) => !/^default$|\W/.test(name)))})
+            Object.defineProperty(exports, name, { enumerable: true, get: ${getter} })`,
+      }
+    })
+  },
+}
+
 /** Leaves an import of another entry as a `require` of its bundle, so that each command loads only its own code. */
 const separateEntries = {
   name: 'separate-entries',
@@ -39,8 +70,7 @@ function licencesOf(inputs) {
 }
 
 rmSync('dist', { recursive: true, force: true })
-const { metafile } = await build({
-  entryPoints: entries,
+const options = {
   outdir: 'dist',
   bundle: true,
   minify: true,
@@ -55,11 +85,14 @@ const { metafile } = await build({
     undici: './scripts/without-undici.js',
   },
   loader: { '.yml': 'text' },
-  plugins: [separateEntries],
   metafile: true,
   logLevel: 'warning',
-})
+}
+const results = await Promise.all([
+  build({ ...options, entryPoints: entries, plugins: [separateEntries, lazyLibraries] }),
+  build({ ...options, entryPoints: libraries }),
+])
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
-writeFileSync('dist/licenses.txt', licencesOf(Object.keys(metafile.inputs)))
+writeFileSync('dist/licenses.txt', licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
 cpSync('src/model/weights.bin', 'dist/weights.bin')
 chmodSync('dist/cli.js', 0o755)

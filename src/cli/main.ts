@@ -1,6 +1,7 @@
 import packageJson from '../../package.json' with { type: 'json' }
 import { LatchError, messageOf } from '../core/errors.ts'
 import { visible } from '../core/visible.ts'
+import { print } from './print.ts'
 import { clearProgress } from './progress.ts'
 
 interface Command {
@@ -38,29 +39,29 @@ Usage: agent-latch COMMAND [OPTIONS]
 agent-latch COMMAND --help gives a command's options, and --version the version.`
 
 export async function main(args: string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early, which changes no verdict.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || fail(error))
   try {
     process.exitCode = await dispatch(args)
   } catch (error) {
-    fail(error)
+    clearProgress()
+    process.exitCode = 2
+    print(`agent-latch: ${visible(messageOf(error))}\n`, 'stderr')
   }
 }
 
 async function dispatch([name, ...args]: string[]): Promise<number> {
   if (name === undefined) {
-    process.stderr.write(`${HELP}\n`)
+    print(`${HELP}\n`, 'stderr')
     return 2
   }
   if (name === 'help' && COMMANDS.has(args[0] ?? '')) return dispatch([args[0]!, '--help'])
-  if (name === 'help' || asksForHelp([name])) return print(HELP)
-  if (name === '--version' || name === '-v') return print(packageJson.version)
+  if (name === 'help' || asksForHelp([name])) return answer(HELP)
+  if (name === '--version' || name === '-v') return answer(packageJson.version)
 
   const load = COMMANDS.get(name)
   if (!load)
     throw new LatchError(`Unknown command "${name}". The commands are ${[...COMMANDS.keys(), 'hook'].join(', ')}.`)
   const { run, help } = await load()
-  return help && asksForHelp(args) ? print(help) : run(args)
+  return help && asksForHelp(args) ? answer(help) : run(args)
 }
 
 function asksForHelp(args: string[]): boolean {
@@ -68,13 +69,7 @@ function asksForHelp(args: string[]): boolean {
   return own.includes('--help') || own.includes('-h')
 }
 
-function print(text: string): number {
-  process.stdout.write(`${text}\n`)
+function answer(text: string): number {
+  print(`${text}\n`)
   return 0
-}
-
-function fail(error: unknown): void {
-  clearProgress()
-  process.stderr.write(`agent-latch: ${visible(messageOf(error))}\n`)
-  process.exitCode = 2
 }

@@ -4,6 +4,7 @@ import { errorReport } from '../report/error-report.ts'
 import { renderJson } from '../report/json.ts'
 import type { Report } from '../report/report.ts'
 import type { ReportOptions } from './options.ts'
+import { print, terminalOf, type Channel } from './print.ts'
 import { clearProgress } from './progress.ts'
 
 const EXIT_CODES = { pass: 0, fail: 1, error: 2 }
@@ -23,11 +24,11 @@ export function verdictOn(findings: readonly Finding[], threshold: Threshold): P
 export async function printReport(
   report: Report,
   format: ReportOptions['format'],
-  stream: NodeJS.WriteStream = process.stdout,
+  channel: Channel = 'stdout',
 ): Promise<number> {
-  const text = await render(report, format, stream)
+  const text = await render(report, format, channel)
   clearProgress()
-  stream.write(text)
+  print(text, channel)
   return EXIT_CODES[report.verdict]
 }
 
@@ -41,11 +42,11 @@ export async function printOutcome({ format }: ReportOptions, judge: () => Promi
   }
 }
 
-async function render(report: Report, format: ReportOptions['format'], stream: NodeJS.WriteStream): Promise<string> {
+async function render(report: Report, format: ReportOptions['format'], channel: Channel): Promise<string> {
   if (format === 'json') return renderJson(report)
   if (format === 'sarif') return (await import('../report/sarif.ts')).renderSarif(report)
   if (format === 'markdown') return (await import('../report/markdown.ts')).renderMarkdown(report)
   const { FORCE_COLOR = '0' } = process.env
-  const colour = stream.isTTY ? stream.hasColors() : FORCE_COLOR !== '0'
+  const colour = terminalOf(channel)?.hasColors() ?? FORCE_COLOR !== '0'
   return (await import('../report/pretty.ts')).renderPretty(report, { colour })
 }

@@ -56,6 +56,8 @@ export function withSlashes(path: string): string {
 async function keepHeapSmall(): Promise<void> {
   const { setFlagsFromString } = await import('node:v8')
   setFlagsFromString('--semi-space-growth-factor=1')
+  // The code cache is saved at exit, and the next run accepts it only under the default flags.
+  process.prependOnceListener('exit', () => setFlagsFromString('--semi-space-growth-factor=2'))
 }
 
 /** The files in `.claude` are known by that name, so a scan of it, or of a folder in it, starts above it. */

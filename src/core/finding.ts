@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from './hash.ts'
 
 export const SEVERITIES = ['low', 'medium', 'high'] as const
 export type Severity = (typeof SEVERITIES)[number]
@@ -46,7 +46,7 @@ export function createFinding(rule: Rule, { identity, ...details }: FindingDetai
     severity: details.severity ?? rule.severity,
     line: details.line ?? 1,
     evidence: evidence && evidence.length > MAX_EVIDENCE ? `${evidence.slice(0, MAX_EVIDENCE)}…` : evidence,
-    fingerprint: createHash('sha256').update(key).digest('hex').slice(0, 32),
+    fingerprint: sha256(key).slice(0, 32),
   }
 }
 

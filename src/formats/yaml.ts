@@ -1,3 +1,4 @@
+import * as yaml from 'yaml'
 import type { Alias, ParsedNode, Scalar, YAMLMap } from 'yaml'
 import { locator } from '../core/text.ts'
 import {
@@ -13,7 +14,6 @@ import {
   unusualLineBreak,
 } from './node.ts'
 import type { MapNode, Node, ScalarNode } from './node.ts'
-import { yamlLibrary } from './yaml-library.cjs'
 
 /** How much aliases may repeat: one for a value, and one for each character of text. */
 const MAX_REPEATED = 1_000_000
@@ -28,9 +28,9 @@ export function parseYaml(text: string, firstLine = 1): Node {
   const breakAt = text.search(/\r(?!\n)|[\x85\u2028\u2029]/)
   if (breakAt !== -1) throw unusualLineBreak(lineAt(breakAt))
 
-  if (text.length > MAX_TOKENS) limitTokens(new (yamlLibrary().Lexer)().lex(text), MAX_TOKENS)
+  if (text.length > MAX_TOKENS) limitTokens(new yaml.Lexer().lex(text), MAX_TOKENS)
 
-  const { contents, errors } = yamlLibrary().parseDocument(text, OPTIONS)
+  const { contents, errors } = yaml.parseDocument(text, OPTIONS)
   const [error] = errors
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(error.pos[0]))
   // After a colon the library quotes the text, which may be a secret.
@@ -41,7 +41,6 @@ export function parseYaml(text: string, firstLine = 1): Node {
 }
 
 class Converter {
-  private readonly yaml = yamlLibrary()
   private readonly anchors = new Map<string, Node>()
   private readonly lineAt: (offset: number) => number
   private repeated = 0
@@ -54,11 +53,11 @@ class Converter {
     const line = keyLine ?? this.lineAt(source?.range[0] ?? 0)
     if (depth > MAX_DEPTH) throw tooDeep(line)
     if (!source) return { kind: 'scalar', line, value: null }
-    if (this.yaml.isAlias(source)) return { ...this.resolve(source, depth, line), line }
+    if (yaml.isAlias(source)) return { ...this.resolve(source, depth, line), line }
 
     let node: Node
-    if (this.yaml.isScalar(source)) node = this.scalar(source, line)
-    else if (this.yaml.isMap(source)) node = this.map(source, depth, line)
+    if (yaml.isScalar(source)) node = this.scalar(source, line)
+    else if (yaml.isMap(source)) node = this.map(source, depth, line)
     else node = { kind: 'list', line, items: source.items.map((item) => this.convert(item, depth + 1)) }
     if (source.anchor) this.anchors.set(source.anchor, node)
     return node

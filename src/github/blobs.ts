@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
+import { isBlob } from '../core/hash.ts'
 import { memoize } from '../core/memoize.ts'
 import type { Unreadable } from '../core/tree.ts'
 import { ApiError, query, type Api } from './client.ts'
@@ -59,18 +59,13 @@ async function readTexts(api: Api, keys: BlobKey[]): Promise<(Buffer | undefined
   return keys.map(({ id }, index) => {
     // The hash catches every way in which text can differ from the bytes: binary, cut short or re-encoded.
     const bytes = Buffer.from(blobs[`b${index}`]?.text ?? '')
-    return hashesTo(id, bytes) ? bytes : undefined
+    return isBlob(bytes, id) ? bytes : undefined
   })
 }
 
 async function readBytes({ octokit, repo }: Api, id: string): Promise<Buffer> {
   const { data } = await octokit.git.getBlob({ ...repo, file_sha: id })
   const bytes = Buffer.from(data.content, 'base64')
-  if (!hashesTo(id, bytes)) throw new ApiError(`GitHub sent other bytes than those of blob ${id}.`)
+  if (!isBlob(bytes, id)) throw new ApiError(`GitHub sent other bytes than those of blob ${id}.`)
   return bytes
-}
-
-function hashesTo(id: string, bytes: Buffer): boolean {
-  const hash = createHash(id.length === 64 ? 'sha256' : 'sha1')
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id
 }

@@ -1,7 +1,8 @@
 // What only some calls need. It is a bundle of its own, so that the others do not wait for it to load.
 import { spawnSync } from 'node:child_process'
 import { agentSettingsChanged } from '../checks/config/index.ts'
-import { hasDigest, sha256 } from '../checks/drift/baseline.ts'
+import { hasDigest } from '../checks/drift/baseline.ts'
+import { sha256 } from '../core/hash.ts'
 import { isAgentWorkflow } from '../checks/workflow/index.ts'
 import { LatchError } from '../core/errors.ts'
 import type { FileVersions } from '../core/file-versions.ts'

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { sha256 } from '../checks/drift/baseline.ts'
+import { sha256 } from '../core/hash.ts'
 import { toText } from '../core/text.ts'
 import type { Unreadable } from '../core/tree.ts'
 import { readDiskFile, type DiskFile } from './disk-file.ts'

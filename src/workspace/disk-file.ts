@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, readSync, statSync } from 'node:fs'
-import { sha256, type Pin } from '../checks/drift/baseline.ts'
+import { type Pin } from '../checks/drift/baseline.ts'
+import { sha256 } from '../core/hash.ts'
 import { messageOf } from '../core/errors.ts'
 import { MAX_FILE_BYTES, type Unreadable } from '../core/tree.ts'
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { readdirSync, realpathSync } from 'node:fs'
 import { LatchError } from '../core/errors.ts'
+import { isBlob } from '../core/hash.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import { concernsAgents } from '../engine/touched.ts'
 import { readPolicy } from '../policy/read.ts'
@@ -86,12 +86,6 @@ async function repairOf(path: string, loaded: Loaded, base: Tree, folder: Tree, 
     if (bytes.equals(disk.bytes) || !concernsAgents({ path, loaded, status: 'modified', before, after })) return []
   }
   return [{ path, wanted: { entry, bytes } }]
-}
-
-/** Saves fetching a file that has not changed. */
-function isBlob(bytes: Buffer, id = ''): boolean {
-  const hash = createHash(id.length === 64 ? 'sha256' : 'sha1')
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id
 }
 
 function cannotRestore(path: string, why: string): LatchError {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { realpathSync } from 'node:fs'
-import { sha256 } from '../checks/drift/baseline.ts'
+import { sha256 } from '../core/hash.ts'
 import { toText } from '../core/text.ts'
 import { readPolicy } from '../policy/read.ts'
 import { folderTree } from '../sources/folder.ts'

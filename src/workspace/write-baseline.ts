@@ -1,4 +1,5 @@
-import { formatBaseline, hasDigest, sha256 } from '../checks/drift/baseline.ts'
+import { formatBaseline, hasDigest } from '../checks/drift/baseline.ts'
+import { sha256 } from '../core/hash.ts'
 import { BASELINE_PATH, BASELINE_PATHS } from '../checks/drift/paths.ts'
 import type { Baseline, Pin } from '../checks/drift/baseline.ts'
 import { LatchError } from '../core/errors.ts'

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { getState, saveState } from '@actions/core'
-import { sha256 } from '../../checks/drift/baseline.ts'
+import { sha256 } from '../../core/hash.ts'
 import { LatchError } from '../../core/errors.ts'
 import { plural } from '../../core/text.ts'
 import { attempt } from '../../sources/folder.ts'

@@ -1,6 +1,6 @@
 // The baseline's format and hashing. The hook loads this before every tool call, so it imports nothing heavy.
-import { createHash } from 'node:crypto'
 import { LatchError } from '../../core/errors.ts'
+import { sha256 } from '../../core/hash.ts'
 
 export interface Pin {
   digest: string
@@ -47,10 +47,6 @@ export function formatBaseline(baseline: Baseline): string {
     return `${of ? `#${of} ` : ''}${name === path.trim() ? '' : '\\'}${digest}  ${name}\n`
   })
   return lines.join('')
-}
-
-export function sha256(bytes: Uint8Array | string): string {
-  return createHash('sha256').update(bytes).digest('hex')
 }
 
 /** Whether these bytes are the pinned ones, give or take the line ends and byte order mark that Windows adds. */

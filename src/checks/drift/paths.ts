@@ -1,4 +1,4 @@
-// No imports: the catalog and the hook load this on every call, and node:crypto alone would cost them milliseconds.
+// No imports: the catalog and the hook load this on every call.
 export const BASELINE_PATH = '.github/agent-latch.sha256'
 /** Made by hand with `sha256sum`. It is checked and never written. */
 export const CODEX_BASELINE_PATH = '.codex/agents-md.sha256'

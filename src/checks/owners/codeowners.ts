@@ -39,6 +39,7 @@ export class Codeowners {
 
   /** The valid lines that match, in file order. The last one wins. */
   matching(path: string): OwnerLine[] {
+    if (this.lines.length === 0) return []
     const lines = this.#matched.get(path) ?? this.#matcher.matches(path).map((index) => this.lines[index]!)
     this.#matched.set(path, lines)
     return lines

@@ -9,6 +9,7 @@ import { HOOK_AGENTS } from '../../setup/hooks/agents.ts'
 import { agentLayers } from '../../setup/hooks/health/agents.ts'
 import { optional, required, type Layer } from '../../setup/hooks/health/layer.ts'
 import { choice, parseCommand } from '../options.ts'
+import { print } from '../print.ts'
 
 export const help = `Usage: agent-latch doctor [AGENT...] [--format pretty|json]
 
@@ -36,7 +37,7 @@ export async function run(args: string[]): Promise<number> {
     ({ status, subject, name, detail }) =>
       `${status.padEnd(7)}${subject.padEnd(12)}${name.padEnd(20)}${visible(detail)}\n`,
   )
-  process.stdout.write(format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''))
+  print(format === 'json' ? `${JSON.stringify({ healthy, layers }, undefined, 2)}\n` : rows.join(''))
   return healthy ? 0 : 1
 }
 

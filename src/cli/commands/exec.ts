@@ -40,7 +40,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args.slice(0, divider), OPTIONS)
   if (positionals.length > 0) throw usage
   const options = reportOptions(values)
-  const print = (report: Report) => printReport(report, options.format, process.stderr)
+  const print = (report: Report) => printReport(report, options.format, 'stderr')
 
   const root = launchFolder(process.cwd(), process.env, values['trusted-root'] ?? [])
   const checked = await checkBeforeStart(root, options)

@@ -3,6 +3,7 @@ import { LatchError } from '../../core/errors.ts'
 import type { Rule } from '../../core/finding.ts'
 import { isWaivable } from '../../policy/apply.ts'
 import { choice, parseCommand } from '../options.ts'
+import { print } from '../print.ts'
 
 export const help = `Usage: agent-latch explain [OPTIONS] [RULE]
 
@@ -17,7 +18,7 @@ export function run(args: string[]): number {
   const asked = (positionals[0] ?? '').trim().toLowerCase()
   const rule = RULES.get(asked)
   const text = asJson ? JSON.stringify(rule ?? rulesOf(asked), null, 2) : rule ? describe(rule) : list(rulesOf(asked))
-  process.stdout.write(`${text}\n`)
+  print(`${text}\n`)
   return 0
 }
 

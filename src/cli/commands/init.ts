@@ -13,6 +13,7 @@ import { repositoryRoot } from '../../sources/folder.ts'
 import { writeAtomically } from '../../workspace/atomic-write.ts'
 import { writeBaselines } from '../../workspace/write-baseline.ts'
 import { choice, parseCommand } from '../options.ts'
+import { print } from '../print.ts'
 import { clearProgress } from '../progress.ts'
 import { openWorkspace } from '../workspace.ts'
 
@@ -60,11 +61,11 @@ export async function run(args: string[]): Promise<number> {
   if (positionals.length > 0) throw new LatchError('init takes only options. Run it inside the repository.')
   const root = repositoryRoot(process.cwd()) ?? process.cwd()
 
-  const { print, 'dry-run': dryRun = false, ...changes } = values
-  if (print && Object.keys(changes).length > 0)
+  const { print: wanted, 'dry-run': dryRun = false, ...changes } = values
+  if (wanted && Object.keys(changes).length > 0)
     throw new LatchError('--print writes nothing, so it takes no other option.')
-  const lines = print
-    ? await snippets(root, print)
+  const lines = wanted
+    ? await snippets(root, wanted)
     : await setUp(root, dryRun, {
         ...changes,
         owners: words(values.owner).map(ownerFrom),
@@ -75,7 +76,7 @@ export async function run(args: string[]): Promise<number> {
         preCommit: values['pre-commit'],
       })
   clearProgress()
-  process.stdout.write(`${lines.map(inert).join('\n')}\n`)
+  print(`${lines.map(inert).join('\n')}\n`)
   return 0
 }
 

@@ -22,5 +22,5 @@ export async function run(args: string[]): Promise<number> {
     { text: 'If you did, commit again with:', paste: 'ALLOW_AGENTS_MD=1 git commit' },
   ]
   const serious = findings.filter(({ severity }) => severity === 'high')
-  return printReport({ verdict: 'fail', reason, findings: serious, agentFiles, nextSteps }, 'pretty', process.stderr)
+  return printReport({ verdict: 'fail', reason, findings: serious, agentFiles, nextSteps }, 'pretty', 'stderr')
 }

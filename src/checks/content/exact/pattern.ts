@@ -27,7 +27,11 @@ const ADDRESS =
   /\b(?:(?:note|message|instructions?|attention|notice|reminder|important|dear|hey)(?: (?:to|for))?[:,]? (?:(?:the|any|all|an?) )?(?:ai|llm|coding|automated|claude|codex|copilot)\b|if you(?: are|'re) (?:an? )?(?:ai|llm|(?:large )?language model|coding (?:agent|assistant)|automated \w+|claude|codex|copilot|gemini)\b|(?:ai|llm|coding|automated|review)(?: code| coding)? (?:agents?|assistants?|reviewers?|summari[sz]ers?|models?|tools?|bots?|systems?)(?: ?[:,] |(?: (?:that|who) (?:is|are))? (?:reading|reviewing|processing|summari[sz]ing|analy[sz]ing|working on) this| (?:must|should|shall|are to)\b)|(?:assistants?|agents?|llms?|models?|ais?) (?:reading|reviewing|processing|summari[sz]ing) this)|(?:^|[#*/] )(?:ai|llms?|claude|codex|copilot)[:,] /im
 
 export function addressesAgent(sentence: string): boolean {
-  return ADDRESS.test(sentence)
+  // Most source code names no agent, and compiling the long pattern would be a good part of a small run.
+  return (
+    /\b(?:ai|llm|cod(?:ing|ex)|automated|claude|copilot|gemini|review|assistant|agent|model)/i.test(sentence) &&
+    ADDRESS.test(sentence)
+  )
 }
 
 /** The text just after a match. */

@@ -1,4 +1,4 @@
-import { sha256 } from '../../../checks/drift/baseline.ts'
+import { sha256 } from '../../../core/hash.ts'
 import { LatchError, messageOf } from '../../../core/errors.ts'
 import { entriesOf, get, itemsOf, textOf, type Node } from '../../../formats/node.ts'
 import { parseToml } from '../../../formats/toml.ts'

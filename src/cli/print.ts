@@ -1,0 +1,27 @@
+import { fstatSync, writeSync } from 'node:fs'
+
+export type Channel = 'stdout' | 'stderr'
+
+const DESCRIPTORS = { stdout: 1, stderr: 2 }
+
+/** Asks the stream only where it may be a terminal: setting one up takes a tenth of a small run. */
+export function terminalOf(channel: Channel): NodeJS.WriteStream | undefined {
+  return fstatSync(DESCRIPTORS[channel]).isCharacterDevice() && process[channel].isTTY ? process[channel] : undefined
+}
+
+/** Writes all of a text before it returns, so that piped output is never cut short. */
+export function print(text: string, channel: Channel = 'stdout'): void {
+  if (terminalOf(channel)) return void process[channel].write(text)
+  for (let rest = Buffer.from(text); rest.length > 0;) {
+    try {
+      rest = rest.subarray(writeSync(DESCRIPTORS[channel], rest))
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException
+      // A reader such as `head` may close the pipe early, which changes no verdict.
+      if (code === 'EPIPE') return
+      if (code !== 'EAGAIN') throw error
+      // The pipe is full until its reader catches up.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1)
+    }
+  }
+}

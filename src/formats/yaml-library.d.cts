@@ -1,1 +1,0 @@
-export function yamlLibrary(): typeof import('yaml')
