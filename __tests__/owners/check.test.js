@@ -129,3 +129,10 @@ describe('in a change', () => {
     expect(diff(repo)).toEqual([])
   })
 })
+
+test('line ends of CR alone are named as the cause', () => {
+  const { findings } = cliReport(['scan'], {
+    cwd: scratch({ 'AGENTS.md': '# Rules\n', CODEOWNERS: '# owners\r* @a\r' }),
+  })
+  expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('carriage return') }))
+})

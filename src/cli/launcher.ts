@@ -6,16 +6,16 @@ import { messageOf } from '../core/errors.ts'
 import { memoize } from '../core/memoize.ts'
 import { compile } from './code-cache.ts'
 
-type Bundle = (module: object, require: (id: string) => unknown, folder: string) => void
+type Bundle = (module: object, exports: object, require: (id: string) => unknown, folder: string) => void
 type Entry = { main: (args: string[]) => Promise<void> }
 
 /** As `require` would, but through the code cache. */
 const loadBundle = memoize((name): unknown => {
   const file = join(import.meta.dirname, name)
-  const script = compile(`(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`, file)
+  const script = compile(`(function (module, exports, require, __dirname) {${readFileSync(file, 'utf8')}\n})`, file)
   const module = { exports: {} }
   const run = script.runInThisContext() as Bundle
-  run(module, (id) => (id.startsWith('./') ? loadBundle(id) : nodeRequire(id)), import.meta.dirname)
+  run(module, module.exports, (id) => (id.startsWith('./') ? loadBundle(id) : nodeRequire(id)), import.meta.dirname)
   return module.exports
 })
 const nodeRequire: (id: string) => unknown = require

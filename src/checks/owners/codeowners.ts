@@ -55,11 +55,14 @@ export class Codeowners {
   }
 }
 
+const LONE_CR = 'a carriage return alone does not end a line; save the file with LF or CRLF'
+
 export function parseCodeowners(path: string, text: string): Codeowners {
   if (Buffer.byteLength(text) >= MAX_BYTES) return new Codeowners(path, [], true)
 
   const lines = text.split('\n').flatMap((source, index) => {
     const words: string[] = source.match(WORD) ?? []
+    if (source.trimEnd().includes('\r')) return { line: index + 1, pattern: words[0] ?? '', owners: [], fault: LONE_CR }
     const comment = words.findIndex((word) => word.startsWith('#'))
     const [pattern, ...owners] = comment === -1 ? words : words.slice(0, comment)
     return pattern === undefined ? [] : { line: index + 1, pattern, owners, fault: faultOf(pattern, owners) }
