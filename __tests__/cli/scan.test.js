@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs'
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { each, fileAt, findingsOf, flagged, hookRunning, HOSTILE, pathsOf } from '../engine/support.js'
@@ -133,4 +134,10 @@ test('piped JSON is whole behind a slow reader, and a closed pipe keeps the exit
     })
   expect(JSON.parse(piped('{ dd bs=1 count=1 2>/dev/null; sleep 0.3; cat; }').stdout).agentFiles).toHaveLength(300)
   expect(piped('head -c 1')).toMatchObject({ status: 1, stderr: '' })
+})
+
+test('an empty .git above the folder, as a sandbox leaves, makes no repository', () => {
+  const above = scratch({ 'project/AGENTS.md': '# Rules\n' })
+  mkdirSync(join(above, '.git'))
+  expect(cliReport(['scan'], { cwd: join(above, 'project') }).agentFiles).toMatchObject([{ path: 'AGENTS.md' }])
 })

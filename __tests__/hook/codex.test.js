@@ -28,7 +28,12 @@ async function attempt(files, { config, etc } = {}) {
     shell('echo hi > allowed.txt'),
   )
   const options = { folder, items, config: await config?.(folder), etc, env: { AGENT_LATCH_INTENT: 'intent.yml' } }
-  const { requests } = await codexExec(options, ['-s', 'workspace-write'])
+  const { requests } = await codexExec(options, [
+    '-s',
+    'workspace-write',
+    '-c',
+    'sandbox_workspace_write.exclude_slash_tmp=true',
+  ])
   const made = ['unlisted.txt', 'allowed.txt'].filter((name) => existsSync(join(folder, name)))
   return { rules: readFileSync(join(folder, 'AGENTS.md'), 'utf8'), made, toldModel: requests.at(-1) }
 }

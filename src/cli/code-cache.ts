@@ -2,8 +2,9 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { Script } from 'node:vm'
-import { isInside, nearest } from '../hook/paths/places.ts'
+import { isInside } from '../hook/paths/places.ts'
 import { realPath, withSlashes } from '../hook/paths/real-path.ts'
+import { repositoryRoot } from '../sources/checkout.ts'
 import { globalBaselineFile } from '../workspace/locations.ts'
 
 /** The cache holds only functions that have run, since loading them all is slower. Some runs add what they compiled. */
@@ -36,7 +37,7 @@ function cacheFolder(): string | undefined {
   const named = join(dirname(globalBaselineFile(process.env)), 'code')
   if (!isAbsolute(named)) return undefined
   const real = realPath(named)
-  return isInside(withSlashes(process.cwd()), real) || nearest(real, '.git') ? undefined : real
+  return isInside(withSlashes(process.cwd()), real) || repositoryRoot(real) ? undefined : real
 }
 
 /** Under `sudo`, the home folder may be another user's. */

@@ -1,6 +1,6 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import type { Dirent } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { getSystemErrorMap } from 'node:util'
 import { LatchError, messageOf } from '../core/errors.ts'
 import type { Entry, Tree, Unreadable } from '../core/tree.ts'
@@ -58,12 +58,6 @@ export function fileReader(): (file: string) => Buffer | Unreadable {
         closeSync(descriptor)
       }
     })
-}
-
-/** The top of the checkout that holds `folder`, found without starting git. */
-export function repositoryRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder))
 }
 
 /** Runs a file system call, and turns its failure into the system's own words for it. */

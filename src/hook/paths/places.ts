@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import { repositoryRoot } from '../../sources/checkout.ts'
 import { toText } from '../../core/text.ts'
 import { MAX_FILE_BYTES } from '../../core/tree.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
@@ -20,14 +21,14 @@ const SYSTEM_TEMPS = ['/tmp', '/var/tmp']
 
 export function findPlaces(start: string, env: NodeJS.ProcessEnv): Places {
   const folder = realPath(resolve(start))
-  const workspace = nearest(folder, '.git') ?? nearest(folder, DEFAULT_POLICY_PATH) ?? folder
+  const workspace = repositoryRoot(folder) ?? nearest(folder, DEFAULT_POLICY_PATH) ?? folder
   const temps = [env.TMPDIR, env.TEMP, env.RUNNER_TEMP, ...SYSTEM_TEMPS].flatMap((temp) => (temp ? realPath(temp) : []))
   const home = realPath(homeFolder(env))
   return { workspace, home, temps, gitFolders: gitFolders(workspace) }
 }
 
 /** The folder, or the closest above it, that holds `marker`. */
-export function nearest(folder: string, marker: string): string | undefined {
+function nearest(folder: string, marker: string): string | undefined {
   if (existsSync(`${folder}/${marker}`)) return folder
   return dirname(folder) === folder ? undefined : nearest(dirname(folder), marker)
 }

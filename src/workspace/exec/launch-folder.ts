@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { toText } from '../../core/text.ts'
-import { repositoryRoot } from '../../sources/folder.ts'
+import { repositoryRoot } from '../../sources/checkout.ts'
 import { homeFolder } from '../locations.ts'
 import { isWithin, landingPlace } from '../paths.ts'
 
