@@ -1,5 +1,6 @@
 import fc from 'fast-check'
-import { formatBaseline, hasDigest, parseBaseline, sha256 } from '../../src/checks/drift/baseline.ts'
+import { sha256 } from '../../src/core/hash.ts'
+import { formatBaseline, hasDigest, parseBaseline } from '../../src/checks/drift/baseline.ts'
 import { LatchError } from '../../src/core/errors.ts'
 
 const SEEDED = { seed: 5, numRuns: 500 }

@@ -44,7 +44,7 @@ test('another command that cannot load exits 2', () => {
 test('keeps compiled code for the user alone, and the agent cannot write there', () => {
   const demo = installed()
   demo.hook('touch a')
-  expect(demo.cached().map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600])
+  expect(demo.cached().map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600])
   expect([demo.hook('touch a').status, demo.hook('rm AGENTS.md').status]).toEqual([0, 2])
 
   const open = project({ '.github/agent-latch.yml': 'guard: { write: [/] }' })
