@@ -141,3 +141,23 @@ test('an empty .git above the folder, as a sandbox leaves, makes no repository',
   mkdirSync(join(above, '.git'))
   expect(cliReport(['scan'], { cwd: join(above, 'project') }).agentFiles).toMatchObject([{ path: 'AGENTS.md' }])
 })
+
+test("a named file gets its own repository's policy and fingerprints, however it is typed", () => {
+  const POLICY = '.github/agent-latch.yml'
+  const own = repository({ 'docs/AGENTS.md': HOSTILE, [POLICY]: 'fail-on: high\n' }).folder
+  const lax = repository({ [POLICY]: 'fail-on: none\n' }).folder
+  const spellings = [
+    [own, 'docs/AGENTS.md'],
+    [own, './docs/AGENTS.md'],
+    [join(own, 'docs'), 'AGENTS.md'],
+    [lax, join(own, 'docs/AGENTS.md')],
+  ]
+  const scanAll = () => spellings.map(([cwd, typed]) => cliReport(['scan', typed], { cwd }))
+  const { fingerprint, rule } = cliReport(['scan'], { cwd: own }).findings[0]
+  expect(scanAll().map(({ status, findings: [first] }) => [status, first.path, first.fingerprint])).toEqual(
+    spellings.map(([, typed]) => [1, typed, fingerprint]),
+  )
+
+  writeFiles(own, { [POLICY]: `ignore: [{ rule: ${rule}, path: docs/AGENTS.md, reason: a test }]\n` })
+  expect(scanAll().flatMap(({ findings }) => findings.map((finding) => finding.rule))).not.toContain(rule)
+})

@@ -51,6 +51,7 @@ const CASES = [
   ]),
   ['a type that only a maintainer causes', open({ issues: { types: ['labeled'] } }, [gemini()]), []],
   ['only once merged', when('github.event.pull_request.merged', { pull_request_target: { types: ['closed'] } }), []],
+  ['an agent run as a Python module', open('issues', [{ run: 'python -m aider -m hi' }]), UNGATED],
   ['workflow_run', open('workflow_run', [gemini()]), ['ungated medium']],
   ['workflow_run after a push', when("github.event.workflow_run.event == 'push'", 'workflow_run'), []],
   ['an environment, which may need a reviewer', open('issues', [gemini()], { environment: 'ai' }), ['ungated medium']],

@@ -116,6 +116,8 @@ function callsIn(argv: string[], isolation: Agent['isolation'], depth: number): 
     const runs = !among(HOUSEKEEPING, args[0] ?? '') && (!program.only || args.some((arg) => among(program.only, arg)))
     return runs ? [{ name: program.name, args, isolation }] : []
   }
+  if (among('python python3', programName(word)) && args[0] === '-m' && depth <= 2)
+    return callsIn(args.slice(1), isolation, depth + 1)
   const inside = lookUp(ISOLATORS, programName(word))
   const launches = inside !== undefined || programName(word) === 'node' || /^\$[\w{}]+$/.test(word)
   if (!launches || depth > 2) return []

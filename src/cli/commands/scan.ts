@@ -1,11 +1,12 @@
 import { realpathSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { worstFirst, type Threshold } from '../../core/finding.ts'
+import { memoize } from '../../core/memoize.ts'
 import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
 import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
 import { applyPolicy } from '../../policy/apply.ts'
-import { DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
+import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
 import { readPolicy } from '../../policy/read.ts'
 import type { Report } from '../../report/report.ts'
 import { repositoryRoot } from '../../sources/checkout.ts'
@@ -45,7 +46,7 @@ export function run(args: string[]): Promise<number> {
     const scans: Scanned[] = []
     for (const { real } of folders) scans.push(await scanFolder(real, policy, { alone: folders.length === 1 }))
     const files = targets.filter(({ isFolder }) => !isFolder)
-    if (files.length > 0) scans.push(await scanFiles(files, as, policy ?? (await policyAround(process.cwd()))))
+    scans.push(...(await scanFiles(files, as, policy)))
 
     return reportOn(scans, options.failOn)
   })
@@ -57,8 +58,9 @@ function reportOn(scans: Scanned[], failOn: Threshold | undefined): Report {
   const failing = scans.find((scan) => verdictOn(scan.findings, thresholdOf(scan)).verdict === 'fail')
   const findings = scans.flatMap((scan) => scan.findings).sort(worstFirst)
   const agentFiles = scans.flatMap((scan) => scan.agentFiles)
-  const lenient = scans.find((scan) => verdictOn(findings, thresholdOf(scan)).verdict === 'pass')
-  return { ...verdictOn(findings, thresholdOf(failing ?? lenient!)), findings, agentFiles }
+  const thresholds = [...new Set(scans.map(thresholdOf))]
+  const lenient = thresholds.find((threshold) => verdictOn(findings, threshold).verdict === 'pass')
+  return { ...verdictOn(findings, failing ? thresholdOf(failing) : lenient!), findings, agentFiles }
 }
 
 /** A link and its target, named together, are one file. */
@@ -75,28 +77,28 @@ function distinctTargets(paths: string[]): Target[] {
   return [...targets.values()]
 }
 
-async function scanFiles(files: Target[], as: LoneFile['as'], policy: Policy): Promise<Scanned> {
+/** A file is judged under its own project's policy and by its path there, however it was typed. */
+async function scanFiles(files: Target[], as: LoneFile['as'], given: Policy | undefined): Promise<Scanned[]> {
   const read = fileReader()
-  const results = []
+  const rootOf = memoize((folder) => repositoryRoot(folder) ?? process.cwd())
+  const policyAt = memoize(policyIn)
+  const scans: Scanned[] = []
   for (const { typed, real } of files) {
-    showProgress('Checking files', results.length, files.length)
+    showProgress('Checking files', scans.length, files.length)
+    const file = resolve(typed)
+    const root = rootOf(dirname(file))
+    const path = withSlashes(relative(root, file))
+    const policy = given ?? (path.startsWith('../') ? DEFAULT_POLICY : await policyAt(root))
     const bytes = real === '-' ? await readStandardInput() : read(real)
-    results.push(await analyseFile({ path: typed, fullPath: withSlashes(resolve(typed)), bytes, as }, policy))
+    const { findings, agentFiles } = await analyseFile({ path, fullPath: withSlashes(file), bytes, as }, policy)
+    const asTyped = <Item>(item: Item) => ({ ...item, path: typed })
+    scans.push({ policy, findings: applyPolicy(findings, policy).map(asTyped), agentFiles: agentFiles.map(asTyped) })
   }
-  return {
-    policy,
-    findings: applyPolicy(
-      results.flatMap(({ findings }) => findings),
-      policy,
-    ),
-    agentFiles: results.flatMap(({ agentFiles }) => agentFiles),
-  }
+  return scans
 }
 
-function policyAround(folder: string): Promise<Policy> {
-  return readPolicy(
-    folderTree(repositoryRoot(folder) ?? folder, { enter: (path) => isWithin(path, DEFAULT_POLICY_PATH) }),
-  )
+function policyIn(root: string): Promise<Policy> {
+  return readPolicy(folderTree(root, { enter: (path) => isWithin(path, DEFAULT_POLICY_PATH) }))
 }
 
 async function readStandardInput(): Promise<Buffer | Unreadable> {
