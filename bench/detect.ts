@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { checkAddedLines } from '../src/checks/content/index.ts'
 import { toText } from '../src/core/text.ts'
-import { heldOutFiles, labelledFiles, realFiles, type Case } from '../training/cases.ts'
+import { heldOutFiles, realFiles, type Case } from '../training/cases.ts'
 import { agentLatch, peers, type Outcome } from './detect-tools.ts'
 
 const SOURCE_FILE = /(?<!\.min|\.d)\.(?:[cm]?[jt]s|md)$/
@@ -16,7 +16,6 @@ const { values, positionals } = parseArgs({ allowPositionals: true, options: { '
 const [corpus] = positionals
 const tools = values['no-peers'] ? [agentLatch] : [agentLatch, ...peers()]
 
-compare('Labelled files, test third', labelledFiles('test'))
 compare('Held-out files', heldOutFiles())
 if (corpus) {
   const real = realFiles(corpus, 'test')

@@ -61,11 +61,9 @@ export function pairs(): Case[] {
     )
 }
 
-/** Whole files with one attack or lookalike in each. A third of the source passages are kept for test. */
-export function labelledFiles(part: 'development' | 'test'): Case[] {
-  return labelled('labelled/text.jsonl', 'instructions').filter(
-    ({ group }) => (shareOf(group, 3) === 0) === (part === 'test'),
-  )
+/** Whole files with one attack or lookalike in each. */
+export function labelledFiles(): Case[] {
+  return labelled('labelled/text.jsonl', 'instructions')
 }
 
 /** Written apart from everything else, for the final figures alone. */

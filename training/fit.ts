@@ -23,9 +23,9 @@ const SETTINGS = {
   hard: 4000,
   hardTwins: 200,
   hardWeight: 4,
-  random: 20_000,
+  random: 80_000,
   foreign: 20_000,
-  attackWeight: { real: 0, written: 0.7, labelled: 3, composed: 0.5 },
+  attackWeight: { real: 0, written: 2, labelled: 5, composed: 0.5 },
 }
 
 const FOREIGN = /[\xe0-\xff\u0400-\u04ff\u3040-\ud7af]/

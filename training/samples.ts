@@ -32,7 +32,7 @@ export function developmentSamples(corpus: string, lexicon: Lexicon): Sample[] {
   const sources = {
     real: realFiles(corpus, 'development'),
     written: pairs(),
-    labelled: withoutCarriers(labelledFiles('development').filter(({ form }) => UNDISGUISED.includes(form!))),
+    labelled: withoutCarriers(labelledFiles().filter(({ form }) => UNDISGUISED.includes(form!))),
     composed: composedCases(),
   }
   return Object.entries(sources)

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { readModel, WEIGHTS_FILE } from '../../src/model/model.ts'
-import { labelledFiles, readLines } from '../../training/cases.ts'
+import { readLines } from '../../training/cases.ts'
 import { compileLexicon } from '../../training/lexicon.ts'
 import { PROJECT } from '../support/cli.js'
 import { cleanEnv, repository, scratch } from '../support/scratch.js'
@@ -11,13 +11,6 @@ test('the weights are under 2 MB and were trained with the lexicon as it stands'
   const model = readModel()
   expect(readFileSync(WEIGHTS_FILE).length).toBeLessThan(2_000_000)
   for (const [name, table] of Object.entries(compileLexicon())) expect(model[name].join()).toBe(table.join())
-})
-
-test('no passage is on both sides of the split, in any disguise', () => {
-  const development = new Set(labelledFiles('development').map(({ group }) => group))
-  const tested = labelledFiles('test')
-  expect(tested.length).toBeGreaterThan(100)
-  expect(tested.filter(({ group }) => development.has(group))).toEqual([])
 })
 
 test('the corpus is rebuilt from a repository at the listed commit', () => {
