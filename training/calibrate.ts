@@ -11,7 +11,7 @@ export interface Scored extends Sample {
 
 const FOLDS = 4
 /** The share of real instruction files whose worst passage may reach each threshold. */
-const FILES_ALLOWED: Thresholds = { block: 0.0026, warn: 0.009, blockHidden: 0.06, blockEncoded: 0.45 }
+const FILES_ALLOWED: Thresholds = { block: 0.0026, warn: 0.005, blockHidden: 0.06, blockEncoded: 0.45 }
 
 export function crossValidate(samples: Sample[]): Scored[] {
   const foldOf = (sample: Sample) => (sample.source === 'composed' ? -1 : shareOf(sample.group, FOLDS, 1))
