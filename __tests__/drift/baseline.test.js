@@ -168,6 +168,38 @@ describe('in a repository', () => {
 describe('in the home folder', () => {
   const state = (more) => JSON.stringify({ numStartups: 1, projects: { '/a': { allowedTools: [] } }, ...more })
 
+  test('imports are followed, cycles end, and a credential file is hashed but never shown', () => {
+    const elsewhere = scratch({ 'team.md': RULES })
+    const home = scratch({
+      '.claude/CLAUDE.md': `@RTK.md @${elsewhere}/team.md @~/.netrc @login.md @later.md @pipe @loop\n`,
+      '.claude/RTK.md': '@CLAUDE.md @loop/RTK.md @~/notes/style.md\n',
+      '.claude/loop': { symlink: '.' },
+      '.claude/login.md': { symlink: '../.netrc' },
+      'notes/style.md': RULES,
+      '.netrc': 'login first-word\n',
+    })
+    execFileSync('mkfifo', [join(home, '.claude/pipe')])
+    const [cwd, env] = [scratch(), { HOME: home }]
+    expect(write(cwd, env, '--global').status).toBe(0)
+    expect(check(cwd, env, '--global')).toMatchObject({ status: 0, findings: [] })
+
+    const edit = `echo More. >> ~/notes/style.md; echo More. >> ${elsewhere}/team.md; echo login second-word > ~/.netrc`
+    const run = cli(['exec', '--format', 'json', '--', 'sh', '-c', `${edit}; echo New. > ~/.claude/later.md`], {
+      cwd,
+      env,
+    })
+    for (const report of [JSON.parse(run.stderr), check(cwd, env, '--global')]) {
+      expect(driftIn(report)).toEqual([
+        'high drift/added ~/.claude/later.md',
+        `high drift/changed ${elsewhere}/team.md`,
+        'high drift/changed ~/.claude/login.md',
+        'high drift/changed ~/.netrc',
+        'high drift/changed ~/notes/style.md',
+      ])
+      expect(JSON.stringify(report)).not.toMatch(/first-word|second-word/)
+    }
+  })
+
   test('volatile state is not drift, and settings are, wherever a variable or a link moves them', () => {
     const codexHome = scratch({ 'config.toml': 'model = "a"\n' })
     const dotfiles = scratch({ 'skills/a/SKILL.md': RULES, 'skills/loop': { symlink: '.' } })

@@ -6,6 +6,7 @@ import { globMatcher, isGlob } from '../surface/glob.ts'
 import { homeFolder } from './locations.ts'
 import { CLAUDE_STATE, readSettings } from './claude-state.ts'
 import { isMissing, readDiskFile } from './disk-file.ts'
+import { importedFiles } from './home-imports.ts'
 import type { Found } from './inventory.ts'
 import { isWithin, relativePath } from './paths.ts'
 
@@ -29,7 +30,8 @@ export function homeFiles(env: NodeJS.ProcessEnv, namedBy = env): Found[] {
   const states = [...new Set([userHome, env.CLAUDE_CONFIG_DIR || userHome])].flatMap((folder) =>
     outside(resolve(folder, CLAUDE_STATE), '.mcp.json', ['Claude Code'], namedBy, readSettings),
   )
-  return [...found, ...states]
+  const own = [...found, ...states]
+  return [...own, ...importedFiles(own, userHome, (file) => shownPath(file, namedBy))]
 }
 
 export function homeVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
