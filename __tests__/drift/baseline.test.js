@@ -72,6 +72,25 @@ describe('in a repository', () => {
     expect(driftIn(check(folder))).toContain('high drift/added node_modules/b/AGENTS.md')
   })
 
+  test('so is drift in a vendor folder, unless the project pins or loads the file', () => {
+    const { folder } = baselined({ 'CLAUDE.md': '@vendor/style.md\n', 'vendor/ours/AGENTS.md': RULES })
+    const harmless = ['Pods/a/AGENTS.md', 'app/deps/a/AGENTS.md', 'target/AGENTS.md', 'vendor/a/AGENTS.md']
+    const own = ['.claude/skills/deps/SKILL.md', 'vendor/style.md']
+    const incoming = scratch({
+      ...Object.fromEntries([...harmless, ...own].map((path) => [path, RULES])),
+      'vendor/b/AGENTS.md': HOSTILE,
+      'vendor/ours/AGENTS.md': 'Changed.\n',
+    })
+    const run = cli(['exec', '--format', 'json', '--', 'cp', '-R', `${incoming}/.`, '.'], { cwd: folder })
+    for (const report of [JSON.parse(run.stderr), check(folder)]) {
+      expect(driftIn(report)).toEqual([
+        ...[...own, 'vendor/b/AGENTS.md'].sort().map((path) => `high drift/added ${path}`),
+        'high drift/changed vendor/ours/AGENTS.md',
+        ...harmless.map((path) => `medium drift/added ${path}`),
+      ])
+    }
+  })
+
   test('a policy that drifted excuses nothing, and one that did not is obeyed', () => {
     const policy = 'ignore: [{ rule: drift/added, path: generated/**, reason: built }]\n'
     const { folder } = baselined({ '.github/agent-latch.yml': policy })

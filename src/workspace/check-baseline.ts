@@ -24,16 +24,20 @@ export async function workspaceDrift(root: string, found: Found[], env: NodeJS.P
   if (sources.length === 0) return undefined
 
   const pinned = new Map<string, Pin[]>()
+  const committed = new Set<string>()
   for (const source of sources) {
     for (const [name, pin] of source.pins!) {
       const path = isAbsolute(name) && isWithin(root, name) ? relativePath(root, name) : name
+      if (!('local' in source)) committed.add(path)
       // A file that has been committed since answers to the committed baseline alone.
       if (!('local' in source && pinned.has(path))) pinned.set(path, [...(pinned.get(path) ?? []), pin])
     }
   }
   const isNew = ({ path }: Found) => !pinned.has(path) && sources.some(({ name }) => covers(name, path))
   const byPath = new Map(found.map((one) => [one.path, one]))
-  const moved = [...pinned].flatMap(([path, pins]) => fromPins(path, resolve(root, path), pins, byPath.get(path)))
+  const moved = [...pinned]
+    .flatMap(([path, pins]) => fromPins(path, resolve(root, path), pins, byPath.get(path)))
+    .map((drift) => ({ ...drift, committed: committed.has(drift.path) }))
   return [...(await withCommittedText(moved, pinned, root, env)), ...found.filter(isNew).map(unpinned)]
 }
 

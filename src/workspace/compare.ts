@@ -29,5 +29,6 @@ export async function compareSnapshot(
     .map(({ path, loaded, text }): Drifted => ({ path, how: 'removed', loaded, before: text }))
 
   const credentials = () => [...snapshot.credentials, ...credentialsInReach(root, env)]
-  return driftReport([...moved, ...removed], { since, policy: snapshot.policy, env, credentials })
+  const drifted = [...moved, ...removed].map((drift) => ({ ...drift, committed: recorded.get(drift.path)?.committed }))
+  return driftReport(drifted, { since, policy: snapshot.policy, env, credentials })
 }

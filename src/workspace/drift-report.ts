@@ -12,13 +12,15 @@ import { contentOf } from '../surface/reader.ts'
 import type { Loaded } from '../surface/surface.ts'
 import type { Found } from './inventory.ts'
 import { shownText } from './shown-text.ts'
-import { agentStoreOf, isToolManaged } from './tool-managed.ts'
+import { agentStoreOf, isToolManaged, isVendored } from './tool-managed.ts'
 
 export interface Drifted extends Drift {
   loaded: Loaded
   /** Its recorded text, masked, where that is known. */
   before?: string
   now?: Found['content']
+  /** Whether the committed baseline pins it, which makes it the project's own in any vendor folder. */
+  committed?: boolean
 }
 
 interface Circumstances {
@@ -94,19 +96,24 @@ function findingsOn(drift: Drifted, file: AgentFile, since: string): Finding[] {
   if (now && 'unreadable' in now) return [driftFinding(drift, since, { evidence: now.unreadable })]
 
   const ofContent = contentFindings(drift)
-  const routine = isToolManaged(path) && !ofContent.some(({ severity }) => severity === 'high')
+  const routine = isRewrittenByTools(drift) && !ofContent.some(({ severity }) => severity === 'high')
   const details = { ...differenceIn(file), severity: routine ? 'medium' : 'high' } as const
   // The digest keeps an `ignore` of this very change from covering the next one.
   return [driftFinding(drift, since, { ...details, identity: now?.digest }), ...ofContent]
 }
 
-function contentFindings({ path, loaded, now }: Drifted): Finding[] {
+function isRewrittenByTools({ path, loaded, committed }: Drifted): boolean {
+  return isToolManaged(path) || (!committed && isVendored(path, loaded))
+}
+
+function contentFindings(drift: Drifted): Finding[] {
+  const { path, loaded, now } = drift
   if (!now || 'unreadable' in now || now.of === 'symlink' || loaded.kind === 'asset') return []
   const after = { entry: { path, kind: 'file' as const }, content: contentOf(now.bytes ?? TOO_LARGE) }
   const findings = checkFile({ path, loaded, status: 'present', after }, { inChange: false })
   // Packages ship their authors' settings by accident, and no agent reads settings from there.
   return findings.filter(
-    ({ severity, rule }) => severity !== 'low' && (!isToolManaged(path) || /^(?:content|limit)\//.test(rule)),
+    ({ severity, rule }) => severity !== 'low' && (!isRewrittenByTools(drift) || /^(?:content|limit)\//.test(rule)),
   )
 }
 

@@ -1,11 +1,14 @@
 import { isUtf8 } from 'node:buffer'
 import { realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { BASELINE_PATHS } from '../checks/drift/paths.ts'
 import { sha256 } from '../core/hash.ts'
 import { toText } from '../core/text.ts'
 import { readPolicy } from '../policy/read.ts'
-import { folderTree } from '../sources/folder.ts'
+import { attempt, folderTree } from '../sources/folder.ts'
 import { scriptsOnly } from '../surface/manifests.ts'
 import type { Loaded } from '../surface/surface.ts'
+import { readBaselineFile } from './baseline-files.ts'
 import { credentialsInReach } from './credentials.ts'
 import { readDiskFile } from './disk-file.ts'
 import { driftThreshold } from './drift-report.ts'
@@ -22,6 +25,8 @@ export interface Recorded {
   digest?: string
   /** With secrets masked. Absent for a large or binary file. */
   text?: string
+  /** Whether the committed baseline pinned it. */
+  committed: boolean
 }
 
 /** The agent files within a job's reach at one moment. It is plain JSON, and holds no secret value. */
@@ -44,10 +49,19 @@ export function snapshotOf(found: Found[], root: string, scope: Scope, env: Node
   const show = shownText(env)
   // The project's own files come first, while there is room for their text.
   const ordered = found.toSorted((a, b) => Number(isToolManaged(a.path)) - Number(isToolManaged(b.path)))
+  const baselines = BASELINE_PATHS.map((name) => attempt(() => readBaselineFile(join(root, name)) ?? new Map()))
+  // A damaged baseline may have pinned anything.
+  const isCommitted = (path: string) => baselines.some((pins) => 'unreadable' in pins || pins.has(path))
   const files = ordered.map(({ path, loaded, content }) =>
     'unreadable' in content
-      ? { path, loaded }
-      : { path, loaded, digest: content.digest, text: show(content.bytes, loaded.loadedAt) },
+      ? { path, loaded, committed: isCommitted(path) }
+      : {
+          path,
+          loaded,
+          committed: isCommitted(path),
+          digest: content.digest,
+          text: show(content.bytes, loaded.loadedAt),
+        },
   )
   return { ...scope, files, homes: homeVariables(env), credentials: credentialsInReach(root, env) }
 }
