@@ -172,6 +172,24 @@ describe('in a repository', () => {
     expect(readdirSync(elsewhere)).toEqual([])
   })
 
+  test("copies in Claude Code's worktrees are no drift until they differ", () => {
+    const { folder } = baselined({
+      'AGENTS.md': '@docs/style.md\n',
+      'CLAUDE.md': { symlink: 'AGENTS.md' },
+      'docs/style.md': RULES,
+      '.claude/settings.json': '{}\n',
+    })
+    const exec = (...command) => cli(['exec', '--', ...command], { cwd: folder })
+    expect(exec('git', 'worktree', 'add', '--quiet', '.claude/worktrees/x')).toMatchObject({ status: 0, stderr: '' })
+    expect(check(folder)).toMatchObject({ status: 0, findings: [] })
+    expect(exec('true').status).toBe(0)
+    writeFiles(join(folder, '.claude/worktrees/x'), { 'docs/style.md': 'Changed.\n', 'GEMINI.md': RULES })
+    expect(driftIn(check(folder))).toEqual([
+      'high drift/added .claude/worktrees/x/GEMINI.md',
+      'high drift/added .claude/worktrees/x/docs/style.md',
+    ])
+  })
+
   test('works in a linked worktree and with no git at all', () => {
     const linked = join(scratch(), 'linked')
     repository({ 'AGENTS.md': RULES }).git('worktree', 'add', '--quiet', linked)

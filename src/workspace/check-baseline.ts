@@ -12,7 +12,7 @@ import { credentialsInReach } from './credentials.ts'
 import { driftReport, type Drifted } from './drift-report.ts'
 import { homeFiles, shownPath } from './home.ts'
 import type { Found } from './inventory.ts'
-import { isWithin, relativePath } from './paths.ts'
+import { isWithin, outsideWorktree, relativePath } from './paths.ts'
 import { shownText } from './shown-text.ts'
 
 /** How the workspace's agent files differ from its baselines. Undefined when it has none. */
@@ -38,7 +38,11 @@ export async function workspaceDrift(root: string, found: Found[], env: NodeJS.P
   const moved = [...pinned]
     .flatMap(([path, pins]) => fromPins(path, resolve(root, path), pins, byPath.get(path)))
     .map((drift) => ({ ...drift, committed: committed.has(drift.path) }))
-  return [...(await withCommittedText(moved, pinned, root, env)), ...found.filter(isNew).map(unpinned)]
+  const isCopy = ({ path }: Drifted) =>
+    outsideWorktree(path) !== path &&
+    pinned.get(outsideWorktree(path))?.every((pin) => !driftOnDisk(join(root, path), pin))
+  const drifted = [...(await withCommittedText(moved, pinned, root, env)), ...found.filter(isNew).map(unpinned)]
+  return drifted.filter((drift) => drift.how === 'unreadable' || !isCopy(drift))
 }
 
 /** The same for the agents' config in the home folder. */

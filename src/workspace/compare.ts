@@ -4,6 +4,7 @@ import { folderTree } from '../sources/folder.ts'
 import { credentialsInReach } from './credentials.ts'
 import { driftReport, type Drifted } from './drift-report.ts'
 import { workspaceFiles } from './inventory.ts'
+import { outsideWorktree } from './paths.ts'
 import { filesInReach, type Snapshot } from './snapshot.ts'
 
 /** Judges by the policy in the snapshot: the one on disk may be what was tampered with. */
@@ -22,7 +23,8 @@ export async function compareSnapshot(
   const moved = found.flatMap(({ path, loaded, content: now }): Drifted | [] => {
     const was = recorded.get(path)
     if ('unreadable' in now) return { path, how: 'unreadable', loaded, now }
-    return was?.digest === now.digest ? [] : { path, how: was ? 'changed' : 'added', loaded, before: was?.text, now }
+    const isKnown = [was, recorded.get(outsideWorktree(path))].some((record) => record?.digest === now.digest)
+    return isKnown ? [] : { path, how: was ? 'changed' : 'added', loaded, before: was?.text, now }
   })
   const removed = snapshot.files
     .filter(({ path }) => !present.has(path))

@@ -35,3 +35,8 @@ export function landingPlaceIn(root: string, path: string): string {
 export function isGitInternal(path: string): boolean {
   return path.split(/[/\\]/).some((name) => /^(?:\.git|git~1)[. ]*(?::|$)/i.test(name.replace(/\p{Cf}/gu, '')))
 }
+
+/** For a file in one of Claude Code's worktrees, the path of which it is a checkout. Any other path is its own. */
+export function outsideWorktree(path: string): string {
+  return isAbsolute(path) || path.startsWith('~/') ? path : path.replace(/^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s, '')
+}
