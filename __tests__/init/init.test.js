@@ -66,6 +66,20 @@ test('--dry-run shows the lines and writes nothing, and a second run changes not
   expect(cli(['baseline', 'check'], { cwd: folder }).status).toBe(0)
 })
 
+test('an unrelated workflow in the place of the check is told, until it is renamed', () => {
+  const unrelated = 'on: push\njobs:\n  agent-latch:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make\n'
+  const { folder } = repository({ [CHECK]: unrelated })
+  for (const args of [[], BASIC]) {
+    expect(init(folder, ...args).stdout).toMatch(/Left to do:.*No workflow provides the check "agent-latch"/s)
+  }
+  writeFiles(folder, { [CHECK]: null, '.github/workflows/ours.yml': unrelated })
+  expect(init(folder, ...BASIC).stdout).not.toContain('Left to do')
+
+  const unfilled = repository({}).folder
+  init(unfilled)
+  expect(init(unfilled).stdout).not.toContain('No workflow provides')
+})
+
 test('a second --baseline does not accept drift', () => {
   const { folder } = repository({ 'AGENTS.md': RULES })
   init(folder, ...BASIC, '--baseline')

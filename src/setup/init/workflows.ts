@@ -2,6 +2,7 @@ import audit from '../../../examples/audit.yml'
 import recheck from '../../../examples/recheck.yml'
 import requiredCheck from '../../../examples/required-check.yml'
 import reviewSignal from '../../../examples/review-signal.yml'
+import { latchJobs } from '../../checks/workflow/index.ts'
 import { LatchError } from '../../core/errors.ts'
 import { planEdit, type Plan } from './edit.ts'
 
@@ -11,8 +12,10 @@ export interface ActionOptions {
   ref?: string
 }
 
+const CHECK_NAME = 'agent-latch'
+const CHECK_PATH = '.github/workflows/agent-latch.yml'
 const WORKFLOWS = {
-  '.github/workflows/agent-latch.yml': requiredCheck,
+  [CHECK_PATH]: requiredCheck,
   '.github/workflows/agent-latch-recheck.yml': recheck,
   '.github/workflows/agent-latch-review-signal.yml': reviewSignal,
   '.github/workflows/agent-latch-audit.yml': audit,
@@ -48,6 +51,13 @@ export function planWorkflows(root: string, options: ActionOptions, existingWork
           ({ path }) =>
             `${path} was left as it is, and does not use ${repository}@${ref}. Edit it, or delete it and run init again.`,
         )
+  const isPathTaken = edits.some(({ path, before }) => path === CHECK_PATH && before !== undefined)
+  if (isPathTaken && !existingWorkflows.flatMap(latchJobs).some(({ name }) => name === CHECK_NAME)) {
+    todo.push(
+      `No workflow provides the check "${CHECK_NAME}", so do not require it yet: ${CHECK_PATH} already exists, ` +
+        'and has no job of that name that runs the action. Rename that file and run init again.',
+    )
+  }
   if (ref !== UNSET_REF && !/^[\da-f]{40}$/.test(ref) && edits.some(({ before, after }) => before !== after)) {
     todo.push(`"${ref}" can be moved. A full commit SHA in its place fixes which code runs.`)
   }
