@@ -92,7 +92,7 @@ function withStoresSummedUp(findings: Finding[], since: string): Finding[] {
 }
 
 function findingsOn(drift: Drifted, file: AgentFile, since: string): Finding[] {
-  const { path, now } = drift
+  const { now } = drift
   if (now && 'unreadable' in now) return [driftFinding(drift, since, { evidence: now.unreadable })]
 
   const ofContent = contentFindings(drift)
