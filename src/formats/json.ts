@@ -1,24 +1,46 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { addEntry, emptyMap, FormatError, MAX_DEPTH, tooDeep, unusualLineBreak } from './node.ts'
+import { addEntry, emptyMap, FormatError, MAX_DEPTH, repeatedKey, tooDeep, unusualLineBreak } from './node.ts'
 import type { ListNode, MapNode, Node, ScalarNode } from './node.ts'
 
-/** Parses JSON, with the comments and trailing commas of JSONC. Throws `FormatError`. */
-export function parseJson(text: string): Node {
+const MAX_REPEATS = 100
+
+/** Whether the later of two copies of the key at `keys` may replace the earlier. */
+export type RepeatTest = (keys: string[], copies: [Node, Node]) => boolean
+
+/**
+ * Parses JSON, with the comments and trailing commas of JSONC. Throws `FormatError`, also for a repeated key that is
+ * inside a list or that `mayRepeat` does not accept.
+ */
+export function parseJson(text: string, mayRepeat?: RepeatTest): Node {
   const document: ListNode = { kind: 'list', line: 1, items: [] }
   const open: (MapNode | ListNode)[] = [document]
+  const openKeys: string[] = []
+  const repeats: Parameters<RepeatTest>[] = []
   let key = { name: '', line: 1 }
 
   const place = (node: Node) => {
     const parent = open.at(-1)!
-    if (parent.kind === 'list') parent.items.push(node)
-    else addEntry(parent, key.name, Object.assign(node, { line: key.line }))
+    if (parent.kind === 'list') return void parent.items.push(node)
+    const earlier = parent.entries.get(key.name)
+    if (earlier && repeats.length < MAX_REPEATS && open.slice(1).every(({ kind }) => kind === 'map')) {
+      repeats.push([
+        [...openKeys.slice(1), key.name],
+        [earlier, node],
+      ])
+      parent.entries.delete(key.name)
+    }
+    addEntry(parent, key.name, Object.assign(node, { line: key.line }))
   }
   const begin = (node: MapNode | ListNode) => {
     if (open.length > MAX_DEPTH) throw tooDeep(node.line)
     place(node)
     open.push(node)
+    openKeys.push(key.name)
   }
-  const end = () => void open.pop()
+  const end = () => {
+    open.pop()
+    openKeys.pop()
+  }
 
   visit(
     text,
@@ -41,5 +63,8 @@ export function parseJson(text: string): Node {
     },
     { allowTrailingComma: true, allowEmptyContent: true },
   )
+  for (const [keys, copies] of repeats) {
+    if (!mayRepeat?.(keys, copies)) throw repeatedKey(keys.at(-1)!, copies[1].line)
+  }
   return document.items[0] ?? emptyMap(1)
 }

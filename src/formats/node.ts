@@ -55,13 +55,17 @@ export function unusualLineBreak(line: number): FormatError {
   return new FormatError('it holds a character that only some parsers take for a line break', line)
 }
 
+export function repeatedKey(key: string, line: number): FormatError {
+  return new FormatError(`the key "${key.slice(0, 80)}" appears twice`, line)
+}
+
 export function emptyMap(line: number): MapNode {
   return { kind: 'map', line, entries: new Map() }
 }
 
 /** Parsers disagree on which copy of a key wins, so a second one is an error. */
 export function addEntry(map: MapNode, key: string, value: Node): void {
-  if (map.entries.has(key)) throw new FormatError(`the key "${key.slice(0, 80)}" appears twice`, value.line)
+  if (map.entries.has(key)) throw repeatedKey(key, value.line)
   map.entries.set(key, value)
 }
 

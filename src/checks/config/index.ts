@@ -1,6 +1,6 @@
 import type { FileVersions, Reference } from '../../core/file-versions.ts'
-import { createFinding, type Finding } from '../../core/finding.ts'
-import { FormatLimitError, type FormatError } from '../../formats/node.ts'
+import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
+import { FormatLimitError, repeatedKey, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
 import { commandsOf } from './commands/parse.ts'
 import { referencesOf } from './commands/references.ts'
@@ -34,6 +34,8 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
   const excess = guard && after.isPrompt ? beyondGuard(permitted, guard) : []
   for (const capability of [...removed, ...excess]) findings.push(findingFor(path, capability, 'high'))
 
+  const repeat = newRepeat(before, after)
+  if (repeat) findings.push(faultFinding(path, repeat, inChange ? undefined : 'low'))
   if (after.fault) findings.push(faultFinding(path, after.fault))
   else if (inChange && before.fault && !isGone) {
     const message = 'The earlier version cannot be read, so any protection that this change removes is not known.'
@@ -63,7 +65,7 @@ export function commandReferences(script: string, from: string, line: number): R
 export function agentSettingsChanged({ path, before, after }: FileVersions): boolean {
   if (before === after) return false
   const [old, current] = [read(path, before), read(path, after)]
-  return Boolean(old.fault ?? current.fault) || summaryOf(old) !== summaryOf(current)
+  return Boolean(old.fault ?? current.fault ?? newRepeat(old, current)) || summaryOf(old) !== summaryOf(current)
 }
 
 function grantsOf({ capabilities }: Reading) {
@@ -77,8 +79,19 @@ function summaryOf({ capabilities }: Reading): string {
   return [...new Set(facts)].sort().join('\n')
 }
 
-function faultFinding(path: string, fault: FormatError): Finding {
+/** The first key that `after` repeats more often than `before` did. */
+function newRepeat(before: Reading, after: Reading): FormatError | undefined {
+  const old = before.repeats.map(({ keys }) => JSON.stringify(keys))
+  for (const { keys, line } of after.repeats) {
+    const at = old.indexOf(JSON.stringify(keys))
+    if (at === -1) return repeatedKey(keys.at(-1)!, line)
+    old.splice(at, 1)
+  }
+  return undefined
+}
+
+function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {
   const message = `What it permits is not known: ${masked(fault.message)}.`
   const rule = fault instanceof FormatLimitError ? configRules.tooComplex : configRules.unparsable
-  return createFinding(rule, { path, line: fault.line, message })
+  return createFinding(rule, { path, line: fault.line, message, severity })
 }

@@ -5,6 +5,7 @@ import { emptyMap, FormatError, get, type Node } from '../../formats/node.ts'
 import { parseStarlarkCalls } from '../../formats/starlark.ts'
 import { parseToml } from '../../formats/toml.ts'
 import { parseYaml } from '../../formats/yaml.ts'
+import { classify } from '../../surface/catalog.ts'
 import { folderOf, foldPath } from '../../surface/paths.ts'
 import { claude, frontMatter } from './agents/claude.ts'
 import { codex, codexSelections, prefixRule } from './agents/codex.ts'
@@ -44,12 +45,16 @@ const BY_NAME: [RegExp, Reader][] = [
 /** These agents reject a whole file for one comment or trailing comma, and its protections with it. */
 const STRICT_JSON = /(?:^|\/)\.(?:claude\/settings[^/]*|codex\/hooks)\.json$/
 const PROMPT = /(?:^|\/)(?:agents|commands)\/.*\.toml$/s
+const NESTED_SETTINGS = [['settings'], ['customizations', 'vscode', 'settings']]
 const FRONT_MATTER_KEYS = Object.keys(frontMatter).flatMap((keys) => keys.split(' '))
 const readFrontMatter = settings(frontMatter)
 const readRules = settings({ '*.prefix_rule': prefixRule })
 
 const READERS: Record<Format, (text: string, at: Place) => void> = {
-  json: (text, at) => readConfig(parseJson(text), isRejected(at.reading.path, text) ? at.doubted() : at),
+  json: (text, at) => {
+    const root = parseJson(text, (keys, copies) => acceptRepeat(at.reading, keys, copies))
+    readConfig(root, isRejected(at.reading.path, text) ? at.doubted() : at)
+  },
   toml: (text, at) => readConfig(parseToml(text), at),
   yaml: (text, at) => readConfig(parseYaml(text), at),
   dotenv: (text, at) => sharedVariables(parseDotenv(text), at),
@@ -78,21 +83,44 @@ export function read(path: string, text = ''): Reading {
 function readAfresh(path: string, text: string): Reading {
   const folded = foldPath(path)
   const { format, guess } = formatOf(folded, text)
-  const reading: Reading = {
-    path,
-    root: projectRoot(path),
-    isPrompt: format === 'prose' || PROMPT.test(folded),
-    capabilities: [],
-    references: [],
-    owners: new Set(),
-    lines: new Map(),
-    spent: { settings: 0, shell: 0, text: 0 },
-  }
+  const reading = emptyReading(path, format === 'prose' || PROMPT.test(folded))
   if (text === '' || !format) return reading
   reading.fault = attempt(format, text, reading)
   // Prose may well start like a config, so a wrong guess is no fault.
   if (guess) attempt(guess, text, reading)
   return reading
+}
+
+function emptyReading(path: string, isPrompt: boolean): Reading {
+  return {
+    path,
+    root: projectRoot(path),
+    isPrompt,
+    capabilities: [],
+    references: [],
+    repeats: [],
+    owners: new Set(),
+    lines: new Map(),
+    spent: { settings: 0, shell: 0, text: 0 },
+  }
+}
+
+/** Records a repeated key of a shared file, unless either copy could concern an agent. */
+function acceptRepeat({ path, repeats }: Reading, keys: string[], copies: [Node, Node]): boolean {
+  if (!classify(path)?.shared || copies.some((copy) => concernsAgents(path, keys, copy))) return false
+  repeats.push({ keys, line: copies[1].line })
+  return true
+}
+
+/** Reads one setting as if it were the whole file, to see whether any reader knows its key or its value. */
+function concernsAgents(path: string, keys: string[], value: Node): boolean {
+  const nesting = NESTED_SETTINGS.find((outer) => outer.every((key, at) => keys.slice(0, -1)[at] === key)) ?? []
+  const alone = keys
+    .slice(nesting.length)
+    .reduceRight<Node>((inner, key) => ({ ...emptyMap(value.line), entries: new Map([[key, inner]]) }), value)
+  const trial = emptyReading(path, false)
+  readConfig(alone, new Place(trial))
+  return trial.capabilities.length > 0 || [...trial.lines.keys()].some((key) => key !== '')
 }
 
 function attempt(format: Format, text: string, reading: Reading): FormatError | undefined {

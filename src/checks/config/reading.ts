@@ -22,6 +22,8 @@ export interface Reading {
   lines: Map<string, number>
   spent: Record<keyof typeof BUDGETS, number>
   fault?: FormatError
+  /** Each later copy of a key that concerns no agent, in a shared file. It replaces the earlier one. */
+  repeats: { keys: string[]; line: number }[]
 }
 
 type Optional = 'key' | 'value'

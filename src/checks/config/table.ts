@@ -23,15 +23,16 @@ export function owned(reader: Reader): Reader {
   return (node, at) => reader(node, at.owning())
 }
 
-function walk(branch: Branch, node: Node, at: Place): void {
-  at.reading.lines.set(at.key, node.line)
+function walk(branch: Branch, node: Node, at: Place, isKnown = true): void {
+  if (isKnown) at.reading.lines.set(at.key, node.line)
   for (const reader of branch.readers) reader(node, at)
 
   const any = branch.next.get('*')
   if (any && node.kind === 'list') for (const item of node.items) walk(any, item, at)
   if (branch.next.size === 0) return
   for (const [name, value] of entriesOf(node)) {
-    if (any) walk(any, value, at.child(name))
+    // A wildcard at the top matches every key of every file, which makes none of them known.
+    if (any) walk(any, value, at.child(name), at.key !== '')
     const steps = name.split('.')
     const named = steps.reduce<Branch | undefined>((parent, step) => parent?.next.get(step), branch)
     if (!named || named === any) continue
