@@ -36,6 +36,8 @@ export interface Capability {
   level?: { label: string; shown: string; rank: number }
   /** For a member of a list whose absence means no limit: it is news only if the list was there before. */
   inLimit?: boolean
+  /** The agent allows it anyway, so it is news only if its key held that tool back before. */
+  byDefault?: boolean
   /** The profile, server or sub-agent that it belongs to. Removing that whole thing loses no protection. */
   owner?: string
   /** Written in a way that the agent may not honour, so it cannot stand in for a sure protection. */

@@ -18,7 +18,8 @@ export function findingFor(path: string, capability: Capability, severity?: Seve
 
 /** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */
 export function gained(before: Reading, after: Reading): Capability[] {
-  const isOld = coveredBy(before.capabilities)
+  const isCovered = coveredBy(before.capabilities)
+  const isOld = (capability: Capability) => isCovered(capability) || wasDefault(capability, before)
   const oldLevels = loosestLevels(before)
   const oldLimits = new Set(protectionsOf(before).map(({ key }) => key))
 
@@ -59,6 +60,11 @@ export function distinct(capabilities: Capability[]): Capability[] {
     seen.set(node, told.add(id))
     return true
   })
+}
+
+function wasDefault({ byDefault, key, value }: Capability, before: Reading): boolean {
+  if (!byDefault || before.fault) return false
+  return !protectionsOf(before).some((old) => old.key === key && (old.value === value || /[*?]/.test(old.value)))
 }
 
 function protectionsOf({ capabilities }: Reading): Capability[] {

@@ -4,8 +4,10 @@ import { files } from '../readers/files.ts'
 import { hooks } from '../readers/hooks.ts'
 import { allowedTools, orderedPermissions, restrictedTools, toolLimit } from '../readers/permissions.ts'
 import { servers } from '../readers/servers.ts'
-import { anyValue, denials, flag, grants, level, limit, safeguard } from '../readers/values.ts'
+import { anyValue, denials, flag, grants, level, limit, safeguard, wordOf } from '../readers/values.ts'
+import type { Reader } from '../reading.ts'
 import { configRules as rules } from '../rules.ts'
+import { code } from '../secrets.ts'
 import type { Table } from '../table.ts'
 import { toolSwitches } from './opencode.ts'
 
@@ -13,6 +15,13 @@ export const permissionMode = level(rules.approval, 'permission mode', {
   usual: 'default manual ask plan dontAsk',
   looser: { acceptEdits: 'medium', auto: 'medium', bypassPermissions: 'high' },
 })
+
+/** Shares the key of the list of names, so that it covers each of them. No name, not even `*`, is as strong. */
+const allProjectServers: Reader = (node, at) => {
+  if (wordOf(node) !== 'true') return
+  const says = `starts every server in .mcp.json without asking (${code(at.key)} is true)`
+  at.grant(node, { rule: rules.approval, key: 'enabledMcpjsonServers', strength: [1], standing: 'medium', says })
+}
 
 /** Copilot CLI and Cursor's command line use the same keys. */
 export const claude: Table = {
@@ -37,7 +46,7 @@ export const claude: Table = {
   otelHeadersHelper: command('to make telemetry headers'),
   'statusLine subagentStatusLine ui.statusLine': command('to draw the status line'),
   fileSuggestion: command('to suggest files'),
-  enableAllProjectMcpServers: flag(rules.approval, 'starts every server in .mcp.json without asking', 'medium'),
+  enableAllProjectMcpServers: allProjectServers,
   enabledMcpjsonServers: grants(rules.approval, 'starts the server % without asking'),
   'disabledMcpjsonServers deniedMcpServers': denials('refuses the server %'),
   allowedMcpServers: limit('the servers that may start', rules.server),

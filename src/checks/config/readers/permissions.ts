@@ -5,7 +5,7 @@ import type { Demand } from '../capability.ts'
 import { isInterpreter, isNetworkClient } from '../commands/programs.ts'
 import { includes } from '../coverage.ts'
 import { hostsIn } from '../hosts.ts'
-import type { Place, Reader } from '../reading.ts'
+import type { Details, Place, Reader } from '../reading.ts'
 import { configRules } from '../rules.ts'
 import { code } from '../secrets.ts'
 import { kindOf, rulesOf, toolRule, type ToolRule } from './tool-rules.ts'
@@ -13,9 +13,10 @@ import { canonical, membersOf, wordOf } from './values.ts'
 
 const SENSITIVE_PATH = /^(?:~|\/\/|\/(?:etc|home|root|proc|Users)\b|\$)|\.\.|\.env|secret|credential/i
 const RUNS_ANYTHING = 'sudo env xargs eval exec npx bunx uvx ssh docker'
+const OPENCODE_CONFIG = /(?:^|\/)opencode\.jsonc?$/i
 const MAX_ORDERED = 300
 
-function allow(rule: ToolRule, node: Node, at: Place, strength?: number[]): void {
+function allow(rule: ToolRule, node: Node, at: Place, more?: Pick<Details, 'strength' | 'byDefault'>): void {
   const { written, tool, kind, extent } = rule
   if (kind === 'inert' || (kind === 'read' && !SENSITIVE_PATH.test(extent.text))) return at.note(node, written)
   const isWholeShell = kind === 'run' && extent.text === '*'
@@ -25,7 +26,7 @@ function allow(rule: ToolRule, node: Node, at: Place, strength?: number[]): void
     value: tool,
     within: ['*'],
     extent: [extent],
-    strength,
+    ...more,
     standing: standingOf(rule, at.reading.isPrompt),
     demand: demandOf(rule),
   })
@@ -124,6 +125,16 @@ export const ruleObjects: Reader = (node, at) => {
   }
 }
 
+/**
+ * OpenCode runs, edits and fetches with no prompt unless told otherwise, though a single agent may start with less.
+ * A blanket `allow` still counts: all that it can do is override the user's own settings.
+ */
+function isWithinDefault({ kind, extent }: ToolRule, isException: boolean, { key, reading }: Place): boolean {
+  if (key !== 'permission' || !OPENCODE_CONFIG.test(reading.path)) return false
+  const isSpecific = /^[^*?]/.test(extent.text)
+  return kind === 'run' ? isSpecific : (kind === 'write' || kind === 'network') && (isSpecific || isException)
+}
+
 /** OpenCode's `permission`: a decision for all, for a tool, or for a tool's patterns. The last rule to match wins. */
 export const orderedPermissions: Reader = (node, at) => {
   const named = (parent: Node): [string, Node][] => (parent.kind === 'map' ? entriesOf(parent) : [['*', parent]])
@@ -146,7 +157,8 @@ export const orderedPermissions: Reader = (node, at) => {
       const overridden = others
         .slice(0, index)
         .filter((earlier) => earlier.decision !== 'allow' && covers(earlier, rule))
-      allow(rule, item, at, [Math.max(0, ...overridden.map(({ extent }) => extent.text.length - 1))])
+      const strength = [Math.max(0, ...overridden.map(({ extent }) => extent.text.length - 1))]
+      allow(rule, item, at, { strength, byDefault: isWithinDefault(rule, overridden.length > 0, at) })
     }
   }
 }
