@@ -1,10 +1,11 @@
 import type { Rule, Severity } from '../../../core/finding.ts'
-import { entriesOf, get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
+import { get, itemsOf, textOf, textsOf, type Node } from '../../../formats/node.ts'
 import { folderOf } from '../../../surface/paths.ts'
 import { dangerOf } from '../commands/danger.ts'
 import { packageOf, unpinnedForms } from '../commands/packages.ts'
 import { commandsOf } from '../commands/parse.ts'
 import { folderAt, referencesOf, type Folders } from '../commands/references.ts'
+import { isPlainSetup } from '../commands/setup.ts'
 import type { Details, Place, Reader } from '../reading.ts'
 import { configRules } from '../rules.ts'
 import { code } from '../secrets.ts'
@@ -24,8 +25,8 @@ export function foldersOf({ reading }: Place): Folders {
   return { cwd: reading.root, root: reading.root, own: folderOf(reading.path) }
 }
 
-/** Records that `script` runs, with what is dangerous or unpinned in it and the files that it runs in turn. */
-export function runs(script: string, node: Node, at: Place, details: Details, cwd?: string): void {
+/** Records that `script` runs, with what is dangerous or unpinned in it. Returns its simple commands. */
+function grantScript(script: string, node: Node, at: Place, details: Details): string[][] {
   at.spend('shell', script.length, node)
   const commands = commandsOf(script, node.line)
   const packages = commands.flatMap((argv) => packageOf(argv) ?? [])
@@ -43,7 +44,12 @@ export function runs(script: string, node: Node, at: Place, details: Details, cw
     const says = `fetches and runs ${code(spec)} with no fixed version`
     at.grant(node, { rule: configRules.unpinned, key, value: name, says, standing: 'low' })
   }
+  return commands
+}
 
+/** Records that `script` runs, and the files that it runs in turn. */
+export function runs(script: string, node: Node, at: Place, details: Details, cwd?: string): void {
+  const commands = grantScript(script, node, at, details)
   const folders = foldersOf(at)
   if (cwd !== undefined) folders.cwd = folderAt(cwd, folders)
   for (const reference of referencesOf(script, commands, folders, node.line)) at.reading.references.push(reference)
@@ -64,10 +70,16 @@ export function commandList(when: string): Reader {
   return (node, at) => itemsOf(node).forEach((item) => read(item, at))
 }
 
-/** A dev container's command, or its map of named commands. */
+/** A dev container's command, or its map of named commands. What it runs is the project's build, not an agent file. */
 export function lifecycleCommand(when: string): Reader {
-  const read = command(when, configRules.task)
-  return (node, at) => (node.kind === 'map' ? entriesOf(node).forEach(([, each]) => read(each, at)) : read(node, at))
+  return (node, at) => {
+    for (const each of node.kind === 'map' ? node.entries.values() : [node]) {
+      const script = scriptOf(each)
+      const severity = isPlainSetup(script) ? 'low' : undefined
+      if (script)
+        grantScript(script, each, at, { rule: configRules.task, severity, says: `runs ${code(script)} ${when}` })
+    }
+  }
 }
 
 /** aider's commands, which may start with the language that they are for. */
