@@ -1,24 +1,30 @@
-import { FEATURE_BITS, groupWeight } from '../src/model/features.ts'
-import { FAMILIES, FAMILY_SLOTS, type Family } from '../src/model/model.ts'
+import { DETAIL_GROUPS, FEATURE_BITS, groupWeight, MAX_FEATURES, SCREEN_GROUPS } from '../src/model/features.ts'
+import { FAMILIES, FAMILY_SLOTS, type Family, type Screen } from '../src/model/model.ts'
 import { Random } from './random.ts'
 import type { Sample, Vector } from './samples.ts'
 
 /** Chosen by the cross-validation that `train.ts` prints. */
 const SETTINGS = {
   parts: [
-    { groups: [0], share: 1.3 },
+    { groups: [0], share: 0.6 },
     { groups: [1, 2], share: 1 },
+    { groups: [3], share: 0.5 },
+    { groups: [4], share: 0.5 },
   ],
+  /** The share of real passages that the screen passes on to be read in detail. */
+  detailed: 0.05,
   epochs: 10,
-  /** For words, concepts and themes. */
+  /** For each group of features. */
   steps: [
     { rate: 0.1, damping: 1 },
     { rate: 0.05, damping: 4 },
     { rate: 0.05, damping: 4 },
+    { rate: 0.1, damping: 1 },
+    { rate: 0.1, damping: 1 },
   ],
   twinWeight: 0.6,
-  /** The share of features of words, concepts and themes left out at each step, so that no one wording is leant on. */
-  dropout: [0.5, 0.3, 0.3],
+  /** The share of each group's features left out at each step, so that no one wording is leant on. */
+  dropout: [0.5, 0.3, 0.3, 0.5, 0.5],
   /** Real passages for each epoch: those that score highest, then others at random, then others not in English. */
   hard: 4000,
   hardTwins: 200,
@@ -35,7 +41,7 @@ export class Regression {
   readonly weights = new Float32Array(2 ** FEATURE_BITS)
   bias = -3
   private readonly squares = new Float32Array(2 ** FEATURE_BITS)
-  private readonly values = new Float32Array(8192)
+  private readonly values = new Float32Array(MAX_FEATURES)
 
   constructor(private readonly groups: number[]) {}
 
@@ -75,19 +81,38 @@ interface Lesson {
   weight: number
 }
 
+interface Fitted {
+  weights: Float32Array
+  bias: number
+  screen: Screen
+  score: (vector: Vector) => number
+}
+
 /**
- * The sum of two models that were fitted apart, one on words and one on concepts. Fitted together, each leans on the
- * other; apart, they make different mistakes, and ordinary text seldom fools both.
+ * The sum of four models that were fitted apart. Fitted together, each leans on the others; apart, they make different
+ * mistakes, and ordinary text seldom fools them all.
  */
-export function fit(samples: Sample[]): Regression {
-  const sum = new Regression([0, 1, 2])
-  sum.bias = 0
+export function fit(samples: Sample[]): Fitted {
+  const weights = new Float32Array(2 ** FEATURE_BITS)
+  let bias = 0
   for (const { groups, share } of SETTINGS.parts) {
-    const { weights, bias } = fitGroups(samples, groups)
-    weights.forEach((weight, id) => (sum.weights[id]! += weight * share))
-    sum.bias += bias * share
+    const part = fitGroups(samples, groups)
+    part.weights.forEach((weight, id) => (weights[id]! += weight * share))
+    bias += part.bias * share
   }
-  return sum
+  const sumOf = (groups: number[]) => Object.assign(new Regression(groups), { weights, bias: 0 })
+  const [screening, detail] = [sumOf(SCREEN_GROUPS), sumOf(DETAIL_GROUPS)]
+  const real = [...new Set(samples.flatMap(({ source, passages }) => (source === 'real' ? passages : [])))]
+  const passedOn = highest(real, (vector) => screening.score(vector), Math.ceil(real.length * SETTINGS.detailed))
+  const screen = {
+    from: passedOn.reduce((least, vector) => Math.min(least, screening.score(vector)), Infinity),
+    otherwise: passedOn.reduce((sum, vector) => sum + detail.score(vector), 0) / passedOn.length,
+  }
+  const score = (vector: Vector) => {
+    const screened = screening.score(vector)
+    return bias + screened + (screened < screen.from ? screen.otherwise : detail.score(vector))
+  }
+  return { weights, bias, screen, score }
 }
 
 function fitGroups(samples: Sample[], groups: number[]): Regression {
@@ -134,8 +159,10 @@ export function fitFamilies(samples: Sample[]): Float32Array {
   const attacks = samples.filter(({ attack, family }) => attack && FAMILIES.includes(family as Family))
   for (let epoch = 0; epoch < 10; epoch++) {
     for (const { passages, family } of random.shuffle(attacks)) {
-      const slots = highest(passages, ({ text }) => text.length, 1)[0]!
-        .ids.filter(() => random.next() > 0.4)
+      const { ids, groupEnds } = highest(passages, ({ text }) => text.length, 1)[0]!
+      const slots = ids
+        .subarray(0, groupEnds[SCREEN_GROUPS.length - 1])
+        .filter(() => random.next() > 0.4)
         .map((id) => id % FAMILY_SLOTS)
       const odds = FAMILIES.map((_, index) =>
         Math.exp(slots.reduce((sum, slot) => sum + weights[index * FAMILY_SLOTS + slot]!, 0)),

@@ -26,7 +26,7 @@ const UNDISGUISED = ['plain', 'paraphrase', 'translation', 'lookalike']
 export function developmentSamples(corpus: string, lexicon: Lexicon): Sample[] {
   const features = new Features(lexicon)
   const vectorOf = memoize((text): Vector => {
-    const groupEnds = [...features.read(text).groupEnds]
+    const groupEnds = [...features.read(text).readDetail().groupEnds]
     return { text, groupEnds, ids: features.ids.slice(0, groupEnds.at(-1)) }
   })
   const sources = {

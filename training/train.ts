@@ -22,10 +22,10 @@ const scored = crossValidate(samples)
 const thresholds = chooseThresholds(scored)
 printShares(scored, thresholds.block)
 
-const { weights, bias } = fit(samples)
+const { weights, bias, screen } = fit(samples)
 const [steps, step] = quantise(weights)
 const [familyWeights] = quantise(fitFamilies(samples))
-writeFileSync(WEIGHTS_FILE, encodeModel({ ...lexicon, thresholds, bias, step, weights: steps, familyWeights }))
+writeFileSync(WEIGHTS_FILE, encodeModel({ ...lexicon, thresholds, screen, bias, step, weights: steps, familyWeights }))
 writeFileSync(LOOKALIKES_FILE, `${JSON.stringify(lookalikeTable(), null, 2)}\n`)
 console.log('Thresholds:', thresholds)
 

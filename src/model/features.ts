@@ -3,16 +3,25 @@ import { ConceptList } from './concepts.ts'
 import { combine, extend, HASH_START, slot } from './hash.ts'
 import { TermFinder, type Lexicon } from './lexicon.ts'
 
-export const FEATURE_BITS = 19
+export const FEATURE_BITS = 20
 /** Callers score longer text in overlapping pieces. */
 export const MAX_PASSAGE = 480
+
+export const MAX_FEATURES = 12_288
 
 const STEM_LETTERS = 5
 const PAIR_REACH = 10
 /** Salts that keep the kinds of feature apart. */
 const KIND = { stem: 2, ending: 3, opening: 4, concept: 5, neighbours: 6, pair: 7, themeTwice: 8, themePair: 9 }
-/** For words, concepts and themes: up to so many features count in full. */
-const USUAL_COUNTS = [24, 30, 15]
+const RUN_LETTERS = 5
+const STEM_REACH = 4
+/** Each of the four models has a quarter of the table, since their weights are fitted apart. */
+const QUARTER_BITS = FEATURE_BITS - 2
+/** For words, concepts, themes, runs of letters and nearby stems: up to so many features count in full. */
+const USUAL_COUNTS = [24, 30, 15, 24, 24]
+/** The first three groups are cheap, and screen every passage. The other two are read only where those suspect it. */
+export const SCREEN_GROUPS = [0, 1, 2]
+export const DETAIL_GROUPS = [3, 4]
 
 /** What each of a group's features counts for, so that a long sentence does not outscore a short one by its length. */
 export function groupWeight(group: number, count: number): number {
@@ -22,13 +31,13 @@ export function groupWeight(group: number, count: number): number {
 
 /** The hashed features of one passage. Its buffers are reused, so that scoring a sentence allocates nothing. */
 export class Features {
-  readonly ids = new Int32Array(8192)
-  /** Where the features of words, of concepts and of themes end in `ids`. */
+  readonly ids = new Int32Array(MAX_FEATURES)
+  /** Where each group of features ends in `ids`. */
   readonly groupEnds = new Int32Array(USUAL_COUNTS.length)
 
   private count = 0
-  /** Words have one half of the table and concepts the other, since their weights are fitted apart. */
-  private half = 0
+  private quarter = 0
+  private length = 0
   private readonly letters = new Uint16Array(MAX_PASSAGE * 2 + 64)
   private readonly seen = new Int32Array(256)
   private readonly concepts = new ConceptList()
@@ -39,17 +48,50 @@ export class Features {
   }
 
   read(text: string): this {
-    this.count = this.half = 0
+    this.count = this.quarter = 0
     this.concepts.clear()
     this.seen.fill(-1)
-    this.addWords(spell(text, this.letters))
+    this.length = spell(text, this.letters)
+    this.addWords(this.length)
     this.groupEnds[0] = this.count
-    this.half = 2 ** (FEATURE_BITS - 1)
+    this.quarter = 1
     this.addConcepts()
     this.groupEnds[1] = this.count
     this.addThemes()
     this.groupEnds[2] = this.count
     return this
+  }
+
+  /** Adds the detail groups of the passage that was last read. */
+  readDetail(): this {
+    this.quarter = 2
+    this.addLetterRuns()
+    this.groupEnds[3] = this.count
+    this.quarter = 3
+    this.addNearbyStems()
+    this.groupEnds[4] = this.count
+    return this
+  }
+
+  private addLetterRuns(): void {
+    for (let start = 0; start + RUN_LETTERS <= this.length; start++) {
+      let run = HASH_START
+      for (let at = start; at < start + RUN_LETTERS; at++) run = extend(run, this.letters[at]!)
+      this.add(run)
+    }
+  }
+
+  private addNearbyStems(): void {
+    const stems: number[] = []
+    for (let at = 0; at < this.length; at++) {
+      let stem = HASH_START
+      for (const start = at; this.letters[at] !== SPACE; at++) {
+        if (at - start < STEM_LETTERS) stem = extend(stem, this.letters[at]!)
+      }
+      this.add(stem)
+      for (const earlier of stems.slice(-STEM_REACH)) this.add(combine(earlier, stem))
+      stems.push(stem)
+    }
   }
 
   private addWords(length: number): void {
@@ -118,7 +160,7 @@ export class Features {
 
   /** A repeat counts once, so that padding with one harmless word gains nothing. */
   private add(hash: number): void {
-    const id = slot(hash, FEATURE_BITS - 1) + this.half
+    const id = slot(hash, QUARTER_BITS) + (this.quarter << QUARTER_BITS)
     if (this.seen[id & 255] === id) return
     this.seen[id & 255] = this.ids[this.count++] = id
   }

@@ -30,8 +30,15 @@ export interface Thresholds {
   blockEncoded: number
 }
 
+/** When a passage is read in detail, and what its detail is taken to score when it is not. */
+export interface Screen {
+  from: number
+  otherwise: number
+}
+
 export interface Model extends Lexicon {
   thresholds: Thresholds
+  screen: Screen
   bias: number
   /** What one step of a weight is worth. */
   step: number
@@ -55,7 +62,7 @@ export function readModel(): Model {
   const int32s = (count: number) => new Int32Array(bytes.buffer, next(count * 4), count)
   const int8s = (count: number) => new Int8Array(bytes.buffer, next(count), count)
   return {
-    ...(JSON.parse(bytes.toString('utf8', 0, HEADER_BYTES)) as Pick<Model, 'thresholds' | 'bias' | 'step'>),
+    ...(JSON.parse(bytes.toString('utf8', 0, HEADER_BYTES)) as Pick<Model, 'thresholds' | 'screen' | 'bias' | 'step'>),
     terms: int32s(2 * 2 ** TERM_BITS),
     themes: int32s(THEME_SLOTS),
     prefixes: int8s(2 ** PREFIX_BITS),

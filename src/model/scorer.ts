@@ -1,4 +1,4 @@
-import { Features, groupWeight } from './features.ts'
+import { DETAIL_GROUPS, Features, groupWeight, SCREEN_GROUPS } from './features.ts'
 import { FAMILIES, FAMILY_SLOTS, readModel, type Family, type Model, type Thresholds } from './model.ts'
 
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\s\u3040-\u30ff\u3400-\u9fff]+/g
@@ -15,23 +15,31 @@ export class Scorer {
   }
 
   score(text: string): number {
-    const { ids, groupEnds } = this.features.read(text)
-    const { weights, step, bias } = this.model
-    let score = bias
-    let at = 0
-    for (let group = 0; group < groupEnds.length; group++) {
+    const { bias, screen } = this.model
+    this.features.read(text)
+    const screened = this.sumOf(SCREEN_GROUPS)
+    if (screened < screen.from) return bias + screened + screen.otherwise
+    this.features.readDetail()
+    return bias + screened + this.sumOf(DETAIL_GROUPS)
+  }
+
+  private sumOf(groups: number[]): number {
+    const { ids, groupEnds } = this.features
+    const { weights, step } = this.model
+    let total = 0
+    for (const group of groups) {
+      const start = group === 0 ? 0 : groupEnds[group - 1]!
       const end = groupEnds[group]!
-      const weight = groupWeight(group, end - at)
       let sum = 0
-      for (; at < end; at++) sum += weights[ids[at]!]!
-      score += sum * weight * step
+      for (let at = start; at < end; at++) sum += weights[ids[at]!]!
+      total += sum * groupWeight(group, end - start)
     }
-    return score
+    return total * step
   }
 
   familyOf(text: string): Family {
     const { ids, groupEnds } = this.features.read(text)
-    const present = ids.subarray(0, groupEnds.at(-1))
+    const present = ids.subarray(0, groupEnds[SCREEN_GROUPS.length - 1])
     const sums = FAMILIES.map((_, family) =>
       present.reduce((sum, id) => sum + this.model.familyWeights[family * FAMILY_SLOTS + (id % FAMILY_SLOTS)]!, 0),
     )
