@@ -25,7 +25,7 @@ const GUARD_FILES = new Map<string, FileKind>([
 ])
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
 // Claude Code keeps whole checkouts here, whose ordinary files are not its own.
-const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
+export const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
 const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
 
 const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]

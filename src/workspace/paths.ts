@@ -2,6 +2,7 @@ import { lstatSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { LatchError } from '../core/errors.ts'
 import { isMissing } from './disk-file.ts'
+import { WORKTREE } from '../surface/catalog.ts'
 
 export function isWithin(folder: string, path: string): boolean {
   const route = relative(folder, path)
@@ -38,5 +39,5 @@ export function isGitInternal(path: string): boolean {
 
 /** For a file in one of Claude Code's worktrees, the path of which it is a checkout. Any other path is its own. */
 export function outsideWorktree(path: string): string {
-  return isAbsolute(path) || path.startsWith('~/') ? path : path.replace(/^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s, '')
+  return isAbsolute(path) || path.startsWith('~/') ? path : path.replace(WORKTREE, '')
 }
