@@ -1,5 +1,5 @@
 // Times whole processes, interleaved, beside two other scanners:
-//   npm run bench -- [CORPUS.jsonl[.gz]] [--rounds N] [--only corpus|start|monorepo]
+//   npm run bench -- [CORPUS.jsonl[.gz]] [--rounds N] [--only corpus|start|monorepo|others]
 import { execFileSync, spawnSync } from 'node:child_process'
 import { closeSync, existsSync, openSync, realpathSync } from 'node:fs'
 import { cpus } from 'node:os'
@@ -31,12 +31,12 @@ function peerPrograms() {
   return ['ferret', 'agentshield'].map((name) => realpathSync(join(folder, 'node_modules/.bin', name)))
 }
 
-function runOnce({ name, args, cwd, exits = [0, 1] }) {
+function runOnce({ name, args, cwd, env, exits = [0, 1] }) {
   const output = openSync(join(probe, 'output'), 'w')
   const start = performance.now()
   const run = spawnSync(process.execPath, ['--require', join(probe, 'usage.cjs'), ...args], {
     cwd,
-    env: cleanEnv(),
+    env: cleanEnv(env),
     stdio: ['ignore', output, 'pipe', 'pipe'],
   })
   const ms = performance.now() - start
@@ -86,6 +86,18 @@ const parts = {
     for (const command of ['scan', 'diff base topic']) {
       const subjects = folders.map((cwd, at) => ours(command, cwd, `${command}, ${MONOREPO_SIZES[at]} files`))
       compare('A monorepo, and one ten times its size', subjects)
+    }
+  },
+  others() {
+    const commands = ['init --dry-run', 'baseline write', 'baseline check', 'exec -- true', 'doctor']
+    const places = { 'three agent files': usualRepository(), '200,000 files': monorepo(MONOREPO_SIZES[1]) }
+    for (const [title, cwd] of Object.entries(places)) {
+      const env = { AGENT_LATCH_TRUSTED_ROOTS: cwd }
+      compare(
+        `The other commands, with ${title}`,
+        commands.map((command) => ({ ...ours(command, cwd), env })),
+        3,
+      )
     }
   },
 }

@@ -18,7 +18,7 @@ const body = new MarkdownIt({ html: true }).render(output.slice(output.indexOf('
 const folder = scratch({ 'summary.html': `<meta charset="utf-8"><style>${STYLE}</style>${body}` })
 const quiet = ['--disable-gpu', '--no-first-run', '--disable-background-networking', '--disable-component-update']
 const args = [
-  ['--headless', ...quiet, `--user-data-dir=${folder}`, '--hide-scrollbars', '--window-size=960,1020'],
+  ['--headless', ...quiet, `--user-data-dir=${folder}`, '--hide-scrollbars', '--window-size=960,1080'],
   process.getuid?.() === 0 ? ['--no-sandbox'] : [],
   [`--screenshot=${resolve('docs/summary.png')}`, join(folder, 'summary.html')],
 ]
