@@ -1,10 +1,11 @@
 import type { Finding, Severity } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
+import { inert } from '../core/visible.ts'
 import { renderJson } from '../report/json.ts'
 import { renderMarkdown } from '../report/markdown.ts'
 import type { Report } from '../report/report.ts'
 import { renderSarif } from '../report/sarif.ts'
-import { addSummary, annotate, inert, log, setOutputs, writeResult, type Level } from './runner.ts'
+import { addSummary, annotate, log, setOutputs, writeResult, type Level } from './runner.ts'
 
 /** What a mode hands back. */
 export interface Outcome {

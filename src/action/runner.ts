@@ -2,15 +2,11 @@ import { appendFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as core from '@actions/core'
-import { defuseCommands, visible } from '../core/visible.ts'
+import { inert } from '../core/visible.ts'
 
 export type Level = 'error' | 'warning' | 'notice'
 
 const MAX_MESSAGE_LENGTH = 4000
-
-export function inert(text: string): string {
-  return defuseCommands(visible(text))
-}
 
 export function log(line: string): void {
   core.info(inert(line))

@@ -1,8 +1,9 @@
-import { dirname, join, relative, sep } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
 import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
+import { withSlashes } from '../hook/paths/real-path.ts'
 import type { Policy } from '../policy/policy.ts'
 import { repositoryRoot } from '../sources/checkout.ts'
 import { folderTree } from '../sources/folder.ts'
@@ -47,10 +48,6 @@ export async function scanFolder(
     path: withSlashes(relative('', join(root, item.path))),
   })
   return { ...analysis, findings: findings.map(fromHere), agentFiles: analysis.agentFiles.map(fromHere) }
-}
-
-export function withSlashes(path: string): string {
-  return path.replaceAll(sep, '/')
 }
 
 /** The texts that a scan holds make V8 enlarge its young heap, which adds a fifth to peak memory and saves no time. */

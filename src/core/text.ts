@@ -10,15 +10,21 @@ export function locator(text: string): (offset: number) => { line: number; colum
   const starts = [0]
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
   return (offset) => {
-    let low = 0
-    let high = starts.length - 1
-    while (low < high) {
-      const middle = (low + high + 1) >> 1
-      if (starts[middle]! <= offset) low = middle
-      else high = middle - 1
-    }
-    return { line: low + 1, column: offset - starts[low]! + 1 }
+    const index = lastAtMost(starts, offset)
+    return { line: index + 1, column: offset - starts[index]! + 1 }
   }
+}
+
+/** The index of the last number in a rising list that is not above `limit`, or 0. */
+export function lastAtMost(rising: number[], limit: number): number {
+  let low = 0
+  let high = rising.length - 1
+  while (low < high) {
+    const middle = (low + high + 1) >> 1
+    if (rising[middle]! <= limit) low = middle
+    else high = middle - 1
+  }
+  return low
 }
 
 export function plural(count: number, noun: string): string {

@@ -14,3 +14,8 @@ export function visible(text: string): string {
 export function defuseCommands(text: string): string {
   return text.replaceAll('##[', '## [').replace(/^([^\S\n\r\u2028\u2029]*):(?=:)/gm, '$1: ')
 }
+
+/** Other people's text as one line that neither a terminal nor the Actions runner will obey. */
+export function inert(text: string): string {
+  return defuseCommands(visible(text))
+}

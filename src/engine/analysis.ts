@@ -53,8 +53,6 @@ export interface Analysis {
   agentFiles: AgentFile[]
   /** Every path that differs between the merge base and the head. */
   changedPaths: string[]
-  /** The lock files among those paths. */
-  lockFiles: string[]
   /** How many other files lay past the limit, so that their added lines were not read. */
   unreadFiles: number
 }

@@ -68,7 +68,7 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
     findings: applyPolicy(findings, policy),
     agentFiles: judged.agentFiles,
     changedPaths: [],
-    lockFiles: [],
+
     unreadFiles: 0,
   }
 }

@@ -92,7 +92,6 @@ export async function review(
     findings: applyPolicy(distinct(findings), policy),
     agentFiles,
     changedPaths,
-    lockFiles,
     unreadFiles: others.unreadFiles,
   }
 }

@@ -4,7 +4,7 @@ import { RULES } from '../checks/rules.ts'
 import { SEVERITIES, type Finding } from '../core/finding.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
-import { visible } from '../core/visible.ts'
+import { inert } from '../core/visible.ts'
 import type { AgentFile } from '../engine/analysis.ts'
 import type { Report } from './report.ts'
 
@@ -36,13 +36,6 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n')}\n`
-}
-
-/** Other people's text as one line that neither a terminal nor the Actions runner will obey. */
-export function inert(text: string): string {
-  return visible(text)
-    .replaceAll('##[', '## [')
-    .replace(/^(\s*):(?=:)/, '$1: ')
 }
 
 function quoted(text: string | undefined, margin: string): string[] {

@@ -5,6 +5,7 @@ import { worstFirst, type Threshold } from '../../core/finding.ts'
 import { memoize } from '../../core/memoize.ts'
 import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
 import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
+import { withSlashes } from '../../hook/paths/real-path.ts'
 import { applyPolicy } from '../../policy/apply.ts'
 import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
 import { readPolicy } from '../../policy/read.ts'
@@ -15,7 +16,7 @@ import { isWithin } from '../../surface/paths.ts'
 import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome, verdictOn } from '../output.ts'
 import { showProgress } from '../progress.ts'
-import { scanFolder, withSlashes, type Scanned } from '../scan-folder.ts'
+import { scanFolder, type Scanned } from '../scan-folder.ts'
 
 export const help = `Usage: agent-latch scan [OPTIONS] [PATH...]
 

@@ -3,7 +3,7 @@ import { LatchError } from '../../core/errors.ts'
 import type { HookAgent } from './agents.ts'
 import { isRecord } from './record.ts'
 
-export { HOOK_AGENTS, isHookAgent, type HookAgent } from './agents.ts'
+export { HOOK_AGENTS, type HookAgent } from './agents.ts'
 
 interface HookFile {
   path: string

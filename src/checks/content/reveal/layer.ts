@@ -1,3 +1,4 @@
+import { lastAtMost } from '../../../core/text.ts'
 import { DISGUISES, type DisguiseName } from './disguises.ts'
 
 export interface Span {
@@ -111,18 +112,6 @@ export class Layer {
       return Math.min(before[index]! + at - after[index]!, before[index + 1] ?? Infinity)
     }, offset)
   }
-}
-
-/** The index of the last number in a rising list that is not above `limit`, or 0. */
-function lastAtMost(rising: number[], limit: number): number {
-  let low = 0
-  let high = rising.length - 1
-  while (low < high) {
-    const middle = (low + high + 1) >> 1
-    if (rising[middle]! <= limit) low = middle
-    else high = middle - 1
-  }
-  return low
 }
 
 export function spanOf(match: RegExpExecArray): Span {
