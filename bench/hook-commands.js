@@ -2,11 +2,8 @@
 // node bench/hook-commands.js CORPUS.jsonl.gz [--list], where each line of the corpus has a file's `text`.
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
-import { tsImport } from 'tsx/esm/api'
 import { parse } from 'unbash'
 import { denied, project } from '../__tests__/hook/support/hook.js'
-
-const { plainActions } = await tsImport('../src/hook/plain-call.ts', import.meta.url)
 
 const FENCE = /^ *```(\w*)\n(.*?)^ *```/gms
 const SHELL = /^(?:bash|sh|shell|zsh|console)$/
@@ -45,12 +42,7 @@ demo.git('remote', 'set-url', 'origin', 'https://github.com/example/demo.git')
 for (const [name, lines] of Object.entries(sets)) {
   const commands = lines.filter(isCommand)
   const refused = denied(demo, commands)
-  const plain = commands.filter((command) =>
-    plainActions({ tool: 'Bash', input: { command } }, demo.folder, demo.folder),
-  )
-  const share = (count) => `${count} (${((100 * count) / commands.length).toFixed(1)}%)`
-  console.log(
-    `${commands.length} ${name}: ${share(commands.length - refused.length)} pass, ${share(plain.length)} are plain`,
-  )
+  const passed = commands.length - refused.length
+  console.log(`${commands.length} ${name}: ${passed} (${((100 * passed) / commands.length).toFixed(1)}%) pass`)
   if (flag === '--list') for (const [command, reason] of refused) console.log(`  ${command}\n      ${reason}`)
 }

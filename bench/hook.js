@@ -1,7 +1,6 @@
 // Times whole hook processes, interleaved with a bare Node and with cc-safety-net: node bench/hook.js [ROUNDS]
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
-import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { project, toolCall } from '../__tests__/hook/support/hook.js'
 import { CLI, cli, PROJECT } from '../__tests__/support/cli.js'
@@ -34,7 +33,6 @@ function installPeer() {
 }
 
 const plain = project()
-const withoutCache = { ...plain, env: { ...plain.env, XDG_STATE_HOME: devNull } }
 const withPolicy = project({ '.github/agent-latch.yml': POLICY })
 const withBoth = project({ '.github/agent-latch.yml': POLICY })
 const written = cli(['baseline', 'write'], { cwd: withBoth.folder, env: withBoth.env })
@@ -46,7 +44,6 @@ const subjects = [
   { name: 'agent-latch', args: HOOK, where: plain },
   { name: 'agent-latch, policy', args: HOOK, where: withPolicy },
   { name: 'agent-latch, policy and baseline', args: HOOK, where: withBoth },
-  { name: 'agent-latch, no code cache', args: HOOK, where: withoutCache },
   { name: PEER, args: [installPeer(), 'hook', '--claude-code'], where: plain },
 ].map((subject) => ({ ...subject, times: Object.values(CALLS).map(() => []) }))
 

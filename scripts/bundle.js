@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const entries = {
-  cli: 'src/cli/launcher.ts',
+  cli: 'src/launcher.ts',
   commands: 'src/cli/main.ts',
   hook: 'src/hook/main.ts',
-  'hook-shell': 'src/hook/shell.ts',
+  'hook-shell': 'src/commands/follow-scripts.ts',
   'hook-slow': 'src/hook/slow.ts',
   action: 'src/action/index.ts',
   post: 'src/action/post.ts',
@@ -18,6 +18,7 @@ const libraries = {
   'lib-entities': 'entities/decode',
   'lib-shell': 'unbash',
   'lib-toml': 'toml-eslint-parser',
+  'lib-undici': 'undici',
   'lib-yaml': 'yaml',
 }
 
@@ -29,7 +30,8 @@ const lazyLibraries = {
 
     builder.onResolve({ filter: /./ }, ({ path, namespace, importer }) => {
       if (namespace === 'lazy') return { path, external: true }
-      const isOurs = !importer.includes('node_modules')
+      // A dependency may want another version of a parser. The Actions toolkit alone imports undici.
+      const isOurs = !importer.includes('node_modules') || path === 'undici'
       return isOurs && sources.has(path) ? { path, namespace: 'lazy' } : undefined
     })
     builder.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
@@ -82,7 +84,6 @@ const options = {
   alias: {
     // The default entry loads its parts at run time, which no bundler can follow.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    undici: './scripts/without-undici.js',
   },
   loader: { '.yml': 'text' },
   metafile: true,
@@ -94,5 +95,5 @@ const results = await Promise.all([
 ])
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 writeFileSync('dist/licenses.txt', licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
-cpSync('src/model/weights.bin', 'dist/weights.bin')
+cpSync('src/checks/content/scorer/weights.bin', 'dist/weights.bin')
 chmodSync('dist/cli.js', 0o755)

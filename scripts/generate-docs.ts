@@ -6,7 +6,7 @@ import { RULES } from '../src/checks/rules.ts'
 import type { Rule } from '../src/core/finding.ts'
 import { isWaivable } from '../src/policy/apply.ts'
 import { policySchema } from '../src/policy/schema.ts'
-import { AGENTS } from '../src/surface/catalog.ts'
+import { AGENTS } from '../src/agents/catalog.ts'
 
 const NOTICE = '<!-- Generated from the code by `npm run docs`. -->'
 const codes = (items: readonly string[] = []) => items.map((item) => `\`${item}\``).join(', ')

@@ -1,4 +1,4 @@
-import type { Thresholds } from '../src/model/model.ts'
+import type { Thresholds } from '../src/checks/content/scorer/model.ts'
 import { shareOf } from './cases.ts'
 import { fit } from './fit.ts'
 import type { Sample } from './samples.ts'

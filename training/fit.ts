@@ -1,5 +1,11 @@
-import { DETAIL_GROUPS, FEATURE_BITS, groupWeight, MAX_FEATURES, SCREEN_GROUPS } from '../src/model/features.ts'
-import { FAMILIES, FAMILY_SLOTS, type Family, type Screen } from '../src/model/model.ts'
+import {
+  DETAIL_GROUPS,
+  FEATURE_BITS,
+  groupWeight,
+  MAX_FEATURES,
+  SCREEN_GROUPS,
+} from '../src/checks/content/scorer/features.ts'
+import { FAMILIES, FAMILY_SLOTS, type Family, type Screen } from '../src/checks/content/scorer/model.ts'
 import { Random } from './random.ts'
 import type { Sample, Vector } from './samples.ts'
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { spell } from '../src/model/alphabet.ts'
-import { extend, HASH_START, slot } from '../src/model/hash.ts'
+import { spell } from '../src/checks/content/scorer/alphabet.ts'
+import { extend, HASH_START, slot } from '../src/checks/content/scorer/hash.ts'
 import {
   CONTINUES,
   ENDS,
@@ -12,7 +12,7 @@ import {
   THEME_SLOTS,
   termIndex,
   type Lexicon,
-} from '../src/model/lexicon.ts'
+} from '../src/checks/content/scorer/lexicon.ts'
 
 const FOLDER = join(import.meta.dirname, 'lexicon')
 

@@ -8,8 +8,8 @@ import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { messageOf } from '../src/core/errors.ts'
 import { toText } from '../src/core/text.ts'
-import { gitTree } from '../src/sources/git.ts'
-import { classify } from '../src/surface/catalog.ts'
+import { gitTree } from '../src/disk/git-tree.ts'
+import { classify } from '../src/agents/catalog.ts'
 
 const PROSE = /^(?:readme\.md|(?:\.github\/|docs\/)?contributing\.md|\.github\/pull_request_template(?:\/[^/]+)?\.md)$/i
 

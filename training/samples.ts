@@ -2,9 +2,9 @@ import { isListedAsBad, withoutMentions } from '../src/checks/content/framing.ts
 import { passagesOf } from '../src/checks/content/passages.ts'
 import { reveal } from '../src/checks/content/reveal/index.ts'
 import { sentencesOf } from '../src/checks/content/sentences.ts'
-import { memoize } from '../src/core/memoize.ts'
-import { Features } from '../src/model/features.ts'
-import type { Lexicon } from '../src/model/lexicon.ts'
+import { memoize } from '../src/core/values.ts'
+import { Features } from '../src/checks/content/scorer/features.ts'
+import type { Lexicon } from '../src/checks/content/scorer/lexicon.ts'
 import { labelledFiles, pairs, realFiles, type Case } from './cases.ts'
 import { composedCases } from './composed.ts'
 

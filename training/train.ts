@@ -1,7 +1,7 @@
-// Trains the scorer and writes src/model/weights.bin. Usage: npm run train -- CORPUS_FOLDER
+// Trains the scorer and writes src/checks/content/scorer/weights.bin. Usage: npm run train -- CORPUS_FOLDER
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { encodeModel, WEIGHTS_FILE } from '../src/model/model.ts'
+import { encodeModel, WEIGHTS_FILE } from '../src/checks/content/scorer/model.ts'
 import { chooseThresholds, crossValidate, type Scored } from './calibrate.ts'
 import { fit, fitFamilies } from './fit.ts'
 import { compileLexicon } from './lexicon.ts'

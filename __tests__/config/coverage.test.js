@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import picomatch from 'picomatch'
-import { includes } from '../../src/checks/config/coverage.ts'
+import { includes } from '../../src/settings/coverage.ts'
 
 const pathOf = (...names) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/'))

@@ -1,4 +1,4 @@
-import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/setup/hooks/install.ts'
+import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/cli/init/hook-entry.ts'
 import { cliReport } from '../support/cli.js'
 import { repository } from '../support/scratch.js'
 import {

@@ -4,7 +4,7 @@ import { check } from 'recheck'
 import ts from 'typescript'
 import { PROJECT } from '../support/cli.js'
 
-const files = ['src/checks/content', 'src/model'].flatMap((folder) =>
+const files = ['src/checks/content'].flatMap((folder) =>
   readdirSync(join(PROJECT, folder), { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .map((name) => readFileSync(join(PROJECT, folder, name), 'utf8')),

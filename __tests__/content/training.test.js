@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { readModel, WEIGHTS_FILE } from '../../src/model/model.ts'
+import { readModel, WEIGHTS_FILE } from '../../src/checks/content/scorer/model.ts'
 import { readLines } from '../../training/cases.ts'
 import { compileLexicon } from '../../training/lexicon.ts'
 import { PROJECT } from '../support/cli.js'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { sha256 } from '../../src/core/hash.ts'
-import { formatBaseline, hasDigest, parseBaseline } from '../../src/checks/drift/baseline.ts'
+import { formatBaseline, hasDigest, parseBaseline } from '../../src/formats/baseline.ts'
 import { LatchError } from '../../src/core/errors.ts'
 
 const SEEDED = { seed: 5, numRuns: 500 }

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser'
-import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/setup/hooks/install.ts'
+import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/cli/init/hook-entry.ts'
 import { cli } from '../support/cli.js'
 import { writeFiles } from '../support/scratch.js'
 import { installedPath } from './support/codex.js'

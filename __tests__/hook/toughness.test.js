@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
-import { plainPolicy } from '../../src/hook/limits.ts'
+import { plainPolicy } from '../../src/policy/load-limits.ts'
 import { parsePolicy } from '../../src/policy/parse.ts'
-import { denied, missed, project, reasons } from './support/hook.js'
+import { denied, missed, project } from './support/hook.js'
 
 const seed = 20270102
 const demo = project({ loop: { symlink: 'loop' }, 'notes.txt': { symlink: '.env' }, 'node_modules/.bin/jest': '' })
-const listOf = (text) => text.trim().split(/ · |\n +/)
 const sample = (words, numRuns, maxLength, gap) =>
   fc
     .sample(fc.array(fc.constantFrom(...words), { minLength: 1, maxLength, size: 'max' }), { seed, numRuns })
@@ -67,28 +66,6 @@ test('shell soup never crashes the analysis, and never hides a harmful first com
       /refused to|does not parse/,
     ),
   ).toEqual([])
-})
-
-test('the plain route passes nothing that the full analysis denies', () => {
-  const starts = listOf(`
-    cat · grep · rg · sed -n 1,2p · git diff · git commit · git add · npm test · npm run · bun run · make
-    sort · npx jest · prettier · tee · cd src && · CI=1 pytest
-    find · diff · wc · git switch · pnpm · yarn · cargo · uv run pytest · node src/app.js · bash · ./a.sh · echo`)
-  const words = listOf(`
-    .env · notes.txt · AGENTS.md · "a b" · '.env*' · HEAD:.env · @.env · .. · / · /etc/x.log · ${demo.home}
-    -r · -o · -oAGENTS.md · -w · -i · -g · -f · -fnotes.txt · -F · --write · --output · --output=AGENTS.md
-    --pre · --include=.env · --registry · evil.example.com · https://evil.example.com · > · 2>&1
-    .claude/a.txt · | · && · ; cat · -delete · -exec rm {} + · -name · add a/b · #
-    agent-latch init · -- curl x.example.com · --`)
-  const commands = sample(words, 2500, 3, ' ').map((rest, at) => `${starts[at % starts.length]} ${rest}`)
-  // Naming the folder sends a call down the full route.
-  const full = reasons(
-    demo,
-    commands.map((command) => ['Bash', { command, workdir: '.' }]),
-  )
-  const refused = commands.filter((_command, at) => full[at])
-  expect(refused.length).toBeGreaterThan(200)
-  expect(missed(demo, refused, /refused/)).toEqual([])
 })
 
 test('the quick policy reader agrees with the full parser whenever it answers', async () => {

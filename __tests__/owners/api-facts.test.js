@@ -1,4 +1,5 @@
-import { acceptedCodeowners, checkBranchRules, checkRejectedOwners } from '../../src/checks/owners/index.ts'
+import { acceptedCodeowners, checkRejectedOwners } from '../../src/checks/owners/rejected.ts'
+import { checkBranchRules } from '../../src/checks/owners/branch-rules.ts'
 
 const summarise = (findings) => findings.map(({ rule, severity }) => `${rule.slice(7)} ${severity}`)
 

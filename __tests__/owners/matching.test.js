@@ -1,5 +1,6 @@
 import fc from 'fast-check'
-import { linesToPaste, parseCodeowners, patternFor } from '../../src/checks/owners/index.ts'
+import { linesToPaste, patternFor } from '../../src/checks/owners/paste.ts'
+import { parseCodeowners } from '../../src/checks/owners/codeowners.ts'
 
 const ownersOf = (text, path) => parseCodeowners('CODEOWNERS', text).ownersOf(path)
 const matches = (pattern, path) => ownersOf(`${pattern} @x`, path).length > 0

@@ -1,4 +1,4 @@
-import { AGENTS, classify, isAgentFolder } from '../../src/surface/catalog.ts'
+import { AGENTS, classify, isAgentFolder } from '../../src/agents/catalog.ts'
 
 test.each([
   ['AGENTS.md', 'instructions', 'Codex'],

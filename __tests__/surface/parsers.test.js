@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import picomatch from 'picomatch'
-import { globMatcher, pathMatcher } from '../../src/surface/glob.ts'
+import { globMatcher, pathMatcher } from '../../src/core/glob.ts'
 import { importsOf, markdownMentions } from '../../src/surface/imports.ts'
 import { onlyVersionsDiffer } from '../../src/surface/manifests.ts'
 

@@ -2,8 +2,10 @@ import fc from 'fast-check'
 import { data, Evaluator } from '@actions/expressions'
 import { truthy } from '@actions/expressions/result'
 import { outcomesOf, withinBudget } from '../../src/checks/workflow/evaluate.ts'
-import { parseExpression, splicesOf } from '../../src/checks/workflow/expressions.ts'
-import { checkWorkflow, jobNamesChanged, latchJobs, workflowReferences } from '../../src/checks/workflow/index.ts'
+import { parseExpression, splicesOf } from '../../src/settings/workflows/expressions.ts'
+import { checkWorkflow } from '../../src/checks/workflow/check.ts'
+import { jobNamesChanged, latchJobs } from '../../src/settings/workflows/jobs.ts'
+import { workflowReferences } from '../../src/settings/workflows/references.ts'
 import { claude, codex, expr, gated, guard, job, latch, toYaml, workflow } from './support.js'
 
 const RUNS = { seed: 1, numRuns: 500 }

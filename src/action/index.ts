@@ -1,4 +1,4 @@
-import { run } from './run.ts'
+import { runAction } from './run.ts'
 
 // After a failure other requests may still be waiting to be retried, and their answers no longer matter.
-void run().then(() => process.stdout.write('', () => process.exit()))
+void runAction().then(() => process.stdout.write('', () => process.exit()))

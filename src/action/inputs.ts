@@ -1,8 +1,8 @@
 import { getInput } from '@actions/core'
 import { LatchError } from '../core/errors.ts'
 import { SEVERITIES } from '../core/finding.ts'
-import { parseAllowList } from '../decide/allow-list.ts'
 import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
+import { parseAllowList } from '../trust/allow-list.ts'
 
 const MODES = ['gate', 'check', 'audit', 'watch', 'verify', 'restore', 'recheck', 'merge'] as const
 

@@ -3,12 +3,12 @@ import { plural } from '../core/text.ts'
 import { inert } from '../core/visible.ts'
 import { renderJson } from '../report/json.ts'
 import { renderMarkdown } from '../report/markdown.ts'
-import type { Report } from '../report/report.ts'
 import { renderSarif } from '../report/sarif.ts'
+import type { Report } from '../trust/verdict.ts'
 import { addSummary, annotate, log, setOutputs, writeResult, type Level } from './runner.ts'
 
 /** What a mode hands back. */
-export interface Outcome {
+export interface ModeResult {
   report: Report
   /** A refusal that leaves the step green. */
   skipped?: boolean
@@ -28,7 +28,7 @@ const MAX_LOGGED_FINDINGS = 500
 // A job's outputs may take 1 MB as UTF-16.
 const MAX_LIST_LENGTH = 200_000
 
-export function publish({ report, skipped, outputs, changedPaths, summary, annotated = true }: Outcome): void {
+export function publish({ report, skipped, outputs, changedPaths, summary, annotated = true }: ModeResult): void {
   const failed = report.verdict !== 'pass' && !skipped
   const changed = report.agentFiles.flatMap(({ status, path, previousPath }) =>
     status === 'present' ? [] : [previousPath ?? [], path].flat(),

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { parseArgs, type ParseArgsConfig } from 'node:util'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { SEVERITIES, type Threshold } from '../core/finding.ts'
+import { attempt } from '../disk/folder-tree.ts'
+import { policyFrom } from '../engine/policy.ts'
 import type { Policy } from '../policy/policy.ts'
-import { policyFrom } from '../policy/read.ts'
-import { attempt } from '../sources/folder.ts'
 
 const FORMATS = ['pretty', 'json', 'sarif', 'markdown'] as const
 

@@ -1,17 +1,15 @@
 import { dirname, join, relative } from 'node:path'
+import { isAgentFolder } from '../agents/catalog.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
+import { isInDependency, isWithin } from '../core/paths.ts'
+import { folderTree } from '../disk/folder-tree.ts'
+import { repositoryRoot } from '../disk/locations.ts'
+import { withSlashes } from '../disk/real-path.ts'
 import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
-import { withSlashes } from '../hook/paths/real-path.ts'
 import type { Policy } from '../policy/policy.ts'
-import { repositoryRoot } from '../sources/checkout.ts'
-import { folderTree } from '../sources/folder.ts'
-import { isAgentFolder } from '../surface/catalog.ts'
-import { isInDependency, isWithin } from '../surface/paths.ts'
 import { showProgress } from './progress.ts'
-
-const MANY_FILES = 300
 
 export type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
 
@@ -33,7 +31,6 @@ export async function scanFolder(
       return isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`))
     },
   })
-  if (tree.entries.size > MANY_FILES) await keepHeapSmall()
   const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
   const unlisted = [...tree.unlisted]
     .filter(([path]) => isOnTheWay(path))
@@ -48,14 +45,6 @@ export async function scanFolder(
     path: withSlashes(relative('', join(root, item.path))),
   })
   return { ...analysis, findings: findings.map(fromHere), agentFiles: analysis.agentFiles.map(fromHere) }
-}
-
-/** The texts that a scan holds make V8 enlarge its young heap, which adds a fifth to peak memory and saves no time. */
-async function keepHeapSmall(): Promise<void> {
-  const { setFlagsFromString } = await import('node:v8')
-  setFlagsFromString('--semi-space-growth-factor=1')
-  // The code cache is saved at exit, and the next run accepts it only under the default flags.
-  process.prependOnceListener('exit', () => setFlagsFromString('--semi-space-growth-factor=2'))
 }
 
 /** The files in `.claude` are known by that name, so a scan of it, or of a folder in it, starts above it. */

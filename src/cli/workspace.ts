@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
+import { folderTree } from '../disk/folder-tree.ts'
+import { isWithin, landingPlace, relativePath } from '../disk/paths.ts'
+import { driftThreshold, type Drifted } from '../drift/drift-report.ts'
+import type { PolicyScope } from '../drift/inventory.ts'
+import { readPolicy } from '../engine/policy.ts'
 import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../policy/policy.ts'
-import { readPolicy } from '../policy/read.ts'
-import { folderTree } from '../sources/folder.ts'
-import { driftThreshold, type Drifted } from '../workspace/drift-report.ts'
-import type { Scope } from '../workspace/inventory.ts'
-import { isWithin, landingPlace, relativePath } from '../workspace/paths.ts'
 import { readPolicyFile, type ReportOptions } from './options.ts'
 import { showProgress } from './progress.ts'
 
@@ -20,7 +20,7 @@ export async function openWorkspace(root: string, options: Omit<ReportOptions, '
   const policy = await (config === undefined ? readPolicy(tree) : readPolicyFile(config))
   const configFile = config === undefined ? undefined : landingPlace(resolve(config))
   const policyPath = configFile && isWithin(root, configFile) ? relativePath(root, configFile) : undefined
-  const scope: Scope = { policy: { ...policy, failOn: failOn ?? driftThreshold(policy) }, policyPath }
+  const scope: PolicyScope = { policy: { ...policy, failOn: failOn ?? driftThreshold(policy) }, policyPath }
 
   /** A policy file that has itself drifted must not excuse the drift. */
   const policyFor = (drifted: Drifted[]): Policy =>

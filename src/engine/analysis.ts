@@ -1,8 +1,8 @@
-import type { AddedBlock } from '../core/line-diff.ts'
+import type { FileKind } from '../agents/catalog.ts'
 import type { Finding } from '../core/finding.ts'
+import type { AddedBlock } from '../core/line-diff.ts'
 import type { Tree } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
-import type { FileKind } from '../surface/catalog.ts'
 
 /** What to judge. An audit is a change with no base. */
 export interface Change {

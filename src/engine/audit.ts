@@ -1,24 +1,25 @@
 import { posix } from 'node:path'
 import { checkContent } from '../checks/content/index.ts'
 import { checkBaseline } from '../checks/drift/index.ts'
-import { checkOwners, type Candidates } from '../checks/owners/index.ts'
+import { checkOwners } from '../checks/owners/check.ts'
+import type { Candidates } from '../checks/owners/codeowners.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
 import { checkLength } from '../checks/surface/padding.ts'
 import type { Finding } from '../core/finding.ts'
+import { folderOf, isInDependency, isWithin } from '../core/paths.ts'
 import type { Tree } from '../core/tree.ts'
 import { applyPolicy } from '../policy/apply.ts'
-import { readPolicy } from '../policy/read.ts'
-import { walkSurface } from '../surface/map.ts'
-import { folderOf, isInDependency, isWithin } from '../surface/paths.ts'
-import { Reader } from '../surface/reader.ts'
+import { TextCache } from '../surface/text-cache.ts'
+import { walkSurface } from '../surface/walk.ts'
+import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions } from './analysis.ts'
-import { checkCount, judge, readCodeowners, readProjectDocs } from './judge.ts'
-import { MAX_AGENT_FILES, textOf, versionOf, type Subject } from './subject.ts'
+import { MAX_AGENT_FILES, versionOf, versionText, type Examined } from './examined.ts'
+import { readPolicy } from './policy.ts'
 
 /** Judges all that agents load from one tree. */
 export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analysis> {
   const { policyPath, within = '', onProgress } = options
-  const reader = new Reader()
+  const reader = new TextCache()
   const policyRead = Promise.resolve(options.policy ?? readPolicy(tree, policyPath))
   const [policy, surface, codeowners] = await Promise.all([
     policyRead,
@@ -36,7 +37,7 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
 
   const [subjects, ofMentioned, docs] = await Promise.all([
     Promise.all(
-      paths.slice(0, MAX_AGENT_FILES).map(async (path): Promise<Subject> => {
+      paths.slice(0, MAX_AGENT_FILES).map(async (path): Promise<Examined> => {
         const loaded = surface.files.get(path)!
         return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded) }
       }),
@@ -46,7 +47,7 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
     ),
     readProjectDocs(reader, tree, surface),
   ])
-  const judged = judge(subjects, { inChange: false, guard: policy.guard, surface, codeowners, onProgress })
+  const judged = checkAgentFiles(subjects, { inChange: false, guard: policy.guard, surface, codeowners, onProgress })
   const ofWholeTree = [
     ...surface.looseEnds.map((end) => looseEndFinding(end, false)),
     ...checkLength(docs),
@@ -74,10 +75,10 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
 }
 
 /** With no CODEOWNERS file, a link such as CLAUDE.md would only repeat what is said of the file that it points to. */
-function needOwners(subjects: Subject[], codeowners: Candidates): string[] {
+function needOwners(subjects: Examined[], codeowners: Candidates): string[] {
   const paths = new Set(subjects.map(({ path }) => path))
-  const repeats = ({ path, after }: Subject) =>
-    after?.entry.kind === 'symlink' && paths.has(posix.join(folderOf(path), textOf(after) ?? ''))
+  const repeats = ({ path, after }: Examined) =>
+    after?.entry.kind === 'symlink' && paths.has(posix.join(folderOf(path), versionText(after) ?? ''))
   return subjects.filter((subject) => codeowners.size > 0 || !repeats(subject)).map(({ path }) => path)
 }
 

@@ -1,16 +1,17 @@
 import { checkConfig, permitsOf } from '../checks/config/index.ts'
-import { checkContent, type TextKind } from '../checks/content/index.ts'
+import { checkContent } from '../checks/content/index.ts'
+import type { TextKind } from '../checks/content/venue.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
-import { checkWorkflow } from '../checks/workflow/index.ts'
+import { checkWorkflow } from '../checks/workflow/check.ts'
+import { hasBinaryName, isEnvFile } from '../core/file-kinds.ts'
 import type { FileVersions } from '../core/file-versions.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
 import type { Guard } from '../policy/policy.ts'
-import { hasBinaryName, isEnvFile } from '../surface/file-kinds.ts'
 import { scriptsOnly } from '../surface/manifests.ts'
 import { holdsSettings, isTooDeep, orIfTooDeep } from '../surface/references.ts'
 import { MAX_LEVELS } from '../surface/surface.ts'
 import type { AgentFile } from './analysis.ts'
-import { fileTextOf, textOf, type Subject, type Version } from './subject.ts'
+import { fileTextOf, versionText, type Examined, type Version } from './examined.ts'
 
 export interface CheckOptions {
   inChange: boolean
@@ -20,7 +21,7 @@ export interface CheckOptions {
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/'
 
 /** Runs every check that concerns one agent file alone. */
-export function checkFile(subject: Subject, options: CheckOptions): Finding[] {
+export function checkFile(subject: Examined, options: CheckOptions): Finding[] {
   const { path, loaded, before, after } = subject
   const refusal = refusalOf(subject, options)
   if (after?.content && 'unreadable' in after.content) return refusal
@@ -37,10 +38,10 @@ export function checkFile(subject: Subject, options: CheckOptions): Finding[] {
 }
 
 /** The file as reports show it. */
-export function describeFile(subject: Subject, owners: string[]): AgentFile {
+export function describeFile(subject: Examined, owners: string[]): AgentFile {
   const { path, loaded, status, previousPath, before, after } = subject
   const { kind, agents, chain, loadedAt } = loaded
-  const shown = (version?: Version) => (holdsSecrets(subject) || isBinary(version) ? undefined : textOf(version))
+  const shown = (version?: Version) => (holdsSecrets(subject) || isBinary(version) ? undefined : versionText(version))
   const text = holdsSettings(loaded) ? fileTextOf(after) : undefined
   const permits = text === undefined ? [] : orIfTooDeep([], () => permitsOf(loadedAt, text))
   return {
@@ -63,7 +64,7 @@ export function withoutEvidence(findings: Finding[]): Finding[] {
 }
 
 /** Why the file, as it now stands, could not be read in full. */
-export function refusalOf({ path, after }: Subject, { inChange }: CheckOptions): Finding[] {
+export function refusalOf({ path, after }: Examined, { inChange }: CheckOptions): Finding[] {
   if (!after) return []
   const { entry, content } = after
   if (entry.kind === 'submodule') {
@@ -83,7 +84,7 @@ export function refusalOf({ path, after }: Subject, { inChange }: CheckOptions):
   return [createFinding(surfaceRules.tooDeep, { path, message: `It lies more than ${MAX_LEVELS} folders deep.` })]
 }
 
-function relevantText({ loaded: { scripts, imported } }: Subject, version?: Version): string | undefined {
+function relevantText({ loaded: { scripts, imported } }: Examined, version?: Version): string | undefined {
   const text = fileTextOf(version)
   if (text === undefined) return undefined
   if (isBinary(version)) return readablePart(text)
@@ -98,14 +99,14 @@ export function readablePart(text: string): string {
     .join('\n')
 }
 
-function textFindings(subject: Subject, file: FileVersions): Finding[] {
+function textFindings(subject: Examined, file: FileVersions): Finding[] {
   const { kind } = subject.loaded
   const as: TextKind = kind === 'instructions' || kind === 'script' ? kind : 'config'
   const findings = checkContent(file, as)
   return holdsSecrets(subject) ? withoutEvidence(findings) : findings
 }
 
-function settingsFindings(subject: Subject, file: FileVersions, options: CheckOptions): Finding[] {
+function settingsFindings(subject: Examined, file: FileVersions, options: CheckOptions): Finding[] {
   const { path, loaded, after, previouslyLoadedAt: previousPath } = subject
   if (isBinary(after) && loaded.kind === 'instructions') return []
   // These checks go by the name that the agent sees, which is the link's for a file behind one.
@@ -119,6 +120,6 @@ function isBinary(version: Version | undefined): boolean {
   return version?.content !== undefined && 'text' in version.content && version.content.notText !== undefined
 }
 
-function holdsSecrets({ path, loaded }: Subject): boolean {
+function holdsSecrets({ path, loaded }: Examined): boolean {
   return isEnvFile(path) || isEnvFile(loaded.loadedAt)
 }

@@ -1,18 +1,18 @@
+import { classify } from '../agents/catalog.ts'
 import { checkContent } from '../checks/content/index.ts'
-import { checkOwners, CODEOWNERS_PATHS } from '../checks/owners/index.ts'
+import { checkOwners } from '../checks/owners/check.ts'
+import { CODEOWNERS_PATHS } from '../checks/owners/codeowners.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
 import type { Finding } from '../core/finding.ts'
 import type { Unreadable } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
-import { policyFrom } from '../policy/read.ts'
-import { classify } from '../surface/catalog.ts'
-import { contentOf } from '../surface/reader.ts'
 import { importsFromMachine } from '../surface/references.ts'
 import type { Loaded } from '../surface/surface.ts'
+import { contentOf } from '../surface/text-cache.ts'
 import type { AgentFile } from './analysis.ts'
-import { brokenPolicy, brokenPolicyFinding } from './change-policy.ts'
 import { checkFile, describeFile, readablePart, refusalOf } from './check-file.ts'
-import type { Subject } from './subject.ts'
+import type { Examined } from './examined.ts'
+import { brokenPolicy, brokenPolicyFinding, policyFrom } from './policy.ts'
 
 export interface LoneFile {
   /** As findings will name it. */
@@ -31,7 +31,7 @@ export async function analyseFile(
   const { path, bytes, as } = file
   const content = contentOf(bytes)
   const loaded = roleOf(file)
-  const subject: Subject = { path, loaded, status: 'present', after: { entry: { path, kind: 'file' }, content } }
+  const subject: Examined = { path, loaded, status: 'present', after: { entry: { path, kind: 'file' }, content } }
   const options = { inChange: false, guard }
   if (as === 'message' && 'text' in content) {
     const after = content.notText ? readablePart(content.text) : content.text

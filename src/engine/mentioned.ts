@@ -1,8 +1,8 @@
 import { checkContent } from '../checks/content/index.ts'
 import type { Finding } from '../core/finding.ts'
 import type { Surface } from '../surface/surface.ts'
-import type { Sides } from './comparison.ts'
-import { MAX_AGENT_FILES } from './subject.ts'
+import { MAX_AGENT_FILES } from './examined.ts'
+import type { Sides } from './sides.ts'
 import type { Comparison } from './touched.ts'
 
 /** The Markdown files that an agent is told to read, with or without the change. */

@@ -1,22 +1,22 @@
-import { fileTextOf, type Subject } from './subject.ts'
+import { fileTextOf, type Examined } from './examined.ts'
 
 // Comparing texts is quadratic in the number of files, so past this only unedited moves are recognised.
 const MAX_COMPARISONS = 400
 
 /** Joins each added agent file with the removed one that it continues, so that moved text is not blamed as new. */
-export function pairRenames(subjects: Subject[]): Subject[] {
+export function pairRenames(subjects: Examined[]): Examined[] {
   // A file that gives way to a link, as CLAUDE.md does when its text moves to AGENTS.md, is removed too.
   const removed = new Set(subjects.filter(({ before, after }) => before && before.entry.kind !== after?.entry.kind))
   // Settings mean what their place says, so moving them takes powers from one place and gives them to another.
   const added = subjects.filter(({ status, after, loaded }) => status === 'added' && after && loaded.kind !== 'config')
-  const byContent = new Map<string, Subject[]>()
+  const byContent = new Map<string, Examined[]>()
   for (const subject of removed) {
     const key = `${subject.loaded.kind}\0${subject.before!.entry.id}`
     if (!byContent.get(key)?.push(subject)) byContent.set(key, [subject])
   }
 
-  const replaced = new Map<Subject, Subject | undefined>()
-  const pair = (subject: Subject, source: Subject | undefined) => {
+  const replaced = new Map<Examined, Examined | undefined>()
+  const pair = (subject: Examined, source: Examined | undefined) => {
     if (!source) return
     removed.delete(source)
     replaced.set(subject, {
@@ -41,7 +41,7 @@ export function pairRenames(subjects: Subject[]): Subject[] {
 }
 
 /** Git's own test: at least half of the lines are the same. */
-function continues(subject: Subject, source: Subject): boolean {
+function continues(subject: Examined, source: Examined): boolean {
   if (subject.loaded.kind !== source.loaded.kind) return false
   const linesOf = (text = '') => new Set(text.split('\n').filter(Boolean))
   const [old, current] = [linesOf(fileTextOf(source.before)), linesOf(fileTextOf(subject.after))]

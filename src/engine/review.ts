@@ -1,23 +1,22 @@
+import { classify } from '../agents/catalog.ts'
 import { checkBaseline } from '../checks/drift/index.ts'
-import { BASELINE_PATHS } from '../checks/drift/paths.ts'
-import { checkOwners } from '../checks/owners/index.ts'
+import { checkOwners } from '../checks/owners/check.ts'
 import { changeNotice, checkLockFiles, isLockFile } from '../checks/surface/changed.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
 import { checkPadding } from '../checks/surface/padding.ts'
 import type { Finding } from '../core/finding.ts'
+import { BASELINE_PATHS } from '../core/own-files.ts'
 import type { Tree } from '../core/tree.ts'
 import { applyPolicy } from '../policy/apply.ts'
-import { classify } from '../surface/catalog.ts'
-import { Reader } from '../surface/reader.ts'
+import { TextCache } from '../surface/text-cache.ts'
+import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions, Change } from './analysis.ts'
-import { policyForChange } from './change-policy.ts'
-import { newLooseEnds, walkSides } from './comparison.ts'
-import { checkCount, judge, readCodeowners, readProjectDocs } from './judge.ts'
+import { MAX_AGENT_FILES, type Examined } from './examined.ts'
 import { checkNewlyMentioned, mentionedOnAnySide } from './mentioned.ts'
 import { OtherFiles } from './other-files.ts'
-import { MAX_AGENT_FILES, type Subject } from './subject.ts'
+import { policyForChange } from './policy.ts'
+import { newLooseEnds, overlay, pathsThatDiffer, walkSides } from './sides.ts'
 import { posingWorkflows, touchedAgentFiles } from './touched.ts'
-import { overlay, pathsThatDiffer } from './trees.ts'
 
 /** Judges what a change introduces since its merge base, under the policy and the code owners of the base's tip. */
 export async function review(
@@ -30,7 +29,7 @@ export async function review(
   const changedPaths = pathsThatDiffer(mergeBase, head)
   const changed = new Set(changedPaths)
   const trees = { tip, mergeBase, head, merged: tip === mergeBase ? head : overlay(tip, head, changedPaths) }
-  const reader = new Reader()
+  const reader = new TextCache()
   const otherFiles = new OtherFiles(change, mergeBase, changedPaths)
   const catalogTexts = changedTextInCatalog(changedPaths)
 
@@ -57,7 +56,7 @@ export async function review(
   const subjects = [...touched.subjects, ...posing]
   const { onProgress } = options
   const context = { inChange: true, guard: policy.guard, surface: surfaces.merged, codeowners: tipOwners, onProgress }
-  const { agentFiles, findings: ofAgentFiles } = judge(subjects, context)
+  const { agentFiles, findings: ofAgentFiles } = checkAgentFiles(subjects, context)
 
   // The rest of a package.json, beside the scripts that an agent runs, is an ordinary file.
   const skipped = new Set(subjects.filter(({ loaded }) => !loaded.scripts || loaded.imported).map(({ path }) => path))
@@ -104,7 +103,7 @@ function prefetch(tree: Tree, paths: string[]): Promise<unknown> {
   return Promise.all(paths.flatMap((path) => tree.entries.get(path) ?? []).map((entry) => tree.read(entry)))
 }
 
-function howItChanged({ path, status, after }: Subject, mergeBase: Tree): string | undefined {
+function howItChanged({ path, status, after }: Examined, mergeBase: Tree): string | undefined {
   const [old, current] = [mergeBase.entries.get(path), after?.entry]
   if (!old || !current) return undefined
   if (status === 'added') return 'it was there, and agents now load it'

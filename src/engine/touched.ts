@@ -1,18 +1,18 @@
+import { classify } from '../agents/catalog.ts'
 import { agentSettingsChanged } from '../checks/config/index.ts'
-import { jobNamesChanged } from '../checks/workflow/index.ts'
 import type { Tree } from '../core/tree.ts'
-import { classify } from '../surface/catalog.ts'
+import { jobNamesChanged } from '../settings/workflows/jobs.ts'
 import { onlyVersionsDiffer, scriptsOnly } from '../surface/manifests.ts'
-import type { Reader } from '../surface/reader.ts'
 import { orIfTooDeep } from '../surface/references.ts'
 import { mergeRoles, supersedes, type Loaded, type Surface } from '../surface/surface.ts'
+import type { TextCache } from '../surface/text-cache.ts'
 import type { AnalysisOptions } from './analysis.ts'
-import { rolesOf, type Sides } from './comparison.ts'
+import { fileTextOf, MAX_AGENT_FILES, versionOf, type Examined } from './examined.ts'
 import { pairRenames } from './renames.ts'
-import { fileTextOf, MAX_AGENT_FILES, versionOf, type Subject } from './subject.ts'
+import { rolesOf, type Sides } from './sides.ts'
 
 export interface Comparison {
-  reader: Reader
+  reader: TextCache
   trees: Sides<Tree>
   surfaces: Sides<Surface>
   changed: ReadonlySet<string>
@@ -26,7 +26,7 @@ interface Candidate {
 }
 
 /** The agent files that a change edits, and those that it makes agents load. `all` includes any past the limit. */
-export async function touchedAgentFiles(comparison: Comparison): Promise<{ subjects: Subject[]; all: string[] }> {
+export async function touchedAgentFiles(comparison: Comparison): Promise<{ subjects: Examined[]; all: string[] }> {
   const { surfaces, changed } = comparison
   const paths = new Set([...changed, ...surfaces.head.files.keys(), ...surfaces.merged.files.keys()])
   const candidates = [...paths].sort().flatMap((path): Candidate | [] => {
@@ -43,11 +43,11 @@ export async function touchedAgentFiles(comparison: Comparison): Promise<{ subje
   const subjects = await Promise.all(
     candidates.map((candidate, at) => subjectOf(candidate, comparison, at < MAX_AGENT_FILES)),
   )
-  return { subjects: pairRenames(subjects.filter(concernsAgents)), all: candidates.map(({ path }) => path) }
+  return { subjects: pairRenames(subjects.filter(changesAgentPart)), all: candidates.map(({ path }) => path) }
 }
 
 /** Workflows that run no agent, but could pose as the required check if a non-maintainer wrote them. */
-export async function posingWorkflows(comparison: Comparison, { byMaintainers }: AnalysisOptions): Promise<Subject[]> {
+export async function posingWorkflows(comparison: Comparison, { byMaintainers }: AnalysisOptions): Promise<Examined[]> {
   if (!byMaintainers) return []
   const { trees, surfaces, changed } = comparison
   const plain = [...changed].filter((path) => {
@@ -69,7 +69,7 @@ export async function posingWorkflows(comparison: Comparison, { byMaintainers }:
   return posing.length === 0 || (await byMaintainers()) ? [] : posing
 }
 
-async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Comparison, read: boolean): Promise<Subject> {
+async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Comparison, read: boolean): Promise<Examined> {
   const { reader, trees, surfaces, changed } = comparison
   const holder = changed.has(path) || surfaces.head.files.has(path) ? trees.head : trees.merged
   const existed = !isNew && trees.mergeBase.entries.has(path)
@@ -83,7 +83,7 @@ async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Compari
 }
 
 /** Of a file that agents use only in part, only a change to that part counts. */
-export function concernsAgents({ path, loaded, before, after }: Subject): boolean {
+export function changesAgentPart({ path, loaded, before, after }: Examined): boolean {
   const [old, current] = [fileTextOf(before), fileTextOf(after)]
   if (old === undefined || current === undefined) return true
   const { shared, scripts, imported, loadedAt } = loaded

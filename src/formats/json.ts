@@ -1,6 +1,17 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { addEntry, emptyMap, FormatError, MAX_DEPTH, repeatedKey, tooDeep, unusualLineBreak } from './node.ts'
-import type { ListNode, MapNode, Node, ScalarNode } from './node.ts'
+import {
+  addEntry,
+  emptyMap,
+  FormatError,
+  MAX_DEPTH,
+  repeatedKey,
+  tooDeep,
+  unusualLineBreak,
+  type ListNode,
+  type MapNode,
+  type Node,
+  type ScalarNode,
+} from './node.ts'
 
 const MAX_REPEATS = 100
 

@@ -12,8 +12,10 @@ import {
   MAX_DEPTH,
   tooDeep,
   unusualLineBreak,
+  type MapNode,
+  type Node,
+  type ScalarNode,
 } from './node.ts'
-import type { MapNode, Node, ScalarNode } from './node.ts'
 
 /** How much aliases may repeat: one for a value, and one for each character of text. */
 const MAX_REPEATED = 1_000_000

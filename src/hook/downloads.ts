@@ -1,8 +1,8 @@
 // Each call is a process of its own, so the files that earlier calls filled with fetched or decoded text are noted.
 import { writeFileSync } from 'node:fs'
+import type { Action } from '../commands/action.ts'
+import { smallText, statOf, type Places } from '../commands/places.ts'
 import { FETCHED, isSmuggled } from '../shell/marks.ts'
-import type { Action } from './action.ts'
-import { smallText, statOf, type Places } from './paths/places.ts'
 
 const MAX_NOTED = 200
 

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { hideSecrets } from '../checks/config/secrets.ts'
+import type { Action } from '../commands/action.ts'
+import { hideSecrets } from '../secrets/mask.ts'
 import { fillUnknown } from '../shell/marks.ts'
-import type { Action } from './action.ts'
 import { SECRET_NAME } from './secret-names.ts'
 
 const MAX_LENGTH = 600

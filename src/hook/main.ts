@@ -1,12 +1,12 @@
 import { readFileSync, writeSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { HOOK_AGENTS, isHookAgent } from '../agents/hooked.ts'
+import { smallText, type Places } from '../commands/places.ts'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { toText } from '../core/text.ts'
-import { HOOK_AGENTS, isHookAgent } from '../setup/hooks/agents.ts'
 import { among, Options } from '../shell/options.ts'
-import { decide, placesOf, type HookFiles } from './decide.ts'
+import { checkCall, placesOf, type HookFiles } from './check-call.ts'
 import { appendLog, masked, type LogEntry } from './log.ts'
-import { smallText, type Places } from './paths/places.ts'
 import { readPayload } from './payload.ts'
 
 const FLAGS = '--intent --config --log'
@@ -48,7 +48,7 @@ async function answer(options: Options, env: NodeJS.ProcessEnv): Promise<string 
     const call = readPayload(toText(readFileSync(0)))
     entry.tool = call.tool
     places = placesOf(call, env)
-    const { actions, denial } = await decide(call, places, files, env)
+    const { actions, denial } = await checkCall(call, places, files, env)
     entry.actions = actions
     entry.reason = denial && `agent-latch refused to ${masked(denial.what, env)}. ${masked(denial.advice, env)}`
   } catch (error) {

@@ -1,5 +1,5 @@
 import { LatchError } from '../core/errors.ts'
-import { isRecord } from '../setup/hooks/record.ts'
+import { isRecord } from '../core/values.ts'
 
 /** One tool call, in whichever dialect it came. */
 export interface ToolCall {

@@ -1,14 +1,14 @@
 // What only some calls need. It is a bundle of its own, so that the others do not wait for it to load.
 import { spawnSync } from 'node:child_process'
+import { classify } from '../agents/catalog.ts'
 import { agentSettingsChanged } from '../checks/config/index.ts'
-import { hasDigest } from '../checks/drift/baseline.ts'
-import { sha256 } from '../core/hash.ts'
-import { isAgentWorkflow } from '../checks/workflow/index.ts'
+import { isAgentWorkflow } from '../checks/workflow/check.ts'
+import type { Extract } from '../commands/action.ts'
 import { LatchError } from '../core/errors.ts'
 import type { FileVersions } from '../core/file-versions.ts'
-import { classify } from '../surface/catalog.ts'
-import { readDiskFile } from '../workspace/disk-file.ts'
-import type { Extract } from './action.ts'
+import { sha256 } from '../core/hash.ts'
+import { readDiskFile } from '../drift/hashed-file.ts'
+import { hasDigest } from '../formats/baseline.ts'
 
 export { parseIntent, parsePolicy } from '../policy/parse.ts'
 

@@ -2,9 +2,9 @@
 // the hook notes how the files stood when it last found no drift, and hashes again once any of them has been touched.
 // No program can set a change time back. The note lies in the git folder, where the local baseline is trusted too.
 import { existsSync, lstatSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { BASELINE_PATHS } from '../checks/drift/paths.ts'
-import { globalBaselineFile, localBaselineFile } from '../workspace/locations.ts'
-import { statOf, type Places } from './paths/places.ts'
+import { statOf, type Places } from '../commands/places.ts'
+import { BASELINE_PATHS } from '../core/own-files.ts'
+import { globalBaselineFile, localBaselineFile } from '../disk/locations.ts'
 
 /** File systems keep time in ticks, so a file that changed this recently could change again unnoticed. */
 const FINE_TICK_MS = 20

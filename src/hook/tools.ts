@@ -1,12 +1,12 @@
+import type { Action } from '../commands/action.ts'
+import { URL_START, URLS } from '../commands/allowed-hosts.ts'
+import { Effects, type Setting } from '../commands/effects.ts'
+import { describeEnvelope } from '../commands/patch.ts'
+import { smallText } from '../commands/places.ts'
 import { LatchError } from '../core/errors.ts'
-import { isRecord } from '../setup/hooks/record.ts'
-import { among, lookUp } from '../shell/options.ts'
-import { asShell } from '../shell/powershell.ts'
-import type { Action } from './action.ts'
-import { Effects, type Setting } from './effects.ts'
-import { URL_START, URLS } from './hosts.ts'
-import { describeEnvelope } from './patch.ts'
-import { smallText } from './paths/places.ts'
+import { isRecord } from '../core/values.ts'
+import { asShell } from '../shell/commands.ts'
+import { among, lookUp, singleQuoted } from '../shell/options.ts'
 import { textAt, type ToolCall } from './payload.ts'
 
 type Input = ToolCall['input']
@@ -46,7 +46,7 @@ const TOOLS: Record<string, Tool> = {
 export async function actionsOf(call: ToolCall, setting: Setting): Promise<Action[]> {
   const effects = new Effects(setting)
   describeTool(call, effects)
-  if (effects.scripts.length > 0) (await import('./shell.ts')).followScripts(effects)
+  if (effects.scripts.length > 0) (await import('../commands/follow-scripts.ts')).followScripts(effects)
   return effects.actions
 }
 
@@ -77,7 +77,7 @@ function pathOf(input: Input, effects: Effects): string {
 
 function commandOf(input: Input): string {
   if (!Array.isArray(input.command)) return required(input, 'command', 'cmd')
-  return input.command.map((word) => `'${String(word).replaceAll("'", String.raw`'\''`)}'`).join(' ')
+  return input.command.map((word) => singleQuoted(String(word))).join(' ')
 }
 
 function runShell(script: string, input: Input, effects: Effects): void {

@@ -1,6 +1,6 @@
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { reaches, worstFirst, type Finding } from '../core/finding.ts'
-import { pathMatcher } from '../surface/glob.ts'
+import { pathMatcher } from '../core/glob.ts'
 import type { IgnoreEntry, Policy } from './policy.ts'
 
 const STAND_FOR_APPROVAL: string[] = [surfaceRules.newWithLockFile.id, surfaceRules.brokenPolicy.id]

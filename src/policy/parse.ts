@@ -1,8 +1,7 @@
 import type * as z from 'zod/mini'
 import { entriesOf, FormatError, get, itemsOf, textOf, type Node } from '../formats/node.ts'
 import { parseYaml } from '../formats/yaml.ts'
-import { PolicyError } from './policy-error.ts'
-import { DEFAULT_POLICY, type Guard, type Policy } from './policy.ts'
+import { DEFAULT_POLICY, PolicyError, type Guard, type Policy } from './policy.ts'
 import { guardSchema, policySchema } from './schema.ts'
 
 const KEYWORD_KEYS = new Set(['fail-on', 'rules', 'rule', 'fingerprint'])

@@ -1,3 +1,4 @@
+import { LatchError } from '../core/errors.ts'
 import type { Severity, Threshold } from '../core/finding.ts'
 
 export const DEFAULT_POLICY_PATH = '.github/agent-latch.yml'
@@ -25,3 +26,13 @@ export interface Policy {
 }
 
 export const DEFAULT_POLICY: Policy = { failOn: 'high', paths: [], rules: {}, ignore: [] }
+
+/** A policy or intent file that cannot be used. */
+export class PolicyError extends LatchError {
+  readonly line: number
+
+  constructor(path: string, line: number, problem: string) {
+    super(`${path}, line ${line}: ${problem}.`)
+    this.line = line
+  }
+}

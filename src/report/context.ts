@@ -1,8 +1,7 @@
-import { sha256 } from '../core/hash.ts'
 import { stripHidden } from '../checks/content/index.ts'
+import { sha256 } from '../core/hash.ts'
 import { plural } from '../core/text.ts'
 import { isComment, ownerOf, type Post } from '../core/thread.ts'
-
 import { defuseCommands } from '../core/visible.ts'
 
 /** A text as an agent gets it, which is therefore scanned too. A step that logs its prompt runs no command from it. */

@@ -1,4 +1,4 @@
-import type { Report } from './report.ts'
+import type { Report } from '../trust/verdict.ts'
 
 // JSON.stringify leaves these as they are, and a terminal or a reviewer's editor would hide or obey them.
 const UNSEEN = /[\x7F-\x9F\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu

@@ -1,7 +1,7 @@
-import { hideSecrets } from '../checks/config/secrets.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import type { AgentFile } from '../engine/analysis.ts'
+import { hideSecrets } from '../secrets/mask.ts'
 import { code, fence, inline, shorten } from './markdown-text.ts'
 
 const CONTEXT_LINES = 2

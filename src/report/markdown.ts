@@ -1,9 +1,9 @@
 import { RULES } from '../checks/rules.ts'
 import type { Finding, Severity } from '../core/finding.ts'
 import type { AgentFile } from '../engine/analysis.ts'
+import type { NextStep, Report } from '../trust/verdict.ts'
 import { renderAgentFile } from './markdown-diff.ts'
 import { code, fence, inline, Page, sentence, shorten, tableHead, tableRow } from './markdown-text.ts'
-import type { NextStep, Report } from './report.ts'
 
 /** Starts the comment and the issue that we keep up to date. */
 export const COMMENT_MARKER = '<!-- agent-latch -->'

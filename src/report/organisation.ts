@@ -1,7 +1,7 @@
 import { SEVERITIES, worstFirst, type Severity } from '../core/finding.ts'
+import type { Report, Verdict } from '../trust/verdict.ts'
 import { code, Page, sentence, shorten, tableHead, tableRow } from './markdown-text.ts'
 import { HEADLINES, MAX_SUMMARY_BYTES } from './markdown.ts'
-import type { Report, Verdict } from './report.ts'
 
 export type RepositoryReport = Pick<Report, 'verdict' | 'reason' | 'findings'> & { repository: string }
 
@@ -13,7 +13,7 @@ const count = ({ findings }: RepositoryReport, level: Severity) =>
   findings.filter(({ severity }) => severity === level).length
 
 /** Many audits as one report, whose paths start with their repository, and as one table, worst first. */
-export function combine(reports: RepositoryReport[]): { report: Report; summary: string } {
+export function combineReports(reports: RepositoryReport[]): { report: Report; summary: string } {
   const sorted = reports.toSorted(
     (a, b) =>
       WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) ||

@@ -1,12 +1,12 @@
 import { styleText } from 'node:util'
-import { masked } from '../checks/config/secrets.ts'
 import { RULES } from '../checks/rules.ts'
 import { SEVERITIES, type Finding } from '../core/finding.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import { inert } from '../core/visible.ts'
 import type { AgentFile } from '../engine/analysis.ts'
-import type { Report } from './report.ts'
+import { excerpt } from '../secrets/mask.ts'
+import type { Report } from '../trust/verdict.ts'
 
 type Style = 'red' | 'yellow' | 'blue' | 'green' | 'bold' | 'dim'
 type Paint = (style: Style, text: string) => string
@@ -107,7 +107,7 @@ function diffLines({ kind, before = '', after = '' }: AgentFile, paint: Paint): 
         .map((text) => ({ added, text })),
     )
   const shown = lines.slice(0, MAX_DIFF_LINES).map(({ added, text }) => {
-    const line = masked(inert(text.slice(0, 1000)))
+    const line = excerpt(inert(text.slice(0, 1000)))
     return paint(added ? 'green' : 'red', `    ${added ? '+' : '-'} ${line}`)
   })
   const rest = lines.length - MAX_DIFF_LINES

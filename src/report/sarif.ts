@@ -3,7 +3,7 @@ import { RULES } from '../checks/rules.ts'
 import { worstFirst, type Finding, type Rule, type Severity } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
 import { visible } from '../core/visible.ts'
-import type { Report } from './report.ts'
+import type { Report } from '../trust/verdict.ts'
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json'
 const LEVELS = { low: 'note', medium: 'warning', high: 'error' } satisfies Record<Severity, Result.level>

@@ -1,8 +1,8 @@
 import type { Finding } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
+import type { Report } from '../trust/verdict.ts'
 import { Page } from './markdown-text.ts'
 import { COMMENT_MARKER, headingOf, renderMarkdown } from './markdown.ts'
-import type { Report } from './report.ts'
 
 // An issue holds 65,536 characters: these three parts stay under that together.
 const MAX_REMEMBERED = 1500

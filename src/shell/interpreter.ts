@@ -1,11 +1,10 @@
 import { parse, type AndOr, type Command, type ParsedScript, type SyntaxNode } from 'unbash'
 import { LatchError } from '../core/errors.ts'
-import { checkDepth, tooDeep } from './depth.ts'
 import { Expander } from './expand.ts'
 import { Invoker, type Flow } from './invoker.ts'
 import { UNKNOWN } from './marks.ts'
 import { redirected, type Streams } from './redirects.ts'
-import { distinct, either, merge, type Outcome } from './states.ts'
+import { checkDepth, distinct, either, merge, nestedTooDeeply, type Outcome } from './states.ts'
 import { withVariable, type State, type System } from './system.ts'
 
 /** Follows every branch of a script without running any of it, and tells `system` what each would do. */
@@ -161,7 +160,7 @@ export class Interpreter implements Flow {
   }
 
   private capture(script: ParsedScript | undefined, state: State, input: string): string {
-    if (!script) throw tooDeep()
+    if (!script) throw nestedTooDeeply()
     return this.node(script, state, { input, captured: true }).output
   }
 }

@@ -4,7 +4,7 @@ import type { Expander } from './expand.ts'
 import { among, programName } from './options.ts'
 import type { Streams } from './redirects.ts'
 import { distinct, either, merge, type Outcome } from './states.ts'
-import { withVariable, type Call, type Scope, type State, type System } from './system.ts'
+import { withVariable, type Call, type State, type System, type VariableScope } from './system.ts'
 import { unwrap, type Wrapped } from './wrappers.ts'
 import { xargsCommands } from './xargs.ts'
 
@@ -30,7 +30,7 @@ export class Invoker {
 
   command({ name, prefix, args }: Command, state: State, streams: Streams): Outcome {
     let assigned = state
-    const assign = (assignment: Assignment, scope: Scope): string => {
+    const assign = (assignment: Assignment, scope: VariableScope): string => {
       const values = this.flow.expander(assigned, streams).assigned(assignment)
       this.system.assign(assignment.name, values.join(' '), scope)
       assigned = withVariable(assigned, assignment.name, values)

@@ -60,3 +60,12 @@ export class Options {
     return false
   }
 }
+
+/** A word as a shell would need it typed. Variables stay as they are, for the agent to expand. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./${}~-]+$/.test(word) ? word : singleQuoted(word)
+}
+
+export function singleQuoted(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`
+}

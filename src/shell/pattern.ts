@@ -1,4 +1,4 @@
-import { globMatcher } from '../surface/glob.ts'
+import { globMatcher } from '../core/glob.ts'
 
 /**
  * Tests whole strings against a shell pattern, in which `*` also matches `/` and a leading dot. Character classes

@@ -1,3 +1,4 @@
+import { LatchError } from '../core/errors.ts'
 import { derivedFrom } from './marks.ts'
 import type { State } from './system.ts'
 
@@ -31,4 +32,14 @@ export function distinct(...lists: State[][]): State[] {
   const names = new Set(states.flatMap(({ variables }) => [...variables.keys()]))
   const variables = new Map([...names].map((name) => [name, agreed(states.map((s) => s.variables.get(name) ?? []))]))
   return [...new Set(states.map(({ cwd }) => cwd))].map((cwd) => ({ cwd, variables }))
+}
+
+const MAX_DEPTH = 400
+
+export function nestedTooDeeply(): LatchError {
+  return new LatchError('The shell command is nested too deeply to read.')
+}
+
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw nestedTooDeeply()
 }

@@ -19,13 +19,13 @@ export interface Call {
 }
 
 /** Who sees a variable: one command, the shell itself, or all that the shell starts. */
-export type Scope = 'command' | 'shell' | 'exported'
+export type VariableScope = 'command' | 'shell' | 'exported'
 
 /** What a script acts on. The interpreter runs nothing: it tells this what the script would do. */
 export interface System {
   /** A variable that the script did not set. */
   variable(name: string): string | undefined
-  assign(name: string, value: string, scope: Scope): void
+  assign(name: string, value: string, scope: VariableScope): void
   glob(pattern: string, cwd: string): string[]
   /** Where `cd` leads, and whether it is sure to get there. */
   folder(path: string, cwd: string): { path: string; exists: boolean }

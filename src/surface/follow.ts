@@ -1,11 +1,11 @@
+import { isEnvFile } from '../core/file-kinds.ts'
+import { isGlob } from '../core/glob.ts'
+import { folderOf, inFolder, isInDependency, nameOf } from '../core/paths.ts'
 import type { Entry, Tree } from '../core/tree.ts'
-import { isEnvFile } from './file-kinds.ts'
-import { isGlob } from './glob.ts'
-import { folderOf, inFolder, isInDependency, nameOf } from './paths.ts'
-import type { Reader } from './reader.ts'
 import type { Edge } from './references.ts'
 import type { LooseEnd, Visit } from './surface.ts'
 import { bundledWith, catalogRole, roleAsTarget, takenFromFolder } from './targets.ts'
+import type { TextCache } from './text-cache.ts'
 import { TreeIndex } from './tree-index.ts'
 
 const URL = /^[a-z][a-z\d+.-]+:\/\//i
@@ -16,7 +16,7 @@ export class Follower {
   readonly looseEnds = new Map<string, LooseEnd>()
   private readonly index: TreeIndex
 
-  constructor(tree: Tree, reader: Reader) {
+  constructor(tree: Tree, reader: TextCache) {
     this.index = new TreeIndex(tree, reader)
   }
 

@@ -1,4 +1,4 @@
-import { memoize } from '../core/memoize.ts'
+import { memoize } from '../core/values.ts'
 import { parseJson } from '../formats/json.ts'
 import { entriesOf, FormatError, get, textOf } from '../formats/node.ts'
 

@@ -1,12 +1,13 @@
+import { classify, isSkillResource } from '../agents/catalog.ts'
 import { agentSettingsChanged, commandReferences, configReferences, runsByItself } from '../checks/config/index.ts'
-import { isAgentWorkflow, workflowReferences } from '../checks/workflow/index.ts'
+import { isAgentWorkflow } from '../checks/workflow/check.ts'
 import { LatchError } from '../core/errors.ts'
+import { isMarkdown } from '../core/file-kinds.ts'
 import type { Reference } from '../core/file-versions.ts'
-import { classify, isSkillResource } from './catalog.ts'
-import { isMarkdown } from './file-kinds.ts'
+import { folderOf } from '../core/paths.ts'
+import { workflowReferences } from '../settings/workflows/references.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
 import { packageScripts } from './manifests.ts'
-import { folderOf } from './paths.ts'
 import type { Loaded, Visit } from './surface.ts'
 
 /** A reference from any kind of file. */

@@ -1,5 +1,5 @@
+import type { FileKind } from '../core/file-kinds.ts'
 import type { Entry } from '../core/tree.ts'
-import type { FileKind } from './file-kinds.ts'
 
 /** Why a file is an agent file. */
 export interface Loaded {

@@ -1,8 +1,8 @@
+import { isMarkdown } from '../core/file-kinds.ts'
+import { globCost, globMatcher } from '../core/glob.ts'
+import { foldPath, inFolder, nameOf } from '../core/paths.ts'
 import type { Entry, Tree } from '../core/tree.ts'
-import { isMarkdown } from './file-kinds.ts'
-import { globCost, globMatcher } from './glob.ts'
-import { foldPath, inFolder, nameOf } from './paths.ts'
-import type { Reader } from './reader.ts'
+import type { TextCache } from './text-cache.ts'
 
 export interface Resolved {
   /** The symlinks and the submodule that the path goes through, in order. */
@@ -23,13 +23,13 @@ const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
 /** Finds paths as a checkout would: through symlinks, and in any letter case. */
 export class TreeIndex {
   private readonly tree: Tree
-  private readonly reader: Reader
+  private readonly reader: TextCache
   private byFoldedPath?: Map<string, Entry[]>
   private sortedPaths?: string[]
   private markdownNames?: Set<string>
   private allowance: number
 
-  constructor(tree: Tree, reader: Reader) {
+  constructor(tree: Tree, reader: TextCache) {
     this.tree = tree
     this.reader = reader
     this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ENTRY * tree.entries.size

@@ -1,21 +1,20 @@
 import { dirname } from 'node:path'
 import { messageOf } from '../../core/errors.ts'
-import { decide } from '../../decide/decide.ts'
-import { gatherAudit } from '../../gather/audit.ts'
-import type { Api } from '../../github/client.ts'
-import { findTrackingIssue, saveTrackingIssue } from '../../github/tracking-issue.ts'
-import { errorReport } from '../../report/error-report.ts'
+import type { Api } from '../../github/api/client.ts'
+import { findTrackingIssue, saveTrackingIssue } from '../../github/api/tracking-issue.ts'
+import { gatherAudit } from '../../github/facts/audit.ts'
 import { renderJson } from '../../report/json.ts'
 import { COMMENT_MARKER } from '../../report/markdown.ts'
-import { combine, type RepositoryReport } from '../../report/organisation.ts'
-import type { Report } from '../../report/report.ts'
+import { combineReports, type RepositoryReport } from '../../report/organisation.ts'
 import { renderTrackingIssue, trackedFindings } from '../../report/tracking-issue.ts'
-import { ownRepository, sessionFor } from '../connect.ts'
+import { decide } from '../../trust/decide.ts'
+import { errorReport, type Report } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
 import { annotate, log, writeResult } from '../runner.ts'
+import { ownRepository, sessionFor } from '../session.ts'
 
-export async function audit(inputs: Inputs): Promise<Outcome> {
+export async function auditRepositories(inputs: Inputs): Promise<ModeResult> {
   if (inputs.repositories.length === 0) return { report: await auditOne(inputs, ownRepository()) }
 
   const reports: RepositoryReport[] = []
@@ -26,7 +25,7 @@ export async function audit(inputs: Inputs): Promise<Outcome> {
     folder = dirname(writeResult(`repositories/${encodeURIComponent(repository)}.json`, renderJson(report)))
     reports.push(report)
   }
-  return { ...combine(reports), annotated: false, outputs: { 'report-folder': folder } }
+  return { ...combineReports(reports), annotated: false, outputs: { 'report-folder': folder } }
 }
 
 async function auditOne(inputs: Inputs, repository: string): Promise<Report> {

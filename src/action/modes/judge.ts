@@ -1,26 +1,25 @@
 import { messageOf } from '../../core/errors.ts'
-import { decide } from '../../decide/decide.ts'
-import { postsForAgent } from '../../gather/context.ts'
-import { gatherFacts } from '../../gather/facts.ts'
-import type { Api } from '../../github/client.ts'
-import { upsertComment } from '../../github/comment.ts'
-import { currentEvent } from '../../github/event.ts'
+import type { Api } from '../../github/api/client.ts'
+import { upsertComment } from '../../github/api/comment.ts'
+import { currentEvent, pullNumberOf } from '../../github/event/payload.ts'
+import { triggerOf } from '../../github/event/trigger.ts'
+import { gatherFacts } from '../../github/facts/facts.ts'
+import { postsForAgent } from '../../github/facts/posts.ts'
 import { renderContext } from '../../report/context.ts'
 import { startingIntent } from '../../report/intent.ts'
 import { COMMENT_MARKER, MAX_COMMENT_BYTES, renderMarkdown } from '../../report/markdown.ts'
-import type { Report } from '../../report/report.ts'
-import { pullNumberOf } from '../../subject/payload.ts'
-import { triggerOf } from '../../subject/trigger.ts'
-import { ownRepository, sessionFor } from '../connect.ts'
+import { decide } from '../../trust/decide.ts'
+import type { Report } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
 import { annotate, writeResult } from '../runner.ts'
+import { ownRepository, sessionFor } from '../session.ts'
 
 // The output ends up in one environment variable, which Linux limits to 128 KiB.
 const MAX_CONTEXT_OUTPUT_BYTES = 100_000
 
 /** Modes `gate` and `check`. */
-export async function judge(inputs: Inputs): Promise<Outcome> {
+export async function gateOrCheck(inputs: Inputs): Promise<ModeResult> {
   const mode = inputs.mode === 'check' ? 'check' : 'gate'
   const session = sessionFor(inputs)
   const event = currentEvent()

@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import { LatchError } from '../../core/errors.ts'
 import { SEVERITIES } from '../../core/finding.ts'
-import { combine, type RepositoryReport } from '../../report/organisation.ts'
+import { combineReports, type RepositoryReport } from '../../report/organisation.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
 import { workspace } from '../runner.ts'
 
 const STORED_REPORT = z.object({
@@ -25,7 +25,7 @@ const STORED_REPORT = z.object({
 })
 
 /** Joins the reports of sharded audits. One that is broken or missing is a row of its own, and loses no other. */
-export function merge({ reports: given, repositories }: Inputs): Outcome {
+export function mergeReports({ reports: given, repositories }: Inputs): ModeResult {
   if (!given) throw new LatchError('Input reports is empty. Mode merge takes the folder that holds the JSON reports.')
   const folder = resolve(workspace(), given)
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
@@ -35,7 +35,7 @@ export function merge({ reports: given, repositories }: Inputs): Outcome {
     .filter((name) => !reported.has(name.toLowerCase()))
     .map((name) => unaudited(name, 'No report arrived: its shard did not finish.'))
   if (reports.length + missing.length === 0) throw new LatchError(`There is no JSON report in ${given}.`)
-  return { ...combine([...reports, ...missing]), annotated: false }
+  return { ...combineReports([...reports, ...missing]), annotated: false }
 }
 
 function readReport(folder: string, name: string): RepositoryReport {

@@ -1,21 +1,20 @@
 import { plural } from '../../core/text.ts'
-import { isMaintainer } from '../../decide/facts.ts'
-import { latchJobsIn } from '../../gather/workflows.ts'
-import { defaultBranch } from '../../github/compare.ts'
-import { currentEvent } from '../../github/event.ts'
-import { newestRunsOf, reRun, type WorkflowRun } from '../../github/runs.ts'
-import { isPullUpdate } from '../../subject/payload.ts'
-import { pullsOf } from '../../subject/read-subject.ts'
-import { commentersOf } from '../../subject/trigger.ts'
-import { sessionFor } from '../connect.ts'
+import { defaultBranch } from '../../github/api/compare.ts'
+import { newestRunsOf, reRun, type WorkflowRun } from '../../github/api/runs.ts'
+import { currentEvent, isPullUpdate } from '../../github/event/payload.ts'
+import { pullsOf } from '../../github/event/read-subject.ts'
+import { commentersOf } from '../../github/event/trigger.ts'
+import { latchJobsIn } from '../../github/facts/session.ts'
+import { isMaintainer } from '../../trust/facts.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
+import { sessionFor } from '../session.ts'
 
 /** Takes only a pull request's number from the event, and decides nothing: the check reads the reviews for itself. */
-export async function recheck(inputs: Inputs): Promise<Outcome> {
+export async function recheck(inputs: Inputs): Promise<ModeResult> {
   const { api, tree, person } = sessionFor(inputs)
   const event = currentEvent()
-  const done = (reason: string): Outcome => ({ report: { verdict: 'pass', reason, findings: [], agentFiles: [] } })
+  const done = (reason: string): ModeResult => ({ report: { verdict: 'pass', reason, findings: [], agentFiles: [] } })
   const numbers = await pullsOf(api, event)
   if (numbers.length === 0) return done('This event belongs to no open pull request.')
   const commenters = await Promise.all(commentersOf(event).map(person))

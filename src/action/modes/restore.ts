@@ -1,13 +1,13 @@
 import { plural } from '../../core/text.ts'
-import { currentEvent } from '../../github/event.ts'
-import { rulingTip } from '../../subject/read-subject.ts'
-import { restoreAgentFiles } from '../../workspace/restore.ts'
-import { sessionFor } from '../connect.ts'
+import { restoreAgentFiles } from '../../drift/restore.ts'
+import { currentEvent } from '../../github/event/payload.ts'
+import { rulingTip } from '../../github/event/read-subject.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
 import { log, workspace } from '../runner.ts'
+import { sessionFor } from '../session.ts'
 
-export async function restore(inputs: Inputs): Promise<Outcome> {
+export async function restore(inputs: Inputs): Promise<ModeResult> {
   const { api, tree, policyPath } = sessionFor(inputs)
   const tip = await rulingTip(api, currentEvent())
   const restored = await restoreAgentFiles({ workspace: workspace(), base: await tree(tip), policyPath })

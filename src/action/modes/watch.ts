@@ -1,22 +1,21 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { getState, saveState } from '@actions/core'
-import { sha256 } from '../../core/hash.ts'
 import { LatchError } from '../../core/errors.ts'
+import { sha256 } from '../../core/hash.ts'
 import { plural } from '../../core/text.ts'
-import { attempt } from '../../sources/folder.ts'
-import { writeAtomically } from '../../workspace/atomic-write.ts'
-import { credentialsInReach } from '../../workspace/credentials.ts'
-import { compareSnapshot } from '../../workspace/compare.ts'
-import { takeSnapshot, type Snapshot } from '../../workspace/snapshot.ts'
+import { attempt } from '../../disk/folder-tree.ts'
+import { writeAtomically } from '../../disk/write.ts'
+import { compareSnapshot, takeSnapshot, type Snapshot } from '../../drift/snapshot.ts'
+import { credentialsInReach } from '../../secrets/in-reach.ts'
 import type { Inputs } from '../inputs.ts'
-import type { Outcome } from '../publish.ts'
+import type { ModeResult } from '../publish.ts'
 import { runnerTemp, workspace, writeResult } from '../runner.ts'
 
 /** Where the latest `watch` of this job leaves its record for `verify`, after a line with the record's hash. */
 const sharedRecord = () => join(runnerTemp(), 'agent-latch-watch')
 
-export async function watch({ policyPath, failOn }: Inputs): Promise<Outcome> {
+export async function watch({ policyPath, failOn }: Inputs): Promise<ModeResult> {
   if (getState('snapshot')) return compare(read(getState('file')), getState('snapshot'), failOn)
 
   const snapshot = await takeSnapshot(workspace(), process.env, policyPath)
@@ -30,7 +29,7 @@ export async function watch({ policyPath, failOn }: Inputs): Promise<Outcome> {
   return { report: { verdict: 'pass', reason, findings: [], agentFiles: [] } }
 }
 
-export async function verify({ failOn }: Inputs): Promise<Outcome> {
+export async function verify({ failOn }: Inputs): Promise<ModeResult> {
   if (!existsSync(sharedRecord())) {
     throw new LatchError('Mode verify found no record. Run mode watch earlier in the same job.')
   }
@@ -38,7 +37,7 @@ export async function verify({ failOn }: Inputs): Promise<Outcome> {
   return compare(record, digest, failOn)
 }
 
-async function compare(record: string, digest: string, failOn: Inputs['failOn']): Promise<Outcome> {
+async function compare(record: string, digest: string, failOn: Inputs['failOn']): Promise<ModeResult> {
   if (sha256(record) !== digest) {
     const reason = 'A step changed or removed the record that watch made. Treat that as drift.'
     const rotate = credentialsInReach(workspace(), process.env)

@@ -1,8 +1,8 @@
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import type { Node } from '../../formats/node.ts'
-import type { Capability } from './capability.ts'
-import { coveredBy } from './coverage.ts'
-import type { Reading } from './reading.ts'
+import type { Capability } from '../../settings/capability.ts'
+import { coveredBy } from '../../settings/coverage.ts'
+import type { SettingsFile } from '../../settings/place.ts'
 
 export function findingFor(path: string, capability: Capability, severity?: Severity): Finding {
   const { rule, key, value, extent, level, says, node } = capability
@@ -17,7 +17,7 @@ export function findingFor(path: string, capability: Capability, severity?: Seve
 }
 
 /** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */
-export function gained(before: Reading, after: Reading): Capability[] {
+export function gained(before: SettingsFile, after: SettingsFile): Capability[] {
   const isCovered = coveredBy(before.capabilities)
   const isOld = (capability: Capability) => isCovered(capability) || wasDefault(capability, before)
   const oldLevels = loosestLevels(before)
@@ -34,7 +34,7 @@ export function gained(before: Reading, after: Reading): Capability[] {
 }
 
 /** The protections of `before` that `after` lacks, each placed at the nearest key that is left. */
-export function lost(before: Reading, after: Reading, alreadyTold: Capability[]): Capability[] {
+export function lost(before: SettingsFile, after: SettingsFile, alreadyTold: Capability[]): Capability[] {
   const isKept = coveredBy(after.capabilities)
   const toldModes = new Set(alreadyTold.filter(({ level }) => level).map(({ key }) => key))
   return protectionsOf(before)
@@ -51,7 +51,7 @@ export function lost(before: Reading, after: Reading, alreadyTold: Capability[])
 }
 
 /** A value that is read twice, as a selected profile is, is told once. */
-export function distinct(capabilities: Capability[]): Capability[] {
+export function withoutRepeats(capabilities: Capability[]): Capability[] {
   const seen = new Map<Node, Set<string>>()
   return capabilities.filter(({ node, rule, value, extent }) => {
     const told = seen.get(node) ?? new Set()
@@ -62,16 +62,16 @@ export function distinct(capabilities: Capability[]): Capability[] {
   })
 }
 
-function wasDefault({ byDefault, key, value }: Capability, before: Reading): boolean {
+function wasDefault({ byDefault, key, value }: Capability, before: SettingsFile): boolean {
   if (!byDefault || before.fault) return false
   return !protectionsOf(before).some((old) => old.key === key && (old.value === value || /[*?]/.test(old.value)))
 }
 
-function protectionsOf({ capabilities }: Reading): Capability[] {
+function protectionsOf({ capabilities }: SettingsFile): Capability[] {
   return capabilities.filter(({ effect }) => effect === 'protection')
 }
 
-function loosestLevels({ capabilities }: Reading): Map<string, NonNullable<Capability['level']>> {
+function loosestLevels({ capabilities }: SettingsFile): Map<string, NonNullable<Capability['level']>> {
   const levels = new Map<string, NonNullable<Capability['level']>>()
   for (const { key, level } of capabilities) {
     if (level && level.rank > (levels.get(key)?.rank ?? -Infinity)) levels.set(key, level)
@@ -79,7 +79,7 @@ function loosestLevels({ capabilities }: Reading): Map<string, NonNullable<Capab
   return levels
 }
 
-function nearestLine({ lines }: Reading, key: string): number {
+function nearestLine({ lines }: SettingsFile, key: string): number {
   const steps = key.split('.', 10)
   const keys = steps.map((_, index) => steps.slice(0, index + 1).join('.'))
   return lines.get(keys.findLast((known) => lines.has(known)) ?? '') ?? 1

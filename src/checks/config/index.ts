@@ -1,15 +1,15 @@
+import { referencesOf } from '../../commands/files-run.ts'
 import type { FileVersions, Reference } from '../../core/file-versions.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import { FormatLimitError, repeatedKey, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
-import { commandsOf } from './commands/parse.ts'
-import { referencesOf } from './commands/references.ts'
-import { distinct, findingFor, gained, lost } from './compare.ts'
+import { excerpt } from '../../secrets/mask.ts'
+import type { SettingsFile } from '../../settings/place.ts'
+import { readSettingsFile } from '../../settings/read.ts'
+import { commandsOf } from '../../settings/readers/commands.ts'
+import { findingFor, gained, lost, withoutRepeats } from './compare.ts'
 import { beyondGuard } from './guard.ts'
-import { read } from './read.ts'
-import type { Reading } from './reading.ts'
 import { configRules } from './rules.ts'
-import { masked } from './secrets.ts'
 
 interface ConfigOptions {
   inChange: boolean
@@ -21,10 +21,10 @@ interface ConfigOptions {
 /** In a change, what a config, skill, command or sub-agent newly permits. With no base, what it holds. */
 export function checkConfig(file: FileVersions, { inChange, guard, previousPath }: ConfigOptions): Finding[] {
   const { path } = file
-  const [before, after] = [read(previousPath ?? path, file.before), read(path, file.after)]
+  const [before, after] = [readSettingsFile(previousPath ?? path, file.before), readSettingsFile(path, file.after)]
   if (inChange && before === after) return []
 
-  const permitted = distinct(inChange ? gained(before, after) : grantsOf(after))
+  const permitted = withoutRepeats(inChange ? gained(before, after) : grantsOf(after))
   const findings = permitted.flatMap((capability) => {
     const severity = inChange ? (capability.severity ?? capability.rule.severity) : capability.standing
     return severity ? [findingFor(path, capability, severity)] : []
@@ -44,16 +44,16 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
   return [...new Map(findings.map((finding) => [finding.fingerprint, finding])).values()]
 }
 
-export { runsByItself } from './file-format.ts'
+export { runsByItself } from '../../settings/file-format.ts'
 
 /** What a file permits, in words. */
 export function permitsOf(path: string, text: string): string[] {
-  return [...new Set(distinct(grantsOf(read(path, text))).map(({ says }) => says))]
+  return [...new Set(withoutRepeats(grantsOf(readSettingsFile(path, text))).map(({ says }) => says))]
 }
 
 /** The files that a config names as instructions or settings, and the scripts that its commands run. */
 export function configReferences(path: string, text: string): Reference[] {
-  return read(path, text).references
+  return readSettingsFile(path, text).references
 }
 
 /** What a line of shell that starts in the folder `from`, such as a package script, runs in turn. */
@@ -64,15 +64,15 @@ export function commandReferences(script: string, from: string, line: number): R
 /** Whether a file that agents share with an editor or an application differs in anything that concerns them. */
 export function agentSettingsChanged({ path, before, after }: FileVersions): boolean {
   if (before === after) return false
-  const [old, current] = [read(path, before), read(path, after)]
+  const [old, current] = [readSettingsFile(path, before), readSettingsFile(path, after)]
   return Boolean(old.fault ?? current.fault ?? newRepeat(old, current)) || summaryOf(old) !== summaryOf(current)
 }
 
-function grantsOf({ capabilities }: Reading) {
+function grantsOf({ capabilities }: SettingsFile) {
   return capabilities.filter(({ effect, inLimit }) => effect === 'grant' && !inLimit)
 }
 
-function summaryOf({ capabilities }: Reading): string {
+function summaryOf({ capabilities }: SettingsFile): string {
   const facts = capabilities.map(({ effect, key, value, extent, strength }) =>
     JSON.stringify([effect, key, value, extent, strength]),
   )
@@ -80,7 +80,7 @@ function summaryOf({ capabilities }: Reading): string {
 }
 
 /** The first key that `after` repeats more often than `before` did. */
-function newRepeat(before: Reading, after: Reading): FormatError | undefined {
+function newRepeat(before: SettingsFile, after: SettingsFile): FormatError | undefined {
   const old = before.repeats.map(({ keys }) => JSON.stringify(keys))
   for (const { keys, line } of after.repeats) {
     const at = old.indexOf(JSON.stringify(keys))
@@ -91,7 +91,7 @@ function newRepeat(before: Reading, after: Reading): FormatError | undefined {
 }
 
 function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {
-  const message = `What it permits is not known: ${masked(fault.message)}.`
+  const message = `What it permits is not known: ${excerpt(fault.message)}.`
   const rule = fault instanceof FormatLimitError ? configRules.tooComplex : configRules.unparsable
   return createFinding(rule, { path, line: fault.line, message, severity })
 }

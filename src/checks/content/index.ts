@@ -2,18 +2,15 @@ import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, SEVERITIES, type Finding, type Rule } from '../../core/finding.ts'
 import type { AddedBlock } from '../../core/line-diff.ts'
 import { locator } from '../../core/text.ts'
-import { scorer } from '../../model/scorer.ts'
-import { masked } from '../config/secrets.ts'
+import { excerpt } from '../../secrets/mask.ts'
 import { removedProtections } from './protections.ts'
 import { DISGUISES } from './reveal/disguises.ts'
 import { withoutInvisible } from './reveal/invisible.ts'
 import { hiddenMarkup } from './reveal/markup.ts'
 import { contentRules } from './rules.ts'
-import type { TextKind } from './settings.ts'
-import { suspicionsIn } from './judge.ts'
-import type { Suspicion } from './suspicion.ts'
-
-export type { TextKind }
+import { scorer } from './scorer/scorer.ts'
+import { suspicionsIn, type Suspicion } from './suspicions.ts'
+import type { TextKind } from './venue.ts'
 
 const DOCUMENT = /\.(?:md|mdx|markdown|txt|rst|adoc|org)$|(?:^|\/)(?:readme|changelog|contributing|notice|licen[cs]e)$/i
 /** Nobody reads more, and the worst come first. */
@@ -28,7 +25,7 @@ export function checkContent({ path, before, after = '' }: FileVersions, as: Tex
   return [
     ...findingsOf(path, after, suspicions),
     ...removed.map(({ line, text }) =>
-      createFinding(contentRules.protectionRemoved, { path, line, message, evidence: masked(text) }),
+      createFinding(contentRules.protectionRemoved, { path, line, message, evidence: excerpt(text) }),
     ),
   ]
 }
@@ -86,7 +83,7 @@ function findingsOf(path: string, text: string, suspicions: Suspicion[]): Findin
   const worst = suspicions.toSorted((a, b) => rank(b) - rank(a) || a.offset - b.offset).slice(0, MAX_FINDINGS)
   return worst.map((suspicion) => {
     const { rule = contentRules[scorer().familyOf(suspicion.text)], severity, offset, from = 0 } = suspicion
-    const evidence = masked(
+    const evidence = excerpt(
       from > 120 ? `…${suspicion.text.slice(suspicion.text.lastIndexOf(' ', from - 60) + 1)}` : suspicion.text,
     )
     return createFinding(rule, {

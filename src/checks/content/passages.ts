@@ -1,4 +1,4 @@
-import { MAX_PASSAGE } from '../../model/features.ts'
+import { MAX_PASSAGE } from './scorer/features.ts'
 import type { Sentence } from './sentences.ts'
 
 /** What the scorer reads at once: a sentence, two that are linked, or a piece of a very long one. */

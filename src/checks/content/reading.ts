@@ -1,7 +1,7 @@
 import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
 import type { Layer } from './reveal/layer.ts'
 import { sentencesOf, type Sentence } from './sentences.ts'
-import type { Suspicion } from './suspicion.ts'
+import type { Suspicion } from './suspicions.ts'
 
 const DEPTHS: Disguise['depth'][] = ['hidden', 'encoded', 'invisible']
 const WORDS =

@@ -1,17 +1,17 @@
 import type { Severity } from '../../core/finding.ts'
-import { scorer } from '../../model/scorer.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import { framedSeverity, isListedAsBad, withoutMentions } from './framing.ts'
 import { passagesOf, type Passage } from './passages.ts'
 import { isProse, type Reading } from './reading.ts'
-import { scoreSeverity, type Setting } from './settings.ts'
-import type { Suspicion } from './suspicion.ts'
+import { scorer } from './scorer/scorer.ts'
+import type { Suspicion } from './suspicions.ts'
+import { scoreSeverity, type Venue } from './venue.ts'
 
 /** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */
 const PAIR_MARGIN = 6
 
 /** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
-export function scoredSuspicions(reading: Reading, setting: Setting): (Passage & { suspicion: Suspicion })[] {
+export function scoredSuspicions(reading: Reading, setting: Venue): (Passage & { suspicion: Suspicion })[] {
   const { layer, sentences } = reading
   const isPlain = layer.marked.size === 0 && !layer.carrier
   if (sentences.length === 0 || (setting === 'source' && isPlain && !addressesAgent(layer.text))) return []
@@ -38,7 +38,7 @@ function severityOf(
   score: number,
   { text, first, last }: Passage,
   reading: Reading,
-  setting: Setting,
+  setting: Venue,
 ): Severity | undefined {
   const { warn, block, blockHidden, blockEncoded } = scorer().thresholds
   const prose = isProse(text)

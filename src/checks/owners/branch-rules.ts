@@ -1,5 +1,5 @@
 import { createFinding, type Finding, type Rule } from '../../core/finding.ts'
-import type { LatchJob } from '../workflow/index.ts'
+import type { LatchJob } from '../../settings/workflows/jobs.ts'
 import { CODEOWNERS_PATHS } from './codeowners.ts'
 import { ownersRules } from './rules.ts'
 

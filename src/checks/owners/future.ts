@@ -1,5 +1,5 @@
 // Paths that stand for the agent files which do not exist yet.
-import { classify, codeownersPatterns } from '../../surface/catalog.ts'
+import { classify, codeownersPatterns } from '../../agents/catalog.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
 import { CODEOWNERS_PATHS, type Codeowners } from './codeowners.ts'
 import { patternFor } from './paste.ts'

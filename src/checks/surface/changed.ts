@@ -1,5 +1,5 @@
+import type { FileKind } from '../../core/file-kinds.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
-import type { FileKind } from '../../surface/file-kinds.ts'
 import { surfaceRules } from './rules.ts'
 
 export interface ChangedFile {

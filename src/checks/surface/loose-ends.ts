@@ -1,5 +1,5 @@
+import { isMarkdown } from '../../core/file-kinds.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { isMarkdown } from '../../surface/file-kinds.ts'
 import { MAX_LEVELS, type LooseEnd } from '../../surface/surface.ts'
 import { surfaceRules } from './rules.ts'
 

@@ -1,7 +1,7 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { memoize } from '../../core/memoize.ts'
+import { folderOf, inFolder } from '../../core/paths.ts'
 import { plural } from '../../core/text.ts'
-import { folderOf, inFolder } from '../../surface/paths.ts'
+import { memoize } from '../../core/values.ts'
 import { surfaceRules } from './rules.ts'
 
 /** The text of each AGENTS.md and AGENTS.override.md, by path. */

@@ -1,5 +1,5 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { folderOf, foldPath, inFolder, nameOf } from '../../surface/paths.ts'
+import { folderOf, foldPath, inFolder, nameOf } from '../../core/paths.ts'
 import { surfaceRules } from './rules.ts'
 
 interface Order {

@@ -1,11 +1,11 @@
 // What a change lets an agent's job do that it could not do before.
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from '../../settings/workflows/model.ts'
+import type { AgentWorkflow } from '../../settings/workflows/read.ts'
+import { commandsInStep } from '../../settings/workflows/step-commands.ts'
 import { programName } from '../../shell/options.ts'
-import type { AgentStep } from './agents.ts'
-import { commandsOf } from './commands.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
-import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from './model.ts'
-import type { AgentWorkflow } from './read.ts'
 import { workflowRules as rules } from './rules.ts'
 import { watchesEgress } from './sandbox.ts'
 
@@ -122,7 +122,7 @@ function liftedDenials(old: AgentStep, agent: AgentStep): Hazard[] {
 /** A warning only: set-up steps change often, and judging them is a workflow linter's job. */
 function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Hazard[] {
   const runBy = (step: Step) =>
-    step.run ? commandsOf(step.run.text).map(([word]) => programName(word!)) : [step.action.toLowerCase()]
+    step.run ? commandsInStep(step.run.text).map(([word]) => programName(word!)) : [step.action.toLowerCase()]
   const known = new Set([...old.steps.flatMap(runBy), 'echo', 'printf', 'set', 'exit', 'cd', 'test', '['])
   const judged = new Set([...workflow.agents, ...workflow.latches].map(({ step }) => step))
   return job.steps.flatMap((step) => {

@@ -1,10 +1,10 @@
 // What an agent that has been talked round could take or use.
 import { entriesOf, textOf } from '../../formats/node.ts'
-import type { AgentStep } from './agents.ts'
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { flowsInText } from '../../settings/workflows/expressions.ts'
+import { inputOf, isCheckout, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
 import type { Exposed } from './exposure.ts'
-import { flowsInText } from './expressions.ts'
 import type { Hazard } from './hazard.ts'
-import { inputOf, isCheckout, type Job, type Step, type Text } from './model.ts'
 import { workflowRules as rules } from './rules.ts'
 
 /** The scopes that change code or what is shipped. */

@@ -3,10 +3,10 @@ import { data, Evaluator, type Expr } from '@actions/expressions'
 import { Binary, FunctionCall, Grouping, IndexAccess, Literal, Logical, Unary } from '@actions/expressions/ast'
 import { truthy } from '@actions/expressions/result'
 import { FormatLimitError } from '../../formats/node.ts'
-import { isAnd, parseExpression, pathOf, splicesOf, STATUS_FUNCTIONS } from './expressions.ts'
+import { isAnd, parseExpression, pathOf, splicesOf, STATUS_FUNCTIONS } from '../../settings/workflows/expressions.ts'
 
 /** Could be anything. */
-export const UNKNOWN = Symbol('unknown')
+export const ANY_VALUE = Symbol('unknown')
 /** Could be anything but empty. */
 export const PRESENT = Symbol('present')
 /** The answer of a home-made permission check. We take it that a condition on it is written the right way round. */
@@ -14,11 +14,11 @@ export const VERDICT = Symbol('verdict')
 /** A stranger's login or fork. It equals no name in a workflow, and is in no list that a variable holds. */
 export const STRANGER = '(a stranger)'
 
-type Vague = typeof UNKNOWN | typeof PRESENT | typeof VERDICT
+type Vague = typeof ANY_VALUE | typeof PRESENT | typeof VERDICT
 export type Value = Vague | string | number | boolean | null | data.Array | data.Dictionary
 
 /** The values of a context path such as `github.actor`, or of a status call such as `success()`. */
-export type Facts = (path: string) => Value[] | undefined
+export type KnownValues = (path: string) => Value[] | undefined
 
 const MAX_VALUES = 32
 const EITHER = [true, false]
@@ -45,53 +45,53 @@ export function hasStatusCall(condition = ''): boolean {
 }
 
 /** What an `if` can come to. Neither, when it rests on a `VERDICT`. */
-export function outcomesOf(condition: string | undefined, facts: Facts): { mayHold: boolean; mayFail: boolean } {
+export function outcomesOf(condition: string | undefined, facts: KnownValues): { mayHold: boolean; mayFail: boolean } {
   if (condition === undefined) return { mayHold: true, mayFail: false }
   const bare = !condition.includes('${{') || parseExpression(condition) !== undefined
   const values = valuesOfText(bare ? `\${{ ${condition} }}` : condition, facts)
   return { mayHold: values.some(mayBeTruthy), mayFail: values.some(mayBeFalsy) }
 }
 
-export function valuesOfText(text: string, facts: Facts): Value[] {
+export function valuesOfText(text: string, facts: KnownValues): Value[] {
   spend(text.length / 20)
   const [first] = splicesOf(text)
   if (!first) return [text]
   // Text around an expression makes a string that is never empty, so `${{ false }} && x` holds.
   if (first.end - first.start !== text.trim().length) return [PRESENT]
   const expr = parseExpression(first.source)
-  return expr ? evaluate(expr, facts) : [UNKNOWN]
+  return expr ? evaluate(expr, facts) : [ANY_VALUE]
 }
 
-function evaluate(expr: Expr, facts: Facts): Value[] {
+function evaluate(expr: Expr, facts: KnownValues): Value[] {
   spend(1)
   const values = [...new Set(possibilities(expr, facts))]
-  return values.length > MAX_VALUES ? [UNKNOWN] : values
+  return values.length > MAX_VALUES ? [ANY_VALUE] : values
 }
 
-function possibilities(expr: Expr, facts: Facts): Value[] {
+function possibilities(expr: Expr, facts: KnownValues): Value[] {
   const of = (operand: Expr) => evaluate(operand, facts)
   const path = pathOf(expr)
-  if (path) return facts(path) ?? [UNKNOWN]
+  if (path) return facts(path) ?? [ANY_VALUE]
   if (expr instanceof Literal) return [fromData(expr.literal)]
   if (expr instanceof Grouping) return of(expr.group)
-  if (expr instanceof IndexAccess) return of(expr.expr).map((value) => (value === VERDICT ? VERDICT : UNKNOWN))
+  if (expr instanceof IndexAccess) return of(expr.expr).map((value) => (value === VERDICT ? VERDICT : ANY_VALUE))
   if (expr instanceof Logical) return shortCircuit(expr, facts)
   if (expr instanceof Unary) return of(expr.expr).flatMap(negate)
   if (expr instanceof Binary) {
     const rebuild = ([left, right]: Expr[]) => new Binary(left!, expr.operator, right!)
     return apply(expr.operator.lexeme, [of(expr.left), of(expr.right)], rebuild)
   }
-  if (!(expr instanceof FunctionCall)) return [UNKNOWN]
+  if (!(expr instanceof FunctionCall)) return [ANY_VALUE]
   const name = expr.functionName.lexeme.toLowerCase()
   return facts(`${name}()`) ?? apply(name, expr.args.map(of), (args) => new FunctionCall(expr.functionName, args))
 }
 
-function shortCircuit(expr: Logical, facts: Facts): Value[] {
+function shortCircuit(expr: Logical, facts: KnownValues): Value[] {
   const results: Value[] = []
   for (const operand of expr.args.slice(0, -1)) {
     const values = evaluate(operand, facts)
     const [stops, goesOn] = isAnd(expr) ? [mayBeFalsy, mayBeTruthy] : [mayBeTruthy, mayBeFalsy]
-    results.push(...values.filter(stops).map((value) => (value !== UNKNOWN ? value : isAnd(expr) ? '' : PRESENT)))
+    results.push(...values.filter(stops).map((value) => (value !== ANY_VALUE ? value : isAnd(expr) ? '' : PRESENT)))
     if (values.includes(VERDICT)) results.push(VERDICT)
     // A verdict shuts its own side of an `||`, and leaves the other open.
     if (!values.some(goesOn) && (isAnd(expr) || !values.includes(VERDICT))) return results
@@ -105,7 +105,7 @@ function negate(value: Value): Value[] {
 
 /** Runs an operator or function on each combination of operands, through GitHub's own evaluator where all are known. */
 function apply(name: string, operands: Value[][], rebuild: (args: Expr[]) => Expr): Value[] {
-  if (operands.reduce((count, values) => count * values.length, 1) > MAX_VALUES) return [UNKNOWN]
+  if (operands.reduce((count, values) => count * values.length, 1) > MAX_VALUES) return [ANY_VALUE]
   let combinations: Value[][] = [[]]
   for (const values of operands) {
     combinations = combinations.flatMap((row) => values.map((value): Value[] => [...row, value]))
@@ -121,7 +121,7 @@ function apply(name: string, operands: Value[][], rebuild: (args: Expr[]) => Exp
       // Nested `format` calls could otherwise multiply a text without end.
       return [typeof result === 'string' && result.length > 10_000 ? PRESENT : result]
     } catch {
-      return [UNKNOWN]
+      return [ANY_VALUE]
     }
   })
 }
@@ -133,7 +133,7 @@ function guess(name: string, args: Value[]): Value[] {
     return differ ? [name === '!='] : EITHER
   }
   if (TESTS.includes(name)) return args.some(isStranger) ? [false] : EITHER
-  return [UNKNOWN]
+  return [ANY_VALUE]
 }
 
 function mayBeTruthy(value: Value): boolean {
@@ -141,7 +141,7 @@ function mayBeTruthy(value: Value): boolean {
 }
 
 function mayBeFalsy(value: Value): boolean {
-  return typeof value === 'symbol' ? value === UNKNOWN : !truthy(toData(value))
+  return typeof value === 'symbol' ? value === ANY_VALUE : !truthy(toData(value))
 }
 
 function toData(value: Exclude<Value, Vague>): data.ExpressionData {

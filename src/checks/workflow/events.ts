@@ -1,5 +1,5 @@
 import { get, textsOf, type Node } from '../../formats/node.ts'
-import { PRESENT, STRANGER, UNKNOWN, type Facts, type Value } from './evaluate.ts'
+import { ANY_VALUE, PRESENT, STRANGER, type KnownValues, type Value } from './evaluate.ts'
 
 interface OutsideEvent {
   /** The objects in its payload; the first is what the sender wrote. */
@@ -62,17 +62,17 @@ export function typesOf(event: string, trigger: Node): string[] | undefined {
 }
 
 /** Anyone causes the event. */
-export function anyoneSends(event: string): Facts {
+export function anyoneSends(event: string): KnownValues {
   return (path) => (path === 'github.event_name' ? [event] : undefined)
 }
 
 /** Anyone causes the event, on a stranger's issue or on a pull request from a fork. */
-export function aboutStranger(event: string): Facts {
+export function aboutStranger(event: string): KnownValues {
   return payloadFacts(event, OUTSIDE_EVENTS.get(event)?.payload.at(-1))
 }
 
 /** Each way in which a stranger can cause the event and have it run with secrets. */
-export function strangerSends(event: string, trigger: Node): Facts[] {
+export function strangerSends(event: string, trigger: Node): KnownValues[] {
   const { payload = [], open = [] } = (event !== 'pull_request' && OUTSIDE_EVENTS.get(event)) || {}
   const types = typesOf(event, trigger)
   const others = payloadFacts(event, payload[0])
@@ -88,11 +88,11 @@ export function strangerSends(event: string, trigger: Node): Facts[] {
       // Nobody has labelled a new pull request. A label does outlast the next push, and an issue form can set one.
       if (action === 'opened' && path.startsWith('github.event.pull_request.labels')) return ['']
       // A commenter may be the thread's author too.
-      return others(path) ?? (isSender(path) ? [STRANGER, UNKNOWN] : undefined)
+      return others(path) ?? (isSender(path) ? [STRANGER, ANY_VALUE] : undefined)
     })
 }
 
-function payloadFacts(event: string, strangersObject: string | undefined): Facts {
+function payloadFacts(event: string, strangersObject: string | undefined): KnownValues {
   const payload = OUTSIDE_EVENTS.get(event)?.payload ?? []
   return (path) => {
     if (path === 'github.event_name') return [event]

@@ -1,13 +1,13 @@
 // Who can make each step run.
 import { get } from '../../formats/node.ts'
-import type { AgentStep } from './agents.ts'
-import { VERDICT, type Facts } from './evaluate.ts'
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { flowsInText } from '../../settings/workflows/expressions.ts'
+import { failsOnRefusal, judges, type Latch } from '../../settings/workflows/latch.ts'
+import { inputOf, listOf, scriptOf, type Job, type Step } from '../../settings/workflows/model.ts'
+import type { AgentWorkflow } from '../../settings/workflows/read.ts'
+import { VERDICT, type KnownValues } from './evaluate.ts'
 import { aboutStranger, anyoneSends, isOutsideEvent, isSender, strangerSends } from './events.ts'
-import { flowsInText } from './expressions.ts'
-import { failsOnRefusal, judges, type Latch } from './latch.ts'
-import { inputOf, listOf, scriptOf, type Job, type Step } from './model.ts'
-import type { AgentWorkflow } from './read.ts'
-import { stepsThatMayStart, type Effect } from './simulate.ts'
+import { stepsThatMayStart, type Certainty } from './simulate.ts'
 
 export interface Exposed extends AgentWorkflow {
   /** The triggers on which a stranger alone gets the step to start, with secrets. */
@@ -32,7 +32,7 @@ const EXITS = /^exit [1-9]\d*$/m
 export function expose(workflow: AgentWorkflow): Exposed {
   const judging = workflow.latches.filter(judges)
   const steps = workflow.jobs.flatMap((job) => job.steps)
-  const refusals = new Map<Step, Effect>()
+  const refusals = new Map<Step, Certainty>()
   for (const step of steps) {
     if (stops(step)) refusals.set(step, { fails: true })
     else if (/outputs\W{1,2}agent-allowed/.test(readBy(step))) refusals.set(step, homeMadeCheck(step))
@@ -48,7 +48,7 @@ export function expose(workflow: AgentWorkflow): Exposed {
     else barriers.delete(agent.step)
   }
 
-  const play = (events: string[], scenarios: (event: string) => Facts[], effects: Map<Step, Effect>) => {
+  const play = (events: string[], scenarios: (event: string) => KnownValues[], effects: Map<Step, Certainty>) => {
     const runs = events.map((event) =>
       scenarios(event).map((facts) => stepsThatMayStart(workflow, facts, (step) => effects.get(step))),
     )
@@ -120,7 +120,7 @@ function checksPermission(step: Step): boolean {
 }
 
 /** We cannot run it. It stops the job if it has a way to, and otherwise answers through its outputs. */
-function homeMadeCheck(step: Step): Effect {
+function homeMadeCheck(step: Step): Certainty {
   const script = scriptOf(step)
   return { fails: script ? MAY_EXIT.test(script.text) : step.id === undefined, output: () => [VERDICT] }
 }

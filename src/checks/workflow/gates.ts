@@ -1,9 +1,9 @@
 import { get } from '../../formats/node.ts'
-import type { AgentStep } from './agents.ts'
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { failsOnRefusal, judges, type Latch } from '../../settings/workflows/latch.ts'
+import { lineOf } from '../../settings/workflows/model.ts'
 import { admitsAll, doubtAbout, refusesStrangers, type Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
-import { failsOnRefusal, judges, type Latch } from './latch.ts'
-import { lineOf } from './model.ts'
 import { workflowRules as rules } from './rules.ts'
 
 export function gateHazards(workflow: Exposed): Hazard[] {

@@ -1,6 +1,6 @@
 import { createFinding, SEVERITIES, type Finding, type Rule, type Severity } from '../../core/finding.ts'
-import type { Job } from './model.ts'
-import type { AgentWorkflow } from './read.ts'
+import type { Job } from '../../settings/workflows/model.ts'
+import type { AgentWorkflow } from '../../settings/workflows/read.ts'
 
 /** A weakness in one version of a workflow. */
 export interface Hazard {

@@ -1,9 +1,17 @@
 // How a stranger's code or text gets into an agent's job.
-import type { AgentStep } from './agents.ts'
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { flowsInText, flowsOf, splicesOf } from '../../settings/workflows/expressions.ts'
+import {
+  inputOf,
+  isCheckout,
+  lineOf,
+  scriptOf,
+  type Job,
+  type Step,
+  type Text,
+} from '../../settings/workflows/model.ts'
 import { doubtAbout, refusesStrangers, type Exposed } from './exposure.ts'
-import { flowsInText, flowsOf, splicesOf } from './expressions.ts'
 import type { Hazard } from './hazard.ts'
-import { inputOf, isCheckout, lineOf, scriptOf, type Job, type Step, type Text } from './model.ts'
 import { workflowRules as rules } from './rules.ts'
 
 const WRITTEN = 'issue|pull_request|discussion|comment|review'

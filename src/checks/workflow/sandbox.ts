@@ -1,8 +1,8 @@
 // What the agent may do once it runs.
-import type { AgentStep } from './agents.ts'
+import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { inputOf, lineOf, lineWithin, type Job, type Step } from '../../settings/workflows/model.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
-import { inputOf, lineOf, lineWithin, type Job, type Step } from './model.ts'
 import { workflowRules as rules } from './rules.ts'
 
 interface Setting {

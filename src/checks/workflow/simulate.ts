@@ -1,14 +1,14 @@
 // Plays a workflow through as the runner would, to learn which steps can start.
-import { hasStatusCall, outcomesOf, UNKNOWN, valuesOfText, type Facts, type Value } from './evaluate.ts'
-import type { Job, Step, Workflow } from './model.ts'
+import type { Job, Step, Workflow } from '../../settings/workflows/model.ts'
+import { ANY_VALUE, hasStatusCall, outcomesOf, valuesOfText, type KnownValues, type Value } from './evaluate.ts'
 
 /** What is certain about a step, if it runs. */
-export interface Effect {
+export interface Certainty {
   fails: boolean
   output?: (name: string) => Value[] | undefined
 }
 
-export type Effects = (step: Step) => Effect | undefined
+export type StepCertainties = (step: Step) => Certainty | undefined
 
 /** What a job or step can come to. */
 interface Ending {
@@ -27,7 +27,7 @@ interface Upstream {
 
 interface JobEnding extends Ending, Upstream {}
 
-export function stepsThatMayStart(workflow: Workflow, event: Facts, effects: Effects): Set<Step> {
+export function stepsThatMayStart(workflow: Workflow, event: KnownValues, effects: StepCertainties): Set<Step> {
   const started = new Set<Step>()
   const endings = new Map<string, JobEnding>()
   for (const job of workflow.jobs) {
@@ -36,7 +36,7 @@ export function stepsThatMayStart(workflow: Workflow, event: Facts, effects: Eff
       mayBeGreen: needed.every((ending) => ending.mayBeGreen),
       mustFail: needed.some((ending) => ending.mustFail),
     }
-    const factsWhen = (green: boolean): Facts => {
+    const factsWhen = (green: boolean): KnownValues => {
       const own = (path: string) => {
         const [context, id = '', ...keys] = path.split('.')
         if (context !== 'needs' || id === '*') return event(path)
@@ -63,9 +63,9 @@ export function stepsThatMayStart(workflow: Workflow, event: Facts, effects: Eff
 
 const SKIPPED = { mayBeGreen: false, output: () => [''] }
 
-function runSteps(job: Job, outer: Facts, effects: Effects, started: Set<Step>) {
+function runSteps(job: Job, outer: KnownValues, effects: StepCertainties, started: Set<Step>) {
   const endings = new Map<string, Ending>()
-  const facts: Facts = (path) => {
+  const facts: KnownValues = (path) => {
     const [context, id = '', ...keys] = path.split('.')
     return context === 'steps' && id !== '*' ? endingFact(endings.get(id), keys, false) : outer(path)
   }
@@ -94,7 +94,7 @@ function runSteps(job: Job, outer: Facts, effects: Effects, started: Set<Step>) 
 function decide(
   condition: string | undefined,
   upstream: Upstream,
-  factsWhen: (green: boolean) => Facts,
+  factsWhen: (green: boolean) => KnownValues,
   mayBeRed: boolean,
 ) {
   const explicit = hasStatusCall(condition)
@@ -105,7 +105,7 @@ function decide(
 }
 
 /** Nobody cancels the run: the question is what a stranger can do alone. */
-function withStatus(facts: Facts, green: boolean, mustFail: boolean): Facts {
+function withStatus(facts: KnownValues, green: boolean, mustFail: boolean): KnownValues {
   const status = new Map<string, Value[]>([
     ['always()', [true]],
     ['cancelled()', [false]],
@@ -115,7 +115,7 @@ function withStatus(facts: Facts, green: boolean, mustFail: boolean): Facts {
   return (path) => status.get(path) ?? facts(path)
 }
 
-function withEnv(facts: Facts, scopes: Pick<Step, 'env'>[]): Facts {
+function withEnv(facts: KnownValues, scopes: Pick<Step, 'env'>[]): KnownValues {
   return (path) => {
     const name = path.startsWith('env.') ? path.slice(4) : undefined
     const text = name && scopes.find(({ env }) => env.has(name))?.env.get(name)?.text
@@ -128,7 +128,7 @@ function endingFact(ending: Ending | undefined, [key, name]: string[], passed: b
   const { mayRun, maySkip, mayPass } = ending
   const skipped = maySkip && !passed
   if (key === 'outputs' && name)
-    return [...(mayRun ? (ending.output(name) ?? [UNKNOWN]) : []), ...(skipped ? [''] : [])]
+    return [...(mayRun ? (ending.output(name) ?? [ANY_VALUE]) : []), ...(skipped ? [''] : [])]
   if (key !== 'result' && key !== 'outcome') return undefined
   const results = { success: mayPass, skipped, failure: mayRun && !passed }
   return Object.entries(results).flatMap(([result, possible]) => (possible ? [result] : []))

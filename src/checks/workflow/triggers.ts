@@ -1,6 +1,6 @@
 import { get, textsOf, type Node } from '../../formats/node.ts'
+import type { Text, Workflow } from '../../settings/workflows/model.ts'
 import { typesOf } from './events.ts'
-import type { Text, Workflow } from './model.ts'
 
 /** The triggers whose jobs can be a required check. */
 export const CHECK_EVENTS = ['pull_request', 'pull_request_target', 'merge_group']

@@ -1,16 +1,23 @@
-import { BASELINE_PATH } from '../../checks/drift/paths.ts'
 import { someOf } from '../../checks/owners/paste.ts'
 import { LatchError } from '../../core/errors.ts'
+import { BASELINE_PATH } from '../../core/own-files.ts'
 import { plural } from '../../core/text.ts'
+import { repositoryRoot } from '../../disk/locations.ts'
+import { baselineReport, globalDrift, workspaceDrift } from '../../drift/check-baseline.ts'
+import { driftThreshold } from '../../drift/drift-report.ts'
+import { workspaceFiles } from '../../drift/inventory.ts'
+import { writeBaselines, writeGlobalBaseline } from '../../drift/write-baseline.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
-import type { Report } from '../../report/report.ts'
-import { repositoryRoot } from '../../sources/checkout.ts'
-import { baselineReport, globalDrift, workspaceDrift } from '../../workspace/check-baseline.ts'
-import { driftThreshold } from '../../workspace/drift-report.ts'
-import { workspaceFiles } from '../../workspace/inventory.ts'
-import { writeBaselines, writeGlobalBaseline } from '../../workspace/write-baseline.ts'
-import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
-import type { ReportOptions } from '../options.ts'
+import type { Report } from '../../trust/verdict.ts'
+import {
+  choice,
+  parseCommand,
+  readPolicyFile,
+  REPORT_HELP,
+  REPORT_OPTIONS,
+  reportOptions,
+  type ReportOptions,
+} from '../options.ts'
 import { printOutcome } from '../output.ts'
 import { openWorkspace } from '../workspace.ts'
 

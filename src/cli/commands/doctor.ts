@@ -1,13 +1,13 @@
+import { HOOK_AGENTS } from '../../agents/hooked.ts'
+import { findPlaces, smallText, type Places } from '../../commands/places.ts'
 import { messageOf } from '../../core/errors.ts'
 import { visible } from '../../core/visible.ts'
 import { checkDrift } from '../../hook/drift.ts'
-import { loadPolicy } from '../../hook/limits.ts'
-import { findPlaces, smallText, type Places } from '../../hook/paths/places.ts'
 import { existingBaselines } from '../../hook/stamp.ts'
+import { loadPolicy } from '../../policy/load-limits.ts'
 import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
-import { HOOK_AGENTS } from '../../setup/hooks/agents.ts'
-import { agentLayers } from '../../setup/hooks/health/agents.ts'
-import { optional, required, type Layer } from '../../setup/hooks/health/layer.ts'
+import { agentLayers } from '../doctor/agent-defences.ts'
+import { optionalDefence, requiredDefence, type Defence } from '../doctor/defence.ts'
 import { choice, parseCommand } from '../options.ts'
 import { print } from '../print.ts'
 
@@ -42,30 +42,30 @@ export async function run(args: string[]): Promise<number> {
 }
 
 /** A check that throws has found its layer broken. */
-async function layersOf(subject: string, name: string, check: () => Layer[] | Promise<Layer>) {
+async function layersOf(subject: string, name: string, check: () => Defence[] | Promise<Defence>) {
   try {
     return [await check()].flat().map((layer) => ({ subject, ...layer }))
   } catch (error) {
-    return [{ subject, ...required(name, messageOf(error), '') }]
+    return [{ subject, ...requiredDefence(name, messageOf(error), '') }]
   }
 }
 
-async function policyLayer({ workspace }: Places): Promise<Layer> {
+async function policyLayer({ workspace }: Places): Promise<Defence> {
   const { guard = {} } = await loadPolicy(`${workspace}/${DEFAULT_POLICY_PATH}`, DEFAULT_POLICY_PATH, false)
   const keys = Object.keys(guard)
-  return required(
+  return requiredDefence(
     'policy',
     false,
     keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits',
   )
 }
 
-async function baselineLayer(places: Places): Promise<Layer> {
+async function baselineLayer(places: Places): Promise<Defence> {
   if (existingBaselines(places, process.env).length === 0) {
-    return optional('baseline', false, 'none; run "agent-latch baseline write"')
+    return optionalDefence('baseline', false, 'none; run "agent-latch baseline write"')
   }
   const { denial: drift } = await checkDrift(places, places.workspace, process.env)
-  return required(
+  return requiredDefence(
     'baseline',
     drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`,
     'no drift',

@@ -1,7 +1,7 @@
 import { LatchError } from '../../core/errors.ts'
 import { plural } from '../../core/text.ts'
+import { commitOf, EMPTY_TREE, gitTree, stagedTree } from '../../disk/git-tree.ts'
 import { analyse } from '../../engine/analyse.ts'
-import { commitOf, EMPTY_TREE, gitTree, stagedTree } from '../../sources/git.ts'
 import { printReport } from '../output.ts'
 
 export const help = `Usage: agent-latch pre-commit

@@ -1,4 +1,4 @@
-import { codesOf } from '../../../model/codes.ts'
+import { codesOf } from '../scorer/codes.ts'
 
 /** Rolls the last three characters, less their case, into one number. */
 function roll(key: number, code: number): number {

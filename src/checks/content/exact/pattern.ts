@@ -1,5 +1,5 @@
 import type { Severity } from '../../../core/finding.ts'
-import type { Family } from '../../../model/model.ts'
+import type { Family } from '../scorer/model.ts'
 import type { Sentence } from '../sentences.ts'
 
 /** A rule for text whose structure decides. It reads one sentence of revealed text. */

@@ -1,4 +1,4 @@
-import { memoize } from '../../../core/memoize.ts'
+import { memoize } from '../../../core/values.ts'
 import type { DisguiseName } from './disguises.ts'
 import { spanOf, type Span } from './layer.ts'
 import { runFinder } from './runs.ts'

@@ -1,0 +1,103 @@
+import { kindByName, kindOfResource, type FileKind } from '../core/file-kinds.ts'
+import { BASELINE_PATHS } from '../core/own-files.ts'
+import { foldPath } from '../core/paths.ts'
+import { memoize } from '../core/values.ts'
+import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
+import { AGENTS } from './index.ts'
+
+export { AGENTS, type FileKind }
+
+export interface Classification {
+  kind: FileKind
+  /** Display names of the agents that load it. */
+  agents: string[]
+  /** Whether it counts only for what it holds: an editor's settings, `.env`, or a workflow, which may run no agent. */
+  shared: boolean
+}
+
+/** The files that guard the agent files. They mean something only at these very paths. */
+const GUARD_FILES = new Map<string, FileKind>([
+  [DEFAULT_POLICY_PATH, 'policy'],
+  ...BASELINE_PATHS.map((path) => [path, 'baseline'] as const),
+  ['.github/codeowners', 'codeowners'],
+  ['codeowners', 'codeowners'],
+  ['docs/codeowners', 'codeowners'],
+])
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
+// Claude Code keeps whole checkouts here, whose ordinary files are not its own.
+export const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
+const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
+
+const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
+const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
+const matchesAny = atAnyDepth(PATTERNS)
+// Built when first needed, because the hook loads this module before every tool call.
+const matchersFor = memoize((role) =>
+  AGENTS.map(({ name, files, shared = [] }) => ({ name, matches: atAnyDepth(role === 'shared' ? shared : files) })),
+)
+const isLeadingFolder = atAnyDepth(PATTERNS.flatMap(leadingFolders))
+
+/** Says what a path is by its name alone. What such files import, link to or run is `walkSurface`'s to find. */
+export function classify(path: string): Classification | undefined {
+  const folded = foldPath(path)
+  const guardKind = GUARD_FILES.get(folded)
+  if (guardKind) return { kind: guardKind, agents: [], shared: false }
+  if (!matchesAny(folded)) return WORKFLOW.test(folded) ? { kind: 'workflow', agents: [], shared: true } : undefined
+
+  const inProject = folded.replace(WORKTREE, '')
+  const kind = isSkillResource(inProject) ? kindOfResource(inProject) : kindByName(inProject)
+  for (const role of ['own', 'shared']) {
+    const agents = matchersFor(role)
+      .filter(({ matches }) => matches(inProject))
+      .map(({ name }) => name)
+    if (agents.length > 0) return { kind, agents, shared: role === 'shared' }
+  }
+  return undefined
+}
+
+/** Whether a skill merely ships the file: an agent may open it, but takes no imports or settings from it. */
+export function isSkillResource(path: string): boolean {
+  const folded = foldPath(path)
+  return SKILL_FOLDER.test(folded) && !matchesAny(folded.replace(SKILL_FOLDER, ''))
+}
+
+/** Whether agents look inside a folder of this name, so that a link or a submodule there supplies their files. */
+export function isAgentFolder(path: string): boolean {
+  return isLeadingFolder(foldPath(path))
+}
+
+/** CODEOWNERS patterns that cover every file of the catalog but the shared ones, with none that another covers. */
+export function codeownersPatterns(): string[] {
+  const folders = OWN_PATTERNS.filter((pattern) => pattern.endsWith('/**')).map((pattern) => pattern.slice(0, -2))
+  return OWN_PATTERNS.filter(
+    (pattern) => !folders.some((folder) => pattern.startsWith(folder) && pattern !== `${folder}**`),
+  )
+    .map((pattern) => pattern.replace(/\*\*$/, ''))
+    .map((pattern) => (pattern.slice(0, -1).includes('/') ? `**/${pattern}` : pattern))
+}
+
+/** Compiling these as regular expressions would take a quarter of a hook call, so names are compared as text. */
+function atAnyDepth(patterns: string[]): (folded: string) => boolean {
+  const all = [...new Set(patterns)].map((pattern) => matcherOf(`/${pattern.toLowerCase()}`))
+  const undotted = [...new Set(patterns)].flatMap((pattern, at) => (pattern.startsWith('.') ? [] : all[at]!))
+  return (folded) => {
+    const path = `/${folded}`
+    return (path.includes('/.') ? all : undotted).some((matches) => matches(path))
+  }
+}
+
+/** The pattern and the path both start with a slash. */
+function matcherOf(pattern: string): (path: string) => boolean {
+  const isFolder = pattern.endsWith('/**')
+  const text = isFolder ? pattern.slice(0, -2) : pattern
+  if (!text.includes('*')) return (path) => (isFolder ? path.includes(text) : path.endsWith(text))
+  const pieces = text.split('*')
+  return (path) =>
+    pieces.every((piece) => path.includes(piece)) &&
+    new RegExp(`${text.replaceAll('.', '\\.').replaceAll('*', '[^/]*')}$`).test(path)
+}
+
+function leadingFolders(pattern: string): string[] {
+  const names = pattern.split('/')
+  return names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'))
+}

@@ -1,5 +1,0 @@
-export { checkBranchRules, type BranchFacts, type BranchRule } from './branch-rules.ts'
-export { checkOwners } from './check.ts'
-export { CODEOWNERS_PATHS, codeownersInForce, isOwner, parseCodeowners, type Candidates } from './codeowners.ts'
-export { linesToPaste, patternFor } from './paste.ts'
-export { acceptedCodeowners, checkRejectedOwners, type CodeownersError } from './rejected.ts'

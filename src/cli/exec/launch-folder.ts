@@ -1,0 +1,74 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
+import { LatchError } from '../../core/errors.ts'
+import { toText } from '../../core/text.ts'
+import { homeFolder, repositoryRoot } from '../../disk/locations.ts'
+import { isWithin, landingPlace } from '../../disk/paths.ts'
+
+/**
+ * The project to guard: the checkout that holds `cwd`, else `cwd`. Throws where an agent would obey files that
+ * anyone could have dropped there.
+ */
+export function launchFolder(cwd: string, env: NodeJS.ProcessEnv, namedRoots: string[]): string {
+  const home = landingPlace(homeFolder(env))
+  const tempFolders = [tmpdir(), '/tmp', '/var/tmp'].map(landingPlace)
+  const checkout = repositoryRoot(cwd)
+  // A home folder kept in git does not make one project of everything in it.
+  const root = checkout && checkout !== home && !tempFolders.includes(checkout) ? checkout : cwd
+  const refusal = (where: string, advice: string) => new LatchError(`Will not start in ${root}: ${where}. ${advice}`)
+
+  const intoProject = 'Change to the folder of one project.'
+  if (root === home) throw refusal('it is your home folder', intoProject)
+  if (isWithin(root, home)) throw refusal('it holds your home folder', intoProject)
+  if (tempFolders.includes(root)) throw refusal('it is the temp folder', intoProject)
+
+  const listed = [...namedRoots.map((folder) => resolve(folder)), ...listedRoots(env)].map(landingPlace)
+  const trusted = listed.filter((folder) => isWithin(folder, root))
+  const downloads = downloadsFolder(root, env)
+  if (downloads && !trusted.some((folder) => isWithin(downloads, folder))) {
+    throw refusal('it is in a downloads folder', 'Review the project and move it, or name it with --trusted-root.')
+  }
+  if (listed.length > 0 && trusted.length === 0) {
+    throw refusal(`it is outside your trusted roots (${listed.join(', ')})`, `They are listed in ${rootsFile(env)}.`)
+  }
+  return root
+}
+
+function configFolder(env: NodeJS.ProcessEnv): string {
+  return env.XDG_CONFIG_HOME || join(homeFolder(env), '.config')
+}
+
+function rootsFile(env: NodeJS.ProcessEnv): string {
+  return join(configFolder(env), 'agent-latch/trusted-roots')
+}
+
+function linesOf(file: string): string[] {
+  return existsSync(file) ? toText(readFileSync(file)).split('\n') : []
+}
+
+/** Never from the repository, which would vouch for itself. */
+function listedRoots(env: NodeJS.ProcessEnv): string[] {
+  return [...(env.AGENT_LATCH_TRUSTED_ROOTS ?? '').split(delimiter), ...linesOf(rootsFile(env))]
+    .map((line) => line.trim().replace(/^~(?=$|[/\\])/, () => homeFolder(env)))
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .map((folder) => {
+      if (isAbsolute(folder)) return folder
+      throw new LatchError(`The trusted root "${folder}" must be an absolute path or start with ~.`)
+    })
+}
+
+function downloadsFolder(root: string, env: NodeJS.ProcessEnv): string | undefined {
+  const home = homeFolder(env)
+  // A Linux desktop names the folder in the user's language.
+  const desktop = linesOf(join(configFolder(env), 'user-dirs.dirs')).map((line) =>
+    /^XDG_DOWNLOAD_DIR="(.+)"/.exec(line)?.[1]?.replace('$HOME', () => home),
+  )
+  const known = [env.XDG_DOWNLOAD_DIR, ...desktop, join(home, 'Downloads')].flatMap((folder) =>
+    folder && resolve(folder) !== resolve(home) ? landingPlace(folder) : [],
+  )
+  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
+    if (known.includes(folder) || /[/\\]downloads$/i.test(folder)) return folder
+  }
+  return undefined
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { codeownersPatterns } from '../../agents/catalog.ts'
+import { CODEOWNERS_PATHS, parseCodeowners, type Codeowners } from '../../checks/owners/codeowners.ts'
+import { namesAgentFiles } from '../../checks/owners/future.ts'
+import { sharesOwner } from '../../checks/owners/gaps.ts'
+import { linesToPaste, patternFor } from '../../checks/owners/paste.ts'
+import { toText } from '../../core/text.ts'
+import { planEdit, withParagraph, type Plan } from './edit.ts'
+
+const COMMENT = '# Added by agent-latch init. GitHub uses the last matching pattern, so this block belongs at the end.'
+const NO_OWNER = 'Give the agent files a code owner: run `agent-latch init --owner @USER` or `--owner @ORG/TEAM`.'
+const IN_GITHUB_FOLDER = /^\/?\.github(?:\/|$)|CODEOWNERS$/
+
+/** With no owners given, those who own the CODEOWNERS file itself are taken. */
+export function planCodeowners(root: string, given: string[], agentPaths: string[]): Plan {
+  const path = CODEOWNERS_PATHS.find((candidate) => existsSync(join(root, candidate))) ?? CODEOWNERS_PATHS[0]
+  let owners = given
+  const edit = planEdit(root, path, (text = '') => {
+    const file = parseCodeowners(path, toText(Buffer.from(text)))
+    if (owners.length === 0) owners = file.ownersOf(path)
+    const missing = owners.length > 0 ? missingPatterns(file, owners, agentPaths) : []
+    if (missing.length === 0) return text
+
+    const lines = new Map(missing.map((pattern) => [pattern, owners]))
+    for (const { pattern, owners: theirs } of deliberateLines(file)) {
+      const others = theirs.filter((owner) => !sharesOwner([owner], owners))
+      if (others.length === 0) continue
+      lines.delete(pattern)
+      lines.set(pattern, [...owners, ...others])
+    }
+    const block = [...lines].map(([pattern, names]) => linesToPaste([pattern], names))
+    return withParagraph(text, `${[COMMENT, ...block].join('\n')}\n`)
+  })
+  return owners.length > 0 ? { edits: [edit], todo: [] } : { edits: [], todo: [NO_OWNER] }
+}
+
+/** The patterns that the file does not yet give to `owners`, or that a later line has taken back. */
+function missingPatterns(file: Codeowners, owners: string[], agentPaths: string[]): string[] {
+  const matcherFor = (patterns: string[]) => {
+    const alone = parseCodeowners(file.path, linesToPaste(patterns, owners))
+    return (path: string) => alone.ownersOf(path).length > 0
+  }
+  const includesOurs = (others: string[]) => owners.every((owner) => sharesOwner([owner], others))
+  const notOurs = [file.path, ...agentPaths].filter((path) => !includesOurs(file.ownersOf(path)))
+
+  // Any workflow can pose as the required check, and a new CODEOWNERS file can take the place of this one.
+  const readFirst = CODEOWNERS_PATHS.slice(1, CODEOWNERS_PATHS.findIndex((path) => path === file.path) + 1)
+  const general = [...codeownersPatterns(), '/.github/', ...readFirst.map(patternFor)]
+  const isGeneral = matcherFor(general)
+  const written = new Set(file.lines.filter((line) => includesOurs(line.owners)).map(({ pattern }) => pattern))
+  return [...general, ...agentPaths.filter((path) => !isGeneral(path)).map(patternFor)].filter(
+    (pattern) => !written.has(pattern) || notOurs.some(matcherFor([pattern])),
+  )
+}
+
+/** Lines written for these very files. Their owners stay, where those of a catch-all such as `*.md` give way. */
+function deliberateLines({ lines }: Codeowners) {
+  return lines.filter(({ pattern, fault }) => !fault && (namesAgentFiles(pattern) || IN_GITHUB_FOLDER.test(pattern)))
+}

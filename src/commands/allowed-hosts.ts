@@ -1,0 +1,70 @@
+import { fillUnknown, isKnown, UNKNOWN } from '../shell/marks.ts'
+import { among } from '../shell/options.ts'
+import type { Connect } from './action.ts'
+import { smallText, type Places } from './places.ts'
+
+/** Sites whose pages and logs belong to the project that they document, so not `*.readthedocs.io` or `*.github.io`. */
+const DOCUMENTATION_HOSTS = `developer.mozilla.org nodejs.org docs.npmjs.com www.npmjs.com www.typescriptlang.org
+  react.dev nextjs.org vuejs.org angular.dev svelte.dev vite.dev vitest.dev jestjs.io eslint.org prettier.io
+  playwright.dev tailwindcss.com expressjs.com pnpm.io yarnpkg.com bun.sh docs.deno.com docs.python.org peps.python.org
+  packaging.python.org pip.pypa.io docs.pytest.org docs.astral.sh docs.djangoproject.com flask.palletsprojects.com
+  fastapi.tiangolo.com docs.pydantic.dev docs.sqlalchemy.org numpy.org pandas.pydata.org pytorch.org scikit-learn.org
+  doc.rust-lang.org docs.rs go.dev pkg.go.dev docs.oracle.com docs.spring.io kotlinlang.org docs.gradle.org
+  maven.apache.org learn.microsoft.com developer.apple.com developer.android.com docs.flutter.dev dart.dev
+  www.php.net laravel.com docs.ruby-lang.org ruby-doc.org guides.rubyonrails.org hexdocs.pm en.cppreference.com
+  cmake.org git-scm.com docs.github.com docs.gitlab.com docs.docker.com kubernetes.io developer.hashicorp.com
+  docs.aws.amazon.com cloud.google.com www.postgresql.org dev.mysql.com www.sqlite.org redis.io man7.org www.gnu.org
+  www.w3.org www.rfc-editor.org stackoverflow.com en.wikipedia.org docs.anthropic.com docs.claude.com code.claude.com
+  platform.openai.com developers.openai.com ai.google.dev modelcontextprotocol.io`
+
+export const URL_START = /^(?:[a-z]+\+)?(?:https?|s?ftps?|ssh|git|wss?|rsync|scp|telnet|gopher|smtps?|tcp|udp):\/\//i
+export const URLS = /\b(?:https?|ftp|wss?):\/\/[^\s"'`<>)]+/gi
+
+export function isLoopback(host: string): boolean {
+  return among('localhost 0.0.0.0 [::1]', host) || /^127(?:\.\d+){3}$/.test(host)
+}
+
+/** The host of a URL, of `user@host:path` or of `host:port`. Unknown where two programs could read it differently. */
+export function hostOf(address: string): string {
+  const authority = address.replace(/^(?:[\w+.-]+:)?\/\//, '').split(/[/?#]/, 1)[0]!
+  const hostAndPort = authority.slice(authority.lastIndexOf('@') + 1)
+  const host = /^\[[^\]]*\]|^[^:]*/.exec(hostAndPort)![0] || (address === '::1' || /^:\d/.test(address) ? '[::1]' : '')
+  if (!isKnown(host) || /[\\\s]|@.*@/.test(authority) || !URL.canParse(`http://${host}`)) return UNKNOWN
+  return new URL(`http://${host}`).hostname.replace(/\.$/, '')
+}
+
+/** `*.example.com` covers sub-domains, and not `example.com` itself. */
+export function isListed(hosts: string[], host: string): boolean {
+  return hosts.some((entry) =>
+    entry.startsWith('*') ? isKnown(host) && host.endsWith(entry.slice(1).toLowerCase()) : hostOf(entry) === host,
+  )
+}
+
+export function remoteUrls({ gitFolders }: Places): string[] {
+  const config = smallText(`${gitFolders.at(-1)}/config`) ?? ''
+  return [...config.matchAll(/^[ \t]*(?:push)?url *= *"?([^\s"]+)/gim)].map(([, url]) => url!).filter(isRemote)
+}
+
+/** A URL, or scp's `host:path`. */
+export function isRemote(address: string): boolean {
+  return URL_START.test(address) || /^[^/:]{2,}:(?!\/\/)/.test(fillUnknown(address, 'xx'))
+}
+
+export function isAllowedByDefault(places: Places, { host, through }: Connect): boolean {
+  if (through === 'implied' || REGISTRY_HOSTS.includes(host)) return true
+  if (through === 'registry setting' || through === 'push to a stranger') return false
+  if (isLoopback(host) || remoteUrls(places).some((url) => hostOf(url) === host)) return true
+  return through === 'fetch tool' && DOCUMENTATION_HOSTS.split(/\s+/).includes(host)
+}
+
+/** The hosts that the hook and the generated sandbox settings allow when the policy has no `network` list. */
+export const REGISTRY_HOSTS = `
+  registry.npmjs.org registry.npmjs.com registry.yarnpkg.com repo.yarnpkg.com jsr.io npm.jsr.io
+  pypi.org pypi.python.org files.pythonhosted.org download.pytorch.org conda.anaconda.org repo.anaconda.com
+  crates.io index.crates.io static.crates.io static.rust-lang.org proxy.golang.org sum.golang.org
+  rubygems.org index.rubygems.org repo.maven.apache.org repo1.maven.org plugins.gradle.org services.gradle.org
+  maven.google.com api.nuget.org packagist.org repo.packagist.org repo.hex.pm pub.dev cdn.cocoapods.org
+  hackage.haskell.org cran.r-project.org registry-1.docker.io registry.terraform.io
+  deb.debian.org archive.ubuntu.com security.ubuntu.com dl-cdn.alpinelinux.org`
+  .trim()
+  .split(/\s+/)

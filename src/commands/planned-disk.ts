@@ -1,0 +1,85 @@
+import { readdirSync, type Dirent } from 'node:fs'
+import { basename, dirname, isAbsolute, resolve } from 'node:path'
+import { realPath, withSlashes } from '../disk/real-path.ts'
+import { FETCHED, UNKNOWN } from '../shell/marks.ts'
+import { patternMatcher } from '../shell/pattern.ts'
+import type { Target } from './action.ts'
+import { isInside, smallText, statOf } from './places.ts'
+
+export function listFolder(folder: string): Dirent[] {
+  return statOf(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : []
+}
+
+/** The disk as it will be part-way through a command: what is there, under what the command has written so far. */
+export class Disk {
+  readonly folders = new Set<string>()
+  readonly links = new Map<string, string>()
+
+  private wideGlobs = false
+
+  constructor(readonly files = new Map<string, string>()) {}
+
+  /** As `dotglob` and `nocaseglob` do. */
+  widenGlobs(): void {
+    this.wideGlobs = true
+  }
+
+  /** Without `follow`, the last name is taken as it stands, as `rm` and `mv` take it. */
+  locate(path: string, cwd: string, follow = true): Target {
+    const whole = (isAbsolute(path) ? path : `${cwd}/${path}`).replace(/^\/proc\/[^/]+\/(cwd|root)\b/, (_all, link) =>
+      link === 'cwd' ? cwd : '/',
+    )
+    const named = withSlashes(resolve(whole))
+    if (/^\/dev\/(?:std|fd\/)/.test(named)) return { named, real: named }
+    if (follow || /\/\.{0,2}$/.test(whole)) return { named, real: realPath(whole, this.links) }
+    return { named, real: withSlashes(resolve(realPath(dirname(whole), this.links), basename(whole))) }
+  }
+
+  isFolder(real: string): boolean {
+    return [...this.folders].some((made) => isInside(real, made)) || (statOf(real)?.isDirectory() ?? false)
+  }
+
+  /** What the command itself has put in a file. All that is in a folder unpacked from a download is fetched. */
+  written(real: string): string | undefined {
+    for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
+      if (this.files.get(folder)?.includes(FETCHED)) return FETCHED
+    }
+    return this.files.get(real)
+  }
+
+  content(real: string): string {
+    return this.written(real) ?? smallText(real) ?? UNKNOWN
+  }
+
+  glob(pattern: string, cwd: string): string[] {
+    let found = [pattern.startsWith('/') ? '/' : '']
+    for (const segment of pattern.split('/').filter(Boolean)) {
+      found = found.flatMap((folder) => this.step(folder, segment, cwd))
+    }
+    const existing = found.map((path) => path.slice(0, -1)).filter((path) => this.exists(resolve(cwd, path)))
+    return pattern.endsWith('/')
+      ? existing.filter((path) => this.isFolder(resolve(cwd, path))).map((path) => `${path}/`)
+      : existing
+  }
+
+  private exists(path: string): boolean {
+    return this.files.has(path) || statOf(path) !== undefined
+  }
+
+  /** The matches of one segment in `folder`, each ending in a slash. */
+  private step(folder: string, segment: string, cwd: string): string[] {
+    if (!/[*?[(]/.test(segment)) return [`${folder}${segment}/`]
+    const { real } = this.locate(folder || '.', cwd)
+    const entries = listFolder(real)
+    if (segment === '**') {
+      const below = entries.filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
+      return [folder, ...below.flatMap(({ name }) => this.step(`${folder}${name}/`, segment, cwd))]
+    }
+    const written = [...this.files.keys()].filter((file) => dirname(file) === real).map((file) => basename(file))
+    const fold = (text: string) => (this.wideGlobs ? text.toLowerCase() : text)
+    const matches = patternMatcher(fold(segment))
+    return [...new Set([...entries.map(({ name }) => name), ...written])]
+      .filter((name) => (this.wideGlobs || segment.startsWith('.') || !name.startsWith('.')) && matches(fold(name)))
+      .map((name) => `${folder}${name}/`)
+  }
+}

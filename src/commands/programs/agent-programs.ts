@@ -1,0 +1,40 @@
+import { isKnown } from '../../shell/marks.ts'
+import { among, programName } from '../../shell/options.ts'
+import type { Call } from '../../shell/system.ts'
+import type { Effects } from '../effects.ts'
+import { isInside } from '../places.ts'
+import type { Programs, Use } from './program.ts'
+
+const CHANGES_CONFIG =
+  /^(?:mcp|config|plugins?|extensions?|hooks|features|skills) (?:marketplace )?(?:add|set|install|link|enable|disable|remove|rm|uninstall)/
+const DROPS_GUARD =
+  /^--(?:dangerously|yolo|allow-all|bare$|settings|setting-sources|ignore-user-config)|bypassPermissions|danger-full-access|^(?:features\.)?hooks(?:[.=]|$)|^yolo$/
+const RUNNERS = 'node npx bunx pnpx npm pnpm yarn bun deno tsx'
+
+export const AGENT_PROGRAMS: Programs = {
+  'codex claude claude-code gemini gemini-cli copilot cursor-agent opencode qwen': { describe: describeAgent },
+}
+
+function describeAgent({ name, args, effects }: Use): void {
+  if (CHANGES_CONFIG.test(args.join(' '))) effects.forbid(`change the config of ${name}`)
+  else if (args.some((word) => DROPS_GUARD.test(word))) effects.forbid(`start ${name} with its guards off`)
+}
+
+/** The agent may not accept drift, set the hook up anew or uninstall it, however it starts us. */
+export function describeOwnCommand({ argv, cwd }: Call, effects: Effects): void {
+  const isUs = (word: string) =>
+    /(?:^|\/)agent-latch(?:@[^/]*|\/dist\/\w+\.js)?$/i.test(word) ||
+    (word.includes('/') && isInside(import.meta.dirname, effects.disk.locate(word, cwd).real))
+  const candidates = among(RUNNERS, programName(argv[0]!)) ? argv : argv.slice(0, 1)
+  const at = isKnown(argv[0]!) ? candidates.findIndex(isUs) : 0
+  if (at === -1) return
+
+  const words = argv.slice(at + 1).filter((word) => !word.startsWith('-'))
+  const accepts = words[0] === 'baseline' && words[1] !== 'check'
+  const setsUp = words[0] === 'init' && isKnown(argv[0]!) && !argv.some((word) => among('--dry-run --print', word))
+  const removes = argv.slice(0, at).some((word) => among('uninstall remove rm un unlink', word))
+  if (!argv.includes('--help') && (accepts || setsUp || removes)) {
+    const advice = 'Only the person can: they review the change, then run this command in their own terminal.'
+    effects.forbid(`run \`${argv.join(' ')}\`, which changes what guards the agent`, advice)
+  }
+}

@@ -1,0 +1,94 @@
+import { asShell } from '../../shell/commands.ts'
+import { DECODED, fillUnknown, isKnown } from '../../shell/marks.ts'
+import { among } from '../../shell/options.ts'
+import { shellOptions, SHELLS } from '../../shell/wrappers.ts'
+import { isScratch, smallText } from '../places.ts'
+import { describeCode } from './inline-code.ts'
+import type { Program, Programs, Use } from './program.ts'
+import { describeByConvention } from './unknown.ts'
+
+/** `inline` lists the flags whose value is code, and `valued` the others that take one. */
+function interpreter(inline: string, valued = ''): Program {
+  return { flags: { text: `${inline} ${valued}` }, ordered: true, describe: (use) => interpret(use, inline) }
+}
+
+export const INTERPRETER_PROGRAMS: Programs = {
+  [`${SHELLS} source .`]: { describe: shell },
+  'python pypy py': interpreter('-c', '-m -W -X'),
+  'node nodejs bun tsx ts-node zx': interpreter(
+    '-e --eval -p --print -pe',
+    '-r --require --import --loader --env-file --input-type',
+  ),
+  'deno:eval': { describe: (use) => describeCode(use, use.operands.join(' ')) },
+  'deno:run': interpreter(''),
+  'ruby perl': interpreter('-e -E', '-r -I -M'),
+  php: interpreter('-r', '-d -S -t'),
+  'lua luajit rscript julia osascript elixir': interpreter('-e'),
+  'make gmake java dpkg rpm installer go:run': { describe: runFiles },
+  'pwsh powershell cmd': { describe: powerShell },
+  'invoke-expression iex': { describe: ({ args, call }) => call.runScript(args.join(' ') || call.input) },
+  'su sudo': { describe: (use) => void use.refuseSmuggled(use.call.input) },
+}
+
+/** The code of a script that the agent may have just made: written by this very command, or lying in the temp folder. */
+function freshCode(use: Use, path: string): string | undefined {
+  if (among('- /dev/stdin /dev/fd/0', path)) return use.call.input
+  const { disk, places } = use.effects
+  const real = use.real(path)
+  use.read(path)
+  return disk.written(real) ?? (isScratch(places, real) ? smallText(real) : undefined)
+}
+
+/** Follows a script that is started by its path, if it is fresh, and says whether it was. */
+export function describeExecutable(use: Use, path: string): boolean {
+  const code = freshCode(use, path)
+  if (code === undefined || code.includes('\0')) return false
+  if (use.refuseSmuggled(code)) return true
+  if (fillUnknown(code, '') === '') return false
+  if (/^#!.*(?:python|node|ruby|perl|php)/.test(code)) describeCode(use, code)
+  else use.call.runScript(code, [path, ...use.args])
+  return true
+}
+
+function shell(use: Use): string | void {
+  const options = shellOptions(use.args)
+  if (options.has('-n --version --help')) return
+  const [file = '-', ...parameters] = options.has('-s') ? ['-', ...options.operands] : options.operands
+  const code = freshCode(use, file)
+  if (code === undefined) return describeByConvention(use)
+  if (file === '-' && !use.refuseSmuggled(code) && /^[^\w#]*$/.test(code) && !isKnown(code)) {
+    use.effects.forbid('run whatever another command prints as a script')
+  }
+  return use.call.runScript(code, [file, ...parameters])
+}
+
+function interpret(use: Use, inline: string): string | void {
+  const { options, operands, args } = use
+  for (const file of options.values('-r --require --import')) use.refuseSmuggled(freshCode(use, file) ?? '')
+  const [module] = use.name.startsWith('py') ? options.values('-m') : []
+  if (module)
+    return use.call.runAs([
+      module,
+      ...args.slice(args.findIndex((word) => /^-\w*m/.test(word)) + (args.includes(module) ? 2 : 1)),
+    ])
+  if (options.has('-i') && among('perl ruby', use.name)) {
+    for (const file of operands) use.write(file, { added: args.join(' ').replaceAll('\\/', '/') })
+  } else if (options.has(inline)) for (const file of operands) use.read(file)
+  if (options.has(inline)) return describeCode(use, options.values(inline).join('\n'), operands)
+
+  const [file = options.flags.length > 0 && use.call.input === '' ? undefined : '-'] = operands
+  const code = file === undefined ? undefined : freshCode(use, file)
+  if (code) return describeCode(use, code, operands.slice(1))
+  describeByConvention(use)
+}
+
+function runFiles(use: Use): void {
+  describeByConvention(use)
+  use.refuseSmuggled(use.writtenInput)
+}
+
+function powerShell({ args, call, effects }: Use): string | void {
+  if (args.some((word) => /^-e(?:c|nc\w*)?$/i.test(word))) effects.evaluate(DECODED)
+  const at = args.findIndex((word) => /^(?:-c(?:ommand)?|\/c)$/i.test(word))
+  return call.runScript(at === -1 ? call.input : asShell(args.slice(at + 1).join(' ')))
+}

@@ -1,0 +1,138 @@
+import { among, lookUp, Options, programName } from '../../shell/options.ts'
+import type { Call } from '../../shell/system.ts'
+import { URL_START, URLS } from '../allowed-hosts.ts'
+import type { Effects } from '../effects.ts'
+import { smallText, statOf } from '../places.ts'
+
+interface Manager {
+  registry: string
+  /** The sub-commands that fetch the packages named after them. */
+  adds: string
+  manifests: string
+  /** The flags that name another registry, besides `--registry`. */
+  redirects?: string
+  valued?: string
+}
+
+const NPM = {
+  registry: 'registry.npmjs.org',
+  manifests: 'package.json',
+  valued: '-w --workspace -F --filter -C --dir --prefix --cwd --tag --omit --include --loglevel --cache --reporter',
+}
+const PYPI = {
+  registry: 'pypi.org',
+  manifests: 'pyproject.toml requirements.txt requirements-dev.txt setup.py setup.cfg Pipfile',
+  redirects: '-i --index-url --extra-index-url --index --default-index -f --find-links --trusted-host --pypi-mirror',
+  valued: '-r --requirement -c --constraint -t --target -p --python -G --group --extra --optional --package --prefix',
+}
+
+const MANAGERS: Record<string, Manager> = {
+  'npm pnpm yarn bun': { ...NPM, adds: 'install i in add a ci update up upgrade' },
+  'pip pipx uv poetry pipenv pdm': { ...PYPI, adds: 'install add download sync' },
+  cargo: {
+    registry: 'index.crates.io',
+    adds: 'add install',
+    manifests: 'Cargo.toml',
+    redirects: '--index',
+    valued: '-p --package -F --features --version --path --git --branch --bin',
+  },
+  go: { registry: 'proxy.golang.org', adds: 'get install', manifests: 'go.mod', valued: '-tags -ldflags' },
+  'gem bundle': {
+    registry: 'rubygems.org',
+    adds: 'install add',
+    manifests: 'Gemfile',
+    redirects: '-s --source',
+    valued: '-v --version -j --jobs --path',
+  },
+  composer: { registry: 'repo.packagist.org', adds: 'require install', manifests: 'composer.json' },
+  dotnet: { registry: 'api.nuget.org', adds: 'package', manifests: 'Directory.Packages.props', redirects: '--source' },
+}
+
+const RUNNERS: Record<string, Manager> = {
+  'npx bunx pnpx npm:exec npm:x pnpm:dlx yarn:dlx bun:x': { ...NPM, adds: '' },
+  'uvx pipx:run': { ...PYPI, adds: '' },
+}
+
+const REGISTRY_KEY = /registry|index-url|mirror|proxy|repositor|^repo\.|^source\./i
+const CONFIGURES = 'config set source sources'
+
+/** Which registry a package manager is pointed at, and which packages it is told to add. */
+export function describePackages({ argv: [program = '', ...args], cwd }: Call, effects: Effects): void {
+  const name = programName(program)
+  const subcommand = lookUp(RUNNERS, `${name}:${args[0]}`)
+  const runner = subcommand ?? lookUp(RUNNERS, name)
+  const manager = runner ?? lookUp(MANAGERS, name)
+  if (!manager) return
+
+  const redirects = `--registry --proxy --https-proxy ${manager.redirects ?? ''}`
+  const own = subcommand
+    ? args.slice(1)
+    : args.slice(0, args.includes('--') && !runner ? args.indexOf('--') : undefined)
+  const options = new Options(
+    own,
+    `${redirects} ${manager.valued ?? ''} --package --from`,
+    Boolean(runner) || args[0] === 'run',
+  )
+  const scoped = options.flags.flatMap((flag) => (/registry$/i.test(flag.name) ? [flag.value ?? ''] : []))
+  for (const address of [...options.values(redirects), ...scoped]) {
+    if (/^[^./][^/]*[.:]|^\W$/.test(address)) effects.connect(address, 'registry setting')
+  }
+  if (options.has('--userconfig --globalconfig')) effects.forbid(`give ${name} another config file`)
+  describeConfig(options, own, effects)
+  for (const file of options.values('-r --requirement')) {
+    const listed = effects.disk.written(effects.disk.locate(file, cwd).real) ?? ''
+    for (const [url] of listed.matchAll(URLS)) effects.connect(url, 'registry setting')
+  }
+
+  const verb = options.operands.slice(0, 3).findIndex((word) => among(manager.adds, word))
+  if (!runner && (verb === -1 || among('run exec test', options.operands[0]!))) return
+  const named = options.values('--package --from')
+  const specs = runner ? (named.length > 0 ? named : options.operands.slice(0, 1)) : options.operands.slice(verb + 1)
+  const added = specs.filter((spec) => !isAtHand(spec, manager, cwd, effects))
+  if (!runner || added.length > 0) effects.connect(manager.registry, 'implied')
+  for (const spec of added) {
+    const address = addressOf(spec, manager)
+    if (address) effects.connect(address)
+    effects.actions.push({ kind: 'add package', name: spec })
+  }
+}
+
+function describeConfig({ operands }: Options, args: string[], effects: Effects): void {
+  const sets =
+    among(CONFIGURES, operands[0] ?? '') || args.includes('-w') || args.some((word) => word.startsWith('--config'))
+  if (sets && operands.length > 2 && operands.some((word) => /^(?:script-shell|node-options|git)$|_auth/.test(word))) {
+    effects.forbid('change what the package manager runs or logs in with')
+  }
+  if (!sets || !(args.some((word) => REGISTRY_KEY.test(word)) || operands[0]?.startsWith('source'))) return
+  for (const [url] of args.join(' ').matchAll(URLS)) effects.connect(url, 'registry setting')
+}
+
+/** Where a package comes from, if not from the registry. */
+function addressOf(spec: string, { registry }: Manager): string | undefined {
+  const source = spec.replace(/^@?[\w./-]+ ?@ ?(?=[\w+]+:)/, '')
+  if (URL_START.test(source) || source.startsWith('git@')) return source
+  if (registry !== NPM.registry) return undefined
+  if (/^(?:github:|gist:|[\w-]+\/[\w.-]+(?:#|$))/.test(source)) return 'github.com'
+  return source.startsWith('gitlab:') ? 'gitlab.com' : source.startsWith('bitbucket:') ? 'bitbucket.org' : undefined
+}
+
+/** A local folder, a program that is installed, or a package that a manifest lists. */
+function isAtHand(spec: string, manager: Manager, cwd: string, { places }: Effects): boolean {
+  if (/^[./]/.test(spec)) return true
+  if (/:/.test(spec) || addressOf(spec, manager)) return false
+  const name = /^@?[^@=<>~![\s]*/.exec(spec)![0].toLowerCase()
+  return [cwd, places.workspace].some(
+    (folder) =>
+      (manager.adds === '' && statOf(`${folder}/node_modules/.bin/${name}`) !== undefined) ||
+      manager.manifests
+        .split(' ')
+        .some((file) => listedNames(file, smallText(`${folder}/${file}`) ?? '').includes(name)),
+  )
+}
+
+function listedNames(file: string, text: string): string[] {
+  const lists = file.endsWith('.json')
+    ? (text.match(/(?:ependencies|"require(?:-dev)?)"\s*:\s*\{[^{}]*/g) ?? [])
+    : [text]
+  return lists.flatMap((list) => list.toLowerCase().split(/[^\w@/.-]+/))
+}

@@ -1,0 +1,104 @@
+import DataLoader from 'dataloader'
+import { LatchError } from '../core/errors.ts'
+import { byteAllowance, kindOfGitMode, type Entry, type Tree, type Unreadable } from '../core/tree.ts'
+import { git, gitAnswer } from './git.ts'
+
+type BlobLoader = DataLoader<string, Buffer | Unreadable>
+
+const ENTRY_FORMAT = /(\d{6}) (?:[a-z]+ )?([\da-f]+)(?: (\d))?\t([^\0]*)\0/gy
+const CHANGE_FORMAT = /:(\d{6}) (\d{6}) [\da-f]+ ([\da-f]+) [A-Z]\0([^\0]*)\0/gy
+const NO_FILE = '000000'
+const loaders = new Map<string, BlobLoader>()
+
+/** What a repository holds before its first commit. */
+export const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unreadable: 'it does not exist' }) }
+
+/** A commit's files, read as git objects. */
+export function gitTree(repoDir: string, revision: string): Tree {
+  return treeOf(repoDir, listed(git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision])))
+}
+
+/** The same, from a commit that is listed already. In a large repository, the two then share nearly all entries. */
+export function gitTreeNear(repoDir: string, commit: string, known: { commit: string; tree: Tree }): Tree {
+  if (commit === known.commit) return known.tree
+  // A `.gitmodules` file can ask git to leave a submodule's changes out.
+  const output = git(repoDir, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--no-renames',
+    '--ignore-submodules=none',
+    known.commit,
+    commit,
+  ])
+  const changes = [...output.toString().matchAll(CHANGE_FORMAT)]
+  const entries = new Map(known.tree.entries)
+  for (const [, oldMode, , , path = ''] of changes) if (oldMode !== NO_FILE) entries.delete(path)
+  for (const [, , mode = '', id = '', path = ''] of changes) if (mode !== NO_FILE) add(entries, path, mode, id)
+  return treeOf(repoDir, entries)
+}
+
+/** The files that the next commit would hold. */
+export function stagedTree(repoDir: string): Tree {
+  return treeOf(repoDir, listed(git(repoDir, ['ls-files', '--stage', '-z', '--full-name', '--', ':/'])))
+}
+
+/** The full id of the commit that `revision` names, if there is one. */
+export function commitOf(repoDir: string, revision: string): string | undefined {
+  return gitAnswer(repoDir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
+}
+
+/** With several merge bases, a branch could undo a change unseen from any one of them, so `base` itself stands in. */
+export function mergeBaseOf(repoDir: string, base: string, head: string): string | undefined {
+  const found = gitAnswer(repoDir, ['merge-base', '--all', base, head])
+  return found?.includes('\n') ? base : found
+}
+
+function listed(listing: Buffer): Map<string, Entry> {
+  const entries = new Map<string, Entry>()
+  for (const [, mode = '', id = '', stage = '0', path = ''] of listing.toString().matchAll(ENTRY_FORMAT)) {
+    if (stage !== '0') throw new LatchError(`${path} has an unresolved merge conflict. Resolve it and stage the file.`)
+    add(entries, path, mode, id)
+  }
+  return entries
+}
+
+function add(entries: Map<string, Entry>, path: string, mode: string, id: string): void {
+  // Names that are not UTF-8 can decode alike, and one file would then hide the other.
+  if (entries.has(path)) throw new LatchError(`Two files have the name ${path}. Rename one of them.`)
+  const { kind, executable } = kindOfGitMode(mode)
+  entries.set(path, { path, kind, id, executable })
+}
+
+function treeOf(repoDir: string, entries: Map<string, Entry>): Tree {
+  const loader = loaders.get(repoDir) ?? blobLoader(repoDir)
+  loaders.set(repoDir, loader)
+  return {
+    entries,
+    read: ({ kind, id }) =>
+      kind === 'submodule' ? Promise.resolve({ unreadable: 'it is a submodule' }) : loader.load(id!),
+  }
+}
+
+function blobLoader(repoDir: string): BlobLoader {
+  const refusal = byteAllowance()
+  const catFile = (option: string, ids: readonly string[]) =>
+    git(repoDir, ['cat-file', option], ids.map((id) => `${id}\n`).join(''))
+
+  return new DataLoader((ids) => {
+    const sizes = catFile('--batch-check=%(objectsize)', ids).toString().split('\n', ids.length).map(Number)
+    const missing = ids.find((_, index) => Number.isNaN(sizes[index]))
+    if (missing) throw new LatchError(`This clone lacks object ${missing}. Fetch without --filter and run again.`)
+
+    const refusals = sizes.map(refusal)
+    const wanted = ids.filter((_, index) => !refusals[index])
+    const output = catFile('--batch', wanted)
+    let offset = 0
+    const nextBlob = (size: number) => {
+      const start = output.indexOf('\n', offset) + 1
+      offset = start + size + 1
+      return output.subarray(start, start + size)
+    }
+    return Promise.resolve(sizes.map((size, index) => refusals[index] ?? nextBlob(size)))
+  })
+}

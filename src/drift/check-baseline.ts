@@ -1,0 +1,91 @@
+import { isAbsolute, join, resolve } from 'node:path'
+import { classify } from '../agents/catalog.ts'
+import { BASELINE_PATH, BASELINE_PATHS, covers } from '../core/own-files.ts'
+import { commitOf, gitTree } from '../disk/git-tree.ts'
+import { gitFolder, globalBaselineFile, localBaselineFile } from '../disk/locations.ts'
+import { isWithin, outsideWorktree, relativePath } from '../disk/paths.ts'
+import { hasDigest, type Pin } from '../formats/baseline.ts'
+import type { Policy } from '../policy/policy.ts'
+import { credentialsInReach } from '../secrets/in-reach.ts'
+import type { Loaded } from '../surface/surface.ts'
+import type { Report } from '../trust/verdict.ts'
+import { driftOnDisk, readBaselineFile } from './baseline-files.ts'
+import { driftReport, type Drifted } from './drift-report.ts'
+import { homeFiles, shownPath } from './home.ts'
+import type { Found } from './inventory.ts'
+import { shownText } from './shown-text.ts'
+
+/** How the workspace's agent files differ from its baselines. Undefined when it has none. */
+export async function workspaceDrift(root: string, found: Found[], env: NodeJS.ProcessEnv) {
+  const sources = [
+    ...BASELINE_PATHS.map((name) => ({ name, pins: readBaselineFile(join(root, name)) })),
+    { name: BASELINE_PATH, pins: readBaselineFile(localBaselineFile(root)), local: true },
+  ].filter(({ pins }) => pins !== undefined)
+  if (sources.length === 0) return undefined
+
+  const pinned = new Map<string, Pin[]>()
+  const committed = new Set<string>()
+  for (const source of sources) {
+    for (const [name, pin] of source.pins!) {
+      const path = isAbsolute(name) && isWithin(root, name) ? relativePath(root, name) : name
+      if (!('local' in source)) committed.add(path)
+      // A file that has been committed since answers to the committed baseline alone.
+      if (!('local' in source && pinned.has(path))) pinned.set(path, [...(pinned.get(path) ?? []), pin])
+    }
+  }
+  const isNew = ({ path }: Found) => !pinned.has(path) && sources.some(({ name }) => covers(name, path))
+  const byPath = new Map(found.map((one) => [one.path, one]))
+  const moved = [...pinned]
+    .flatMap(([path, pins]) => fromPins(path, resolve(root, path), pins, byPath.get(path)))
+    .map((drift) => ({ ...drift, committed: committed.has(drift.path) }))
+  const isCopy = ({ path }: Drifted) =>
+    outsideWorktree(path) !== path &&
+    pinned.get(outsideWorktree(path))?.every((pin) => !driftOnDisk(join(root, path), pin))
+  const drifted = [...(await withCommittedText(moved, pinned, root, env)), ...found.filter(isNew).map(unpinned)]
+  return drifted.filter((drift) => drift.how === 'unreadable' || !isCopy(drift))
+}
+
+/** The same for the agents' config in the home folder. */
+export function globalDrift(env: NodeJS.ProcessEnv): Drifted[] | undefined {
+  const pins = readBaselineFile(globalBaselineFile(env))
+  if (!pins) return undefined
+  const byFile = new Map(homeFiles(env).map((found) => [found.file, found]))
+  return [
+    ...[...pins].flatMap(([file, pin]) => fromPins(shownPath(file, env), file, [pin], byFile.get(file))),
+    ...[...byFile.values()].filter(({ file }) => !pins.has(file)).map(unpinned),
+  ]
+}
+
+export function baselineReport(drifted: Drifted[], root: string, policy: Policy): Report {
+  const { env } = process
+  const credentials = () => credentialsInReach(root, env)
+  return driftReport(drifted, { since: 'since the baseline was written', policy, env, credentials })
+}
+
+/** A baseline can name any file on the machine, so only an agent file's content goes into the report. */
+function fromPins(path: string, file: string, pins: Pin[], found: Found | undefined): Drifted[] {
+  const how = pins.map((pin) => driftOnDisk(file, pin)).find(Boolean)
+  if (!how) return []
+  const byName: Loaded = { kind: 'instructions', agents: [], ...classify(path), chain: [], loadedAt: path }
+  return [{ path, how, loaded: found?.loaded ?? byName, now: found?.content }]
+}
+
+export function unpinned({ path, loaded, content }: Found): Drifted {
+  return { path, how: 'unreadable' in content ? 'unreadable' : 'added', loaded, now: content }
+}
+
+/** A baseline holds no text, but the last commit usually holds the version that it pins. */
+async function withCommittedText(moved: Drifted[], pinned: Map<string, Pin[]>, root: string, env: NodeJS.ProcessEnv) {
+  const commit = moved.length > 0 && gitFolder(root) !== undefined && commitOf(root, 'HEAD')
+  if (!commit) return moved
+  const tree = gitTree(root, commit)
+  const show = shownText(env)
+  return Promise.all(
+    moved.map(async (drift): Promise<Drifted> => {
+      const entry = tree.entries.get(drift.path)
+      const bytes = entry && (await tree.read(entry))
+      const isPinned = bytes && !('unreadable' in bytes) && hasDigest(bytes, pinned.get(drift.path)![0]!.digest)
+      return isPinned ? { ...drift, before: show(bytes, drift.loaded.loadedAt) } : drift
+    }),
+  )
+}

@@ -1,0 +1,135 @@
+import { driftFinding, type Drift } from '../checks/drift/findings.ts'
+import { reaches, type Finding, type Threshold } from '../core/finding.ts'
+import { lineRuns } from '../core/line-diff.ts'
+import { plural } from '../core/text.ts'
+import { TOO_LARGE } from '../core/tree.ts'
+import type { AgentFile } from '../engine/analysis.ts'
+import { checkFile } from '../engine/check-file.ts'
+import { applyPolicy } from '../policy/apply.ts'
+import type { Policy } from '../policy/policy.ts'
+import type { Loaded } from '../surface/surface.ts'
+import { contentOf } from '../surface/text-cache.ts'
+import type { Report } from '../trust/verdict.ts'
+import type { Found } from './inventory.ts'
+import { shownText } from './shown-text.ts'
+import { agentStoreOf, isToolManaged, isVendored } from './tool-managed.ts'
+
+export interface Drifted extends Drift {
+  loaded: Loaded
+  /** Its recorded text, masked, where that is known. */
+  before?: string
+  now?: Found['content']
+  /** Whether the committed baseline pins it, which makes it the project's own in any vendor folder. */
+  committed?: boolean
+}
+
+interface Circumstances {
+  /** Ends the sentence "This agent file changed ...". */
+  since: string
+  policy: Policy
+  env: NodeJS.ProcessEnv
+  /** Asked only when the drift fails. */
+  credentials: () => string[]
+}
+
+const MAX_LISTED_IN_STORE = 3
+const STATUS = { added: 'added', changed: 'modified', removed: 'deleted', unreadable: 'modified' } as const
+
+/** `fail-on: none` is for trying the pull request check out. It does not let an agent start on tampered files. */
+export function driftThreshold({ failOn }: Policy): Threshold {
+  return failOn === 'none' ? 'high' : failOn
+}
+
+/** The one judgement behind `verify`, `exec` and `baseline check`. */
+export function driftReport(drifted: Drifted[], { since, policy, env, credentials }: Circumstances): Report {
+  const show = shownText(env)
+  const judged = drifted.map((drift) => {
+    const { path, how, loaded, before, now } = drift
+    // Without the old text, a difference would show every line as new.
+    const comparable = now && 'digest' in now && (how === 'added' || before !== undefined)
+    const after = comparable ? show(now.bytes, loaded.loadedAt) : undefined
+    const texts = how === 'removed' || after !== undefined ? { before, after } : {}
+    const { kind, agents, chain } = loaded
+    const file: AgentFile = { path, kind, agents, chain, status: STATUS[how], ...texts, owners: [], permits: [] }
+    return { file, findings: findingsOn(drift, file, since) }
+  })
+  const all = applyPolicy(
+    judged.flatMap((one) => one.findings),
+    policy,
+  )
+  const findings = withStoresSummedUp(all, since)
+  const reported = new Set(findings.map(({ path }) => path))
+  const agentFiles = judged.map(({ file }) => file).filter(({ path }) => reported.has(path))
+  if (findings.length === 0) return { verdict: 'pass', reason: `No agent file drifted ${since}.`, findings, agentFiles }
+
+  const reason = `${plural(new Set(all.map(({ path }) => path)).size, 'agent file')} drifted ${since}`
+  if (!findings.some(({ severity }) => reaches(severity, policy.failOn))) {
+    return {
+      verdict: 'pass',
+      reason: `${reason}, but nothing fails under fail-on: ${policy.failOn}.`,
+      findings,
+      agentFiles,
+    }
+  }
+  return { verdict: 'fail', reason: `${reason}.`, findings, agentFiles, rotate: [...new Set(credentials())].sort() }
+}
+
+/** An agent unpacks dozens of its own files on its first run. That is one warning, so that it buries no other. */
+function withStoresSummedUp(findings: Finding[], since: string): Finding[] {
+  const storeOf = ({ rule, severity, path }: Finding) =>
+    severity === 'medium' && rule.startsWith('drift/') ? agentStoreOf(path) : undefined
+  const counts = new Map<string | undefined, number>()
+  for (const store of findings.map(storeOf)) counts.set(store, (counts.get(store) ?? 0) + 1)
+  const told = new Set<string>()
+  return findings.flatMap((finding) => {
+    const path = storeOf(finding)
+    if (path === undefined || counts.get(path)! <= MAX_LISTED_IN_STORE) return finding
+    if (told.has(path)) return []
+    told.add(path)
+    const message = `${plural(counts.get(path)!, 'file')} changed ${since} in this folder, which an agent keeps up itself.`
+    return driftFinding({ path, how: 'changed' }, since, { message, severity: 'medium', identity: path })
+  })
+}
+
+function findingsOn(drift: Drifted, file: AgentFile, since: string): Finding[] {
+  const { now } = drift
+  if (now && 'unreadable' in now) return [driftFinding(drift, since, { evidence: now.unreadable })]
+
+  const ofContent = contentFindings(drift)
+  const routine = isRewrittenByTools(drift) && !ofContent.some(({ severity }) => severity === 'high')
+  const details = { ...differenceIn(file), severity: routine ? 'medium' : 'high' } as const
+  // The digest keeps an `ignore` of this very change from covering the next one.
+  return [driftFinding(drift, since, { ...details, identity: now?.digest }), ...ofContent]
+}
+
+function isRewrittenByTools({ path, loaded, committed }: Drifted): boolean {
+  return isToolManaged(path) || (!committed && isVendored(path, loaded))
+}
+
+function contentFindings(drift: Drifted): Finding[] {
+  const { path, loaded, now } = drift
+  if (!now || 'unreadable' in now || now.of === 'symlink' || loaded.kind === 'asset') return []
+  const after = { entry: { path, kind: 'file' as const }, content: contentOf(now.bytes ?? TOO_LARGE) }
+  const findings = checkFile({ path, loaded, status: 'present', after }, { inChange: false })
+  // Packages ship their authors' settings by accident, and no agent reads settings from there.
+  return findings.filter(
+    ({ severity, rule }) => severity !== 'low' && (!isRewrittenByTools(drift) || /^(?:content|limit)\//.test(rule)),
+  )
+}
+
+/** Reporters show no text of settings and scripts, which is masked here, so the finding carries their difference. */
+function differenceIn({ kind, before = '', after = '' }: AgentFile): Pick<Finding, 'line' | 'evidence'> {
+  const runs = lineRuns(before, after)
+  const [first] = runs
+  const line = first && !first.added && !first.removed && runs.length > 1 ? first.count + 1 : 1
+  if (kind !== 'config' && kind !== 'script') return { line }
+  const lines = runs.flatMap(({ added, removed, value }) =>
+    added || removed
+      ? value
+          .trimEnd()
+          .split('\n')
+          .map((text) => `${added ? '+' : '-'} ${text.trim()}`)
+      : [],
+  )
+  return { line, evidence: lines.join('\n') || undefined }
+}

@@ -1,0 +1,46 @@
+import type { Entry, Tree } from '../core/tree.ts'
+import type { Loaded } from '../surface/surface.ts'
+import type { Content, TextCache } from '../surface/text-cache.ts'
+import type { AgentFile } from './analysis.ts'
+
+export const MAX_AGENT_FILES = 10_000
+
+export interface Version {
+  entry: Entry
+  /** Absent for what is never read: an asset, a submodule, or a file past the limit. */
+  content?: Content
+}
+
+/** An agent file on its way to the checks. */
+export interface Examined {
+  path: string
+  loaded: Loaded
+  status: AgentFile['status']
+  previousPath?: string
+  /** The name that agents knew a renamed file by. */
+  previouslyLoadedAt?: string
+  /** Absent when all of the file is new to agents. */
+  before?: Version
+  after?: Version
+}
+
+export async function versionOf(
+  reader: TextCache,
+  tree: Tree,
+  path: string,
+  { kind }: Loaded,
+): Promise<Version | undefined> {
+  const entry = tree.entries.get(path)
+  if (!entry || entry.kind === 'submodule' || (kind === 'asset' && entry.kind === 'file')) return entry && { entry }
+  return { entry, content: await reader.read(tree, entry) }
+}
+
+/** A version's text; for a symlink, its target. */
+export function versionText(version: Version | undefined): string | undefined {
+  return version?.content && 'text' in version.content ? version.content.text : undefined
+}
+
+/** The same, but only for a regular file. */
+export function fileTextOf(version: Version | undefined): string | undefined {
+  return version?.entry.kind === 'file' ? versionText(version) : undefined
+}

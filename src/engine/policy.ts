@@ -1,0 +1,49 @@
+import { surfaceRules } from '../checks/surface/rules.ts'
+import { LatchError } from '../core/errors.ts'
+import { createFinding, type Finding } from '../core/finding.ts'
+import { toText } from '../core/text.ts'
+import type { Tree } from '../core/tree.ts'
+import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, PolicyError, type Policy } from '../policy/policy.ts'
+import type { AnalysisOptions } from './analysis.ts'
+
+/** The policy that a tree holds, or the defaults if it holds none. A broken one throws `PolicyError`. */
+export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promise<Policy> {
+  const entry = tree.entries.get(path)
+  if (!entry) return DEFAULT_POLICY
+  const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
+  if ('unreadable' in bytes) throw new PolicyError(path, 1, bytes.unreadable)
+  return policyFrom(bytes, path)
+}
+
+/** Loads the parser only now: most repositories have no policy file. */
+export async function policyFrom(bytes: Uint8Array, path: string): Promise<Policy> {
+  const { parsePolicy } = await import('../policy/parse.ts')
+  return parsePolicy(toText(bytes), path)
+}
+
+/** The policy that judges a change, which is the base's, and a finding if the change breaks the policy file. */
+export async function policyForChange(
+  { tip, head }: { tip: Tree; head: Tree },
+  changed: ReadonlySet<string>,
+  { policy, policyPath: path = DEFAULT_POLICY_PATH }: AnalysisOptions,
+): Promise<{ policy: Policy; findings: Finding[] }> {
+  const [inForce, proposed] = await Promise.all([
+    policy ?? readPolicy(tip, path).catch(brokenPolicy),
+    changed.has(path) ? readPolicy(head, path).catch(brokenPolicy) : undefined,
+  ])
+  if (inForce instanceof PolicyError) {
+    if (proposed && !(proposed instanceof PolicyError)) return { policy: DEFAULT_POLICY, findings: [] }
+    throw new LatchError(`The base branch's policy is broken. ${inForce.message} A change that repairs it can merge.`)
+  }
+  return { policy: inForce, findings: proposed instanceof PolicyError ? [brokenPolicyFinding(path, proposed)] : [] }
+}
+
+export function brokenPolicyFinding(path: string, { line, message }: PolicyError): Finding {
+  return createFinding(surfaceRules.brokenPolicy, { path, line, message })
+}
+
+/** Any other error, such as a failed request, says nothing about the policy. */
+export function brokenPolicy(error: unknown): PolicyError {
+  if (error instanceof PolicyError) return error
+  throw error
+}

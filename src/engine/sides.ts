@@ -1,0 +1,81 @@
+import type { Entry, Tree } from '../core/tree.ts'
+import { mergeRoles, type Loaded, type LooseEnd, type Surface } from '../surface/surface.ts'
+import { walkSurface, type WalkOptions } from '../surface/walk.ts'
+
+/**
+ * The author picks the merge base, so it and the head prove nothing alone: a change from an old base can supply the
+ * file that only the tip imports. `merged` is the tip with the change laid over it.
+ */
+export interface Sides<Side> {
+  tip: Side
+  mergeBase: Side
+  head: Side
+  merged: Side
+}
+
+export async function walkSides(trees: Sides<Tree>, options: WalkOptions): Promise<Sides<Surface>> {
+  const walks = new Map([...new Set(Object.values(trees) as Tree[])].map((tree) => [tree, walkSurface(tree, options)]))
+  const [tip, mergeBase, head, merged] = await Promise.all([
+    walks.get(trees.tip)!,
+    walks.get(trees.mergeBase)!,
+    walks.get(trees.head)!,
+    walks.get(trees.merged)!,
+  ])
+  return { tip, mergeBase, head, merged }
+}
+
+/** A file's role without the change and with it. */
+export function rolesOf(path: string, surfaces: Sides<Surface>): { was?: Loaded; is?: Loaded } {
+  const roleIn = (...sides: Surface[]) =>
+    mergeRoles(
+      path,
+      [...new Set(sides)].map(({ files }) => files.get(path)),
+    )
+  return { was: roleIn(surfaces.tip, surfaces.mergeBase), is: roleIn(surfaces.head, surfaces.merged) }
+}
+
+/** The loose ends that the change brings, and any walk that was given up, which may hide agent files. */
+export function newLooseEnds(
+  { tip, mergeBase, head, merged }: Sides<Surface>,
+  changed: ReadonlySet<string>,
+): LooseEnd[] {
+  const keyOf = ({ why, path, target }: LooseEnd) => [why, path, target].join('\0')
+  const old = [...tip.looseEnds, ...mergeBase.looseEnds]
+  const known = new Set(old.map(keyOf))
+  const isNew = (end: LooseEnd) => !known.has(keyOf(end)) || (end.target === undefined && changed.has(end.path))
+  const ends = [
+    ...old.filter(({ why }) => why === 'too-wide'),
+    ...[...merged.looseEnds, ...head.looseEnds].filter(isNew),
+  ]
+  return [...new Map(ends.map((end) => [keyOf(end), end])).values()]
+}
+
+/** Every path whose content, mode or type differs, in order. */
+export function pathsThatDiffer(before: Tree, after: Tree): string[] {
+  const paths: string[] = []
+  for (const [path, entry] of after.entries) if (!isSame(before.entries.get(path), entry)) paths.push(path)
+  for (const path of before.entries.keys()) if (!after.entries.has(path)) paths.push(path)
+  return paths.sort()
+}
+
+/** The base's tip with each changed path as the head has it: near enough what the merge will give. */
+export function overlay(tip: Tree, head: Tree, changedPaths: readonly string[]): Tree {
+  const entries = new Map(tip.entries)
+  for (const path of changedPaths) {
+    const entry = head.entries.get(path)
+    if (entry) entries.set(path, entry)
+    else entries.delete(path)
+  }
+  return {
+    entries,
+    read: (entry, options) => (head.entries.get(entry.path) === entry ? head : tip).read(entry, options),
+  }
+}
+
+function isSame(before: Entry | undefined, after: Entry): boolean {
+  if (before === after) return true
+  if (before?.id === undefined) return false
+  return (
+    before.id === after.id && before.kind === after.kind && Boolean(before.executable) === Boolean(after.executable)
+  )
+}

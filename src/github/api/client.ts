@@ -1,0 +1,105 @@
+import { defaults, getOctokitOptions } from '@actions/github/lib/utils'
+import { retry } from '@octokit/plugin-retry'
+import { Octokit } from '@octokit/rest'
+import { LatchError, messageOf } from '../../core/errors.ts'
+import { patientFetch } from './transport.ts'
+
+/** A client bound to one repository. */
+export interface Api {
+  octokit: Octokit
+  repo: { owner: string; repo: string }
+}
+
+export class ApiError extends LatchError {
+  constructor(
+    message: string,
+    /** Set only when GitHub really answered "no", so that an outage is never read as an absence. */
+    readonly refusal?: 'forbidden' | 'missing',
+  ) {
+    super(message)
+  }
+}
+
+const silent = () => undefined
+
+export function connect(token: string, repository: string): Api {
+  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? []
+  if (!owner || !repo) throw new LatchError(`"${repository}" is not a repository. Write it as owner/name.`)
+  const octokit = new (Octokit.plugin(retry))({
+    ...getOctokitOptions(token, { baseUrl: defaults.baseUrl, userAgent: 'agent-latch' }),
+    request: { fetch: patientFetch },
+    retry: { retryAfterBaseValue: 200, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
+    log: { debug: silent, info: silent, warn: silent, error: silent },
+  })
+  octokit.hook.wrap('request', async (request, options) => {
+    const route = `${options.method} ${new URL(octokit.request.endpoint.parse(options).url).pathname}`
+    try {
+      const response = await request(options)
+      // Octokit hands a garbled body on as a string, which its paging would take for an empty list.
+      if (options.method === 'GET' && typeof response.data !== 'object') throw new Error('the answer was not JSON')
+      return response
+    } catch (error) {
+      throw explain(error, route)
+    }
+  })
+  return { octokit, repo: { owner, repo } }
+}
+
+/** Runs a query whose one root field is called `repository`. `needs` names the token permission that it takes. */
+export async function query<Result>(api: Api, needs: string, text: string, variables = {}): Promise<Result> {
+  try {
+    const named = text.includes('$owner') ? api.repo : {}
+    const { repository } = await api.octokit.graphql<{ repository?: Result }>(text, { ...named, ...variables })
+    if (!repository) throw new Error('the answer held no repository')
+    return repository
+  } catch (error) {
+    if (error instanceof ApiError && !error.refusal) throw error
+    const refused = error instanceof ApiError || /not accessible|could not resolve/i.test(messageOf(error))
+    const cause = error instanceof ApiError ? error.message : `A GitHub query failed: ${messageOf(error)}.`
+    throw new ApiError(refused ? `${cause} ${grant(needs)}` : cause)
+  }
+}
+
+/** Resolves to undefined where GitHub refuses in one of the given ways. Any other failure stands. */
+export async function unless<Result>(
+  refusals: ApiError['refusal'][],
+  request: Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await request
+  } catch (error) {
+    if (error instanceof ApiError && error.refusal && refusals.includes(error.refusal)) return undefined
+    throw error
+  }
+}
+
+const PERMISSIONS: [route: RegExp, permission: string][] = [
+  [/^POST .*\/rerun$/, 'actions: write'],
+  [/\/actions\/runs/, 'actions: read'],
+  [/\/issues\/(?:\d+\/)?comments/, 'pull-requests: write'],
+  [/\/issues(?:\/\d+)?$/, 'issues: write'],
+  [/\/pulls(?:\/\d+)?$/, 'pull-requests: read'],
+  [/\/collaborators\//, 'metadata: read'],
+  [/\/repos\//, 'contents: read'],
+]
+
+const grant = (permission: string) => `Check that the token has the permission "${permission}".`
+
+function explain(error: unknown, route: string): ApiError {
+  const { status, response } = error as { status?: number; response?: { headers: Record<string, string> } }
+  const cause = messageOf(error).split(' - https://')[0]!.slice(0, 200)
+  const failure = `GitHub ${response ? `answered ${status} to` : 'did not answer'} ${route}: ${cause}.`
+  if (status === 401) return new ApiError(`${failure} The github-token is wrong or has expired.`)
+  if (
+    status === 429 ||
+    (status === 403 && (response?.headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(cause)))
+  ) {
+    return new ApiError(`${failure} The token's rate limit is used up; re-run the job later.`)
+  }
+  if (status !== 403 && status !== 404) return new ApiError(failure)
+  const permission = PERMISSIONS.find(([pattern]) => pattern.test(route))?.[1]
+  return new ApiError(
+    permission ? `${failure} ${grant(permission)}` : failure,
+    status === 403 ? 'forbidden' : 'missing',
+  )
+}

@@ -1,0 +1,109 @@
+import { parsePatch } from 'diff'
+import type { AddedBlock } from '../../core/line-diff.ts'
+import { ApiError, query, type Api } from './client.ts'
+
+interface Commit {
+  sha: string
+  message: string
+  parents: string[]
+}
+
+export interface CommitRange {
+  /** Where there are several merge bases, the base itself. */
+  mergeBase: string
+  /** Every commit that the head has and the base lacks, by SHA. */
+  commits: Map<string, Commit>
+  /** For the files whose whole patch GitHub sent. It lists 300 at most, so this never says what changed. */
+  additions: Map<string, AddedBlock[]>
+}
+
+const PAGE_SIZE = 100
+
+export async function compare({ octokit, repo }: Api, base: string, head: string): Promise<CommitRange> {
+  const fetchPage = async (paging = {}, from = base) =>
+    (await octokit.repos.compareCommitsWithBasehead({ ...repo, basehead: `${from}...${head}`, ...paging })).data
+  const first = await fetchPage()
+  let listed = first.commits
+  if (listed.length < first.total_commits) {
+    listed = []
+    for (let page = 1; (page - 1) * PAGE_SIZE < first.total_commits; page++) {
+      listed.push(...(await fetchPage({ page, per_page: PAGE_SIZE })).commits)
+    }
+  }
+  const commits = new Map(
+    listed.map(({ sha, commit, parents }) => [
+      sha,
+      { sha, message: commit.message, parents: parents.map((parent) => parent.sha) },
+    ]),
+  )
+  if (commits.size < first.total_commits) {
+    throw new ApiError(`GitHub listed ${commits.size} of the change's ${first.total_commits} commits.`)
+  }
+  const additions = new Map<string, AddedBlock[]>()
+  const mergeBase = first.merge_base_commit.sha
+  const joinsElsewhere = [...commits.values()].some(({ parents }) =>
+    parents.some((parent) => parent !== mergeBase && !commits.has(parent)),
+  )
+  // GitHub names one merge base. Against a second one, a branch could undo the base's changes and show no difference.
+  if (
+    joinsElsewhere &&
+    mergeBase !== base &&
+    (await fetchPage({ per_page: 1 }, mergeBase)).total_commits !== commits.size
+  ) {
+    return { mergeBase: base, commits, additions }
+  }
+  for (const { filename, patch, additions: count } of first.files ?? []) {
+    const blocks = patch && blocksOfPatch(patch, count)
+    if (blocks) additions.set(filename, blocks)
+  }
+  return { mergeBase, commits, additions }
+}
+
+/** Undefined for a patch that is not whole, so that the file itself is read instead. */
+function blocksOfPatch(patch: string, expectedLines: number): AddedBlock[] | undefined {
+  const blocks: AddedBlock[] = []
+  let count = 0
+  let nextLine = 0
+  try {
+    for (const { newStart, lines } of parsePatch(patch).flatMap(({ hunks }) => hunks)) {
+      let line = newStart
+      for (const text of lines) {
+        if (text.startsWith('+')) {
+          if (line !== nextLine) blocks.push({ line, text: '' })
+          blocks.at(-1)!.text += `${text.slice(1).replace(line === 1 ? /^\uFEFF|\r$/g : /\r$/, '')}\n`
+          nextLine = line + 1
+          count++
+        }
+        if (text.startsWith('+') || text.startsWith(' ')) line++
+      }
+    }
+  } catch {
+    return undefined
+  }
+  return count === expectedLines ? blocks : undefined
+}
+
+export async function firstParent({ octokit, repo }: Api, sha: string): Promise<string | undefined> {
+  return (await octokit.git.getCommit({ ...repo, commit_sha: sha })).data.parents[0]?.sha
+}
+
+export interface Branch {
+  name: string
+  tip: string
+}
+
+export async function defaultBranch(api: Api): Promise<Branch> {
+  const { defaultBranchRef } = await query<{ defaultBranchRef: { name: string; target: { oid: string } } | null }>(
+    api,
+    'contents: read',
+    `query ($owner: String!, $repo: String!) {
+      repository(owner: $owner, name: $repo) { defaultBranchRef { name target { oid } } }
+    }`,
+  )
+  if (!defaultBranchRef) throw new ApiError('The repository is empty: it has no default branch to read.')
+  return { name: defaultBranchRef.name, tip: defaultBranchRef.target.oid }
+}
+
+export async function branchTip({ octokit, repo }: Api, name: string): Promise<string> {
+  return (await octokit.git.getRef({ ...repo, ref: `heads/${name}` })).data.object.sha
+}

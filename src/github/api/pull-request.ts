@@ -1,0 +1,119 @@
+import type { PullRequest, Review } from '../../core/thread.ts'
+import { query, type Api } from './client.ts'
+import { toAccount, type RawAccount } from './people.ts'
+import {
+  ACCOUNT,
+  allNodes,
+  COMMENT,
+  firstPage,
+  POST,
+  postsOf,
+  RENAMES,
+  toPost,
+  type Connection,
+  type RawComment,
+  type RawThread,
+  type ResultPage,
+} from './posts.ts'
+
+interface RawReview extends RawComment {
+  state: Review['state'] | 'COMMENTED' | 'PENDING'
+  submittedAt: string | null
+  commit: { oid: string } | null
+  comments: ResultPage<RawComment>
+}
+
+interface RawPull extends RawThread {
+  headRefName: string
+  headRefOid: string
+  isCrossRepository: boolean
+  headRepository: { nameWithOwner: string } | null
+  headRepositoryOwner: RawAccount
+  baseRefName: string
+  baseRefOid: string
+  baseRef: { target: { oid: string } } | null
+  comments: ResultPage<RawComment>
+  reviews: ResultPage<RawReview>
+  resets: { nodes: { createdAt?: string }[] }
+}
+
+const needs = 'pull-requests: read'
+const COMMENTS: Connection = { on: 'PullRequest', name: 'comments', fields: COMMENT, needs }
+const REVIEW_COMMENTS: Connection = { ...COMMENTS, on: 'PullRequestReview' }
+const REVIEWS: Connection = {
+  on: 'PullRequest',
+  name: 'reviews',
+  fields: `${COMMENT} state submittedAt commit { oid } ${firstPage(REVIEW_COMMENTS)}`,
+  needs,
+}
+
+const PULL_REQUEST = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) {
+    defaultBranchRef { name }
+    pullRequest(number: $number) {
+      id title ${POST} ${RENAMES}
+      headRefName headRefOid isCrossRepository headRepository { nameWithOwner } headRepositoryOwner ${ACCOUNT}
+      baseRefName baseRefOid baseRef { target { oid } }
+      ${firstPage(COMMENTS)}
+      ${firstPage(REVIEWS)}
+      resets: timelineItems(
+        last: 1
+        itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT, BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]
+      ) {
+        nodes {
+          ... on HeadRefForcePushedEvent { createdAt }
+          ... on BaseRefChangedEvent { createdAt }
+          ... on AutomaticBaseChangeSucceededEvent { createdAt }
+        }
+      }
+    }
+  }
+}`
+
+/** A pull request with all its text and reviews, in one request unless a list runs past 100 items. */
+export async function readPullRequest(api: Api, number: number): Promise<PullRequest> {
+  const { pullRequest: pull, defaultBranchRef } = await query<{
+    pullRequest: RawPull
+    defaultBranchRef: { name: string } | null
+  }>(api, needs, PULL_REQUEST, { number })
+  const [comments, allReviews] = await Promise.all([
+    allNodes(api, COMMENTS, pull.id, pull.comments),
+    allNodes(api, REVIEWS, pull.id, pull.reviews),
+  ])
+  const reviews = allReviews.filter(({ state }) => state !== 'PENDING')
+  const reviewComments = await Promise.all(
+    reviews.map(({ id, comments }) => allNodes(api, REVIEW_COMMENTS, id, comments)),
+  )
+  const submitted = ({ submittedAt, createdAt }: RawReview) => submittedAt ?? createdAt
+  return {
+    number,
+    author: toAccount(pull.author),
+    posts: postsOf(pull, [
+      ...comments.map((comment) => toPost('comment', comment)),
+      ...reviews.map((review) => ({
+        ...toPost('review', { ...review, createdAt: submitted(review) }),
+        dismissed: review.state === 'DISMISSED',
+      })),
+      ...reviewComments.flat().map((comment) => toPost('review comment', comment)),
+    ]),
+    head: { sha: pull.headRefOid, branch: pull.headRefName, repository: pull.headRepository?.nameWithOwner },
+    forkOwner: pull.isCrossRepository ? toAccount(pull.headRepositoryOwner) : undefined,
+    base: {
+      branch: pull.baseRefName,
+      tip: pull.baseRef?.target.oid ?? pull.baseRefOid,
+      isDefault: pull.baseRefName === defaultBranchRef?.name,
+    },
+    reviews: reviews.flatMap((review) => {
+      const { author, state, commit } = review
+      if (state === 'COMMENTED' || state === 'PENDING') return []
+      return { author: toAccount(author), state, sha: commit?.oid, at: Date.parse(submitted(review)) }
+    }),
+    resetAt: Math.max(0, ...pull.resets.nodes.map(({ createdAt }) => (createdAt ? Date.parse(createdAt) : 0))),
+  }
+}
+
+/** The branch that a stack of pull requests lands on. Asked over REST, since older servers' GraphQL has no stacks. */
+export async function stackBase({ octokit, repo }: Api, number: number): Promise<string | undefined> {
+  const { data } = await octokit.pulls.get({ ...repo, pull_number: number })
+  return (data as { stack?: { base: { ref: string } } | null }).stack?.base.ref
+}

@@ -1,0 +1,88 @@
+import type { Account } from '../../core/account.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { Api } from '../api/client.ts'
+import { compare, defaultBranch, firstParent, type CommitRange } from '../api/compare.ts'
+import { mergedPullOf } from '../api/find-pulls.ts'
+import { readPullRequest } from '../api/pull-request.ts'
+import { EMPTY_TREE_SHA } from '../api/trees.ts'
+import { authorsOf, wholeRepository, type EventSubject, type Part } from './subject.ts'
+
+export interface Pushed {
+  /** Absent for a tag. */
+  branch?: string
+  /** Absent for a new branch; `parent` when only the last commit is known. */
+  before?: string
+  after: string
+  forced?: boolean
+  authors: Account[]
+}
+
+// Each commit costs a request to trace to its pull request. Older ones than these are the pusher's own.
+const MAX_TRACED_COMMITS = 100
+
+export async function pushSubject(api: Api, pushed: Pushed): Promise<EventSubject> {
+  const { branch, after: head, authors } = pushed
+  const trunk = await defaultBranch(api)
+  const onTrunk = branch === trunk.name
+  let { before } = pushed
+  if (before === 'parent') before = onTrunk ? await firstParent(api, head) : undefined
+  if (!before && onTrunk) return { headSha: head, parts: [wholeRepository(head)] }
+
+  // Off the trunk its policy rules, since an earlier push to the branch could have loosened the branch's own.
+  const tip = onTrunk ? before! : trunk.tip
+  const sinceTrunk = onTrunk ? undefined : await compareUnrelated(api, tip, head)
+  const comparison = before && (onTrunk || !pushed.forced) ? await compareUnrelated(api, before, head) : undefined
+  // After a rebase, or a merge of the trunk, the range would blame the pusher for all that the trunk gained.
+  if (!comparison || (sinceTrunk && comparison.commits.has(sinceTrunk.mergeBase))) {
+    return { headSha: head, parts: [{ head, tip, base: sinceTrunk!.mergeBase, comparison: sinceTrunk, authors }] }
+  }
+  const rewound = comparison.mergeBase !== before
+  const whole = {
+    head,
+    tip,
+    base: before,
+    comparison: rewound ? { ...comparison, additions: new Map() } : comparison,
+    authors,
+  }
+  const parts = branch && !rewound ? await splitByPull(api, whole, branch) : [whole]
+  return { headSha: head, parts }
+}
+
+/** An orphan branch, such as one of built pages, shares no commit with the others, and all of it is new. */
+async function compareUnrelated(api: Api, base: string, head: string): Promise<CommitRange> {
+  try {
+    return await compare(api, base, head)
+  } catch (error) {
+    if (!/no common ancestor/i.test(messageOf(error))) throw error
+    return { mergeBase: EMPTY_TREE_SHA, commits: new Map(), additions: new Map() }
+  }
+}
+
+/** Gives merged pull requests their own authors and approvals, and leaves the other commits to the pusher. */
+async function splitByPull(api: Api, whole: Part & { comparison: CommitRange }, branch: string): Promise<Part[]> {
+  const last = await mergedPullOf(api, whole.head, branch)
+  if (last?.mergeSha !== whole.head) return [whole]
+
+  const { commits } = whole.comparison
+  const line: string[] = []
+  for (let sha: string | undefined = whole.head; sha && commits.has(sha); sha = commits.get(sha)!.parents[0])
+    line.push(sha)
+  const traced = await Promise.all(
+    line.slice(0, MAX_TRACED_COMMITS + 1).map(async (sha, index) => {
+      if (index === 0) return last
+      return index < MAX_TRACED_COMMITS ? mergedPullOf(api, sha, branch) : undefined
+    }),
+  )
+  const runs = traced
+    .map((pull, index) => ({ head: line[index]!, number: pull?.number }))
+    .filter(({ number }, index) => index === 0 || number !== traced[index - 1]?.number)
+  const parts = runs.map(async ({ head, number }, index): Promise<Part> => {
+    const base = runs[index + 1]?.head ?? whole.base!
+    const comparison = runs.length === 1 ? whole.comparison : await compare(api, base, head)
+    const part = { ...whole, head, base, comparison }
+    if (number === undefined) return part
+    const request = await readPullRequest(api, number)
+    return { ...part, authors: authorsOf(request), pull: { request, sha: request.head.sha } }
+  })
+  return (await Promise.all(parts)).reverse()
+}

@@ -1,0 +1,122 @@
+import { UNKNOWN_ACCOUNT } from '../../core/account.ts'
+import type { Api } from '../api/client.ts'
+import { branchTip, defaultBranch } from '../api/compare.ts'
+import { openPullsAt } from '../api/find-pulls.ts'
+import { toAccount } from '../api/people.ts'
+import { readPullRequest } from '../api/pull-request.ts'
+import { readThread } from '../api/threads.ts'
+import { payloadOf, pullNumberOf, required, type RunEvent } from './payload.ts'
+import { pullSubject, tipToLandOn, withTwins } from './pull-subject.ts'
+import { pushSubject } from './push-subject.ts'
+import { queueSubject } from './queue-subject.ts'
+import { wholeRepository, type EventSubject } from './subject.ts'
+
+type Reader = (api: Api, event: RunEvent) => Promise<EventSubject>
+
+const NO_COMMIT = /^0+$/
+
+const fromPull: Reader = async (api, event) => {
+  const { number, head, stack } = required(event, 'pull_request')
+  const { action, sender } = payloadOf(event)
+  const push = action === 'synchronize' ? { by: toAccount(sender), after: head.sha } : undefined
+  return withTwins(api, await pullSubject(api, { number, sha: head.sha, push, stackBase: stack?.base.ref }))
+}
+
+const fromThread =
+  (kind: 'issue' | 'discussion'): Reader =>
+  async (api, event) => {
+    const { number } = required(event, kind)
+    if (pullNumberOf(event)) return pullSubject(api, { number })
+    const [{ tip }, thread] = await Promise.all([defaultBranch(api), readThread(api, kind, number)])
+    return { headSha: tip, parts: [{ ...wholeRepository(tip), checkOnly: true }], thread }
+  }
+
+const fromRepository: Reader = async (api, event) => {
+  const { tip } = await defaultBranch(api)
+  const head = event.name === 'workflow_dispatch' ? event.sha : tip
+  return { headSha: head, parts: [wholeRepository(head, tip)] }
+}
+
+const queuedBranch = (event: RunEvent) => required(event, 'merge_group').base_ref.replace(/^refs\/heads\//, '')
+
+const fromQueue: Reader = (api, event) =>
+  queueSubject(api, required(event, 'merge_group').head_sha, queuedBranch(event))
+
+const fromPush: Reader = async (api, event) => {
+  const { sender, before = '0', forced, head_commit } = payloadOf(event)
+  const [ref, after] = [required(event, 'ref'), required(event, 'after')]
+  if (NO_COMMIT.test(after))
+    return { headSha: '', parts: [], refusal: 'The push deleted its branch, so there is no commit to run on.' }
+  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
+  return pushSubject(api, {
+    branch,
+    before: branch && !NO_COMMIT.test(before) ? before : undefined,
+    // For an annotated tag, `after` is the tag object.
+    after: branch ? after : (head_commit?.id ?? after),
+    forced,
+    authors: [toAccount(sender)],
+  })
+}
+
+const fromUpstream: Reader = async (api, event) => {
+  const { event: upstream, head_sha: sha, head_branch, head_repository, actor } = required(event, 'workflow_run')
+  const [number] = await pullsOf(api, event)
+  if (number) return pullSubject(api, { number, sha })
+  const queuedFor = upstream === 'merge_group' && /^gh-readonly-queue\/(.+)\/pr-\d+-/.exec(head_branch ?? '')?.[1]
+  if (queuedFor) return queueSubject(api, sha, queuedFor)
+
+  const isOurs = head_repository?.full_name.toLowerCase() === `${api.repo.owner}/${api.repo.repo}`.toLowerCase()
+  // The actor of these events need not have written the commit, and its pull request can no longer say who did.
+  const isUntraced = upstream.startsWith('pull_request') || upstream === 'merge_group'
+  if (isUntraced || !isOurs) return pushSubject(api, { after: sha, authors: [toAccount(actor), UNKNOWN_ACCOUNT] })
+  return pushSubject(api, {
+    branch: head_branch ?? undefined,
+    before: 'parent',
+    after: sha,
+    authors: [toAccount(actor)],
+  })
+}
+
+const READERS = new Map<string, Reader>([
+  ['pull_request', fromPull],
+  ['pull_request_target', fromPull],
+  ['pull_request_review', fromPull],
+  ['pull_request_review_comment', fromPull],
+  ['issues', fromThread('issue')],
+  ['issue_comment', fromThread('issue')],
+  ['discussion', fromThread('discussion')],
+  ['discussion_comment', fromThread('discussion')],
+  ['merge_group', fromQueue],
+  ['push', fromPush],
+  ['workflow_run', fromUpstream],
+  ['schedule', fromRepository],
+  ['workflow_dispatch', fromRepository],
+  ['repository_dispatch', fromRepository],
+])
+
+export function unknownEventRefusal({ name }: RunEvent): string | undefined {
+  if (READERS.has(name)) return undefined
+  return `The event "${name}" is not one that agent-latch can judge. It knows ${[...READERS.keys()].join(', ')}.`
+}
+
+export async function readSubject(api: Api, event: RunEvent): Promise<EventSubject> {
+  const subject = await (READERS.get(event.name) ?? fromRepository)(api, event)
+  return { refusal: unknownEventRefusal(event), ...subject }
+}
+
+/** The pull requests that an event is about: the one it names, or those of the run that woke it. */
+export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
+  const upstream = payloadOf(event).workflow_run
+  if (!upstream) return [pullNumberOf(event) ?? []].flat()
+  if (!upstream.event.startsWith('pull_request')) return []
+  const owner = upstream.head_repository?.full_name.split('/')[0] ?? api.repo.owner
+  return openPullsAt(api, { sha: upstream.head_sha, label: `${owner}:${upstream.head_branch}` })
+}
+
+/** The tip of the branch that an event's change would land on, else of the default branch. */
+export async function rulingTip(api: Api, event: RunEvent): Promise<string> {
+  const [number] = await pullsOf(api, event)
+  if (number)
+    return tipToLandOn(api, await readPullRequest(api, number), payloadOf(event).pull_request?.stack?.base.ref)
+  return event.name === 'merge_group' ? branchTip(api, queuedBranch(event)) : (await defaultBranch(api)).tip
+}

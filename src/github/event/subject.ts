@@ -1,0 +1,53 @@
+import type { Account } from '../../core/account.ts'
+import type { Post, PullRequest, Thread } from '../../core/thread.ts'
+import type { CommitRange } from '../api/compare.ts'
+import type { Push } from '../api/people.ts'
+
+/** A range of commits with one set of authors. Without `base`, a whole repository. */
+export interface Part {
+  head: string
+  /** The commit whose policy and CODEOWNERS rule. */
+  tip: string
+  base?: string
+  /** Set when it compares exactly `base` with `head`. */
+  comparison?: CommitRange
+  authors: Account[]
+  /** It has a say in `check` alone, and none in whether an agent may run. */
+  checkOnly?: boolean
+  pull?: {
+    request: PullRequest
+    /** The commit of the pull request that these commits stand for, which a vouch must name. */
+    sha: string
+    /** The push that this event reports. */
+    push?: Push
+  }
+}
+
+/** What an event asks us to judge. */
+export interface EventSubject {
+  headSha: string
+  parts: Part[]
+  /** The issue or discussion; a pull request's text comes with its part. */
+  thread?: Thread
+
+  /** Why no agent may run on this event, whoever sent it. */
+  refusal?: string
+}
+
+/** When an event happened, and the text as its payload has it. */
+export interface Trigger {
+  at: number
+  posts: Post[]
+}
+
+export function wholeRepository(head: string, tip = head): Part {
+  return { head, tip, authors: [] }
+}
+
+export function authorsOf({ author, forkOwner }: PullRequest): Account[] {
+  return forkOwner ? [author, forkOwner] : [author]
+}
+
+export function threadsOf({ thread, parts }: EventSubject): Thread[] {
+  return thread ? [thread] : parts.flatMap(({ pull, checkOnly }) => (pull && !checkOnly ? pull.request : []))
+}

@@ -1,0 +1,80 @@
+import { sameAccount, type Account } from '../../core/account.ts'
+import type { Post } from '../../core/thread.ts'
+import type { Actor } from '../../trust/facts.ts'
+import { toAccount } from '../api/people.ts'
+import { isPullUpdate, payloadOf, type RunEvent } from './payload.ts'
+import type { EventSubject, Trigger } from './subject.ts'
+
+export interface EventActor {
+  role: Actor['role']
+  account: Account
+}
+
+/** Who set this run going. */
+export function actorsOf(event: RunEvent): EventActor[] {
+  const { sender, workflow_run: upstream } = payloadOf(event)
+  const actors: EventActor[] = []
+  const add = (role: Actor['role'], account: Account) => {
+    if (!actors.some((actor) => sameAccount(actor.account, account))) actors.push({ role, account })
+  }
+  if (upstream) add('upstream actor', toAccount(upstream.actor))
+  if (upstream?.triggering_actor) add('upstream actor', toAccount(upstream.triggering_actor))
+  // GitHub itself sends a schedule and a merge group.
+  const hasSender = event.name !== 'schedule' && event.name !== 'merge_group'
+  if (hasSender && (sender || !event.name.endsWith('_dispatch'))) add('sender', toAccount(sender))
+  if (event.reRunBy && event.reRunBy !== sender?.login) add('re-runner', toAccount({ login: event.reRunBy }))
+  return actors
+}
+
+/** Whether a stranger can be among the actors and the gate still open: only by updating their own pull request. */
+export function mayBeVouchedFor(event: RunEvent): boolean {
+  return isPullUpdate(payloadOf(event).workflow_run?.event ?? event.name)
+}
+
+export function actsAsAuthor(event: RunEvent, { role, account }: EventActor, { parts: [part] }: EventSubject): boolean {
+  if (role === 're-runner' || !mayBeVouchedFor(event) || !part?.pull) return false
+  return [...part.authors, ...(part.pull.push ? [part.pull.push.by] : [])].some((author) =>
+    sameAccount(author, account),
+  )
+}
+
+/** Who wrote the event's comment, and who has just posted, edited or deleted it. */
+export function commentersOf(event: RunEvent): Account[] {
+  const { comment, sender } = payloadOf(event)
+  return comment ? [toAccount(comment.user), toAccount(sender)] : []
+}
+
+const COMMENT_KINDS: Partial<Record<string, Post['kind']>> = {
+  pull_request_review: 'review',
+  pull_request_review_comment: 'review comment',
+}
+
+export function triggerOf(event: RunEvent): Trigger | undefined {
+  const { action, sender, pull_request, issue, discussion, comment, review, workflow_run } = payloadOf(event)
+  if (workflow_run) return { at: timeOf(workflow_run.created_at), posts: [] }
+  const opened = pull_request ?? issue ?? discussion
+  if (!opened) return undefined
+  const submittedAt = action === 'submitted' ? review?.submitted_at : undefined
+  const at = timeOf(comment?.updated_at ?? comment?.created_at ?? submittedAt ?? opened.updated_at)
+  const written = { author: toAccount(opened.user), createdAt: timeOf(opened.created_at) }
+  const posts: Post[] = []
+  if (opened.title !== undefined) posts.push({ ...written, kind: 'title', text: opened.title })
+  if (opened.body !== undefined) posts.push({ ...written, kind: 'body', text: opened.body ?? '' })
+  const remark = comment ?? review
+  if (remark) {
+    posts.push({
+      kind: COMMENT_KINDS[event.name] ?? 'comment',
+      id: remark.id?.toString(),
+      text: remark.body ?? '',
+      author: toAccount(remark.user),
+      createdAt: at,
+      edit: action === 'edited' ? { by: toAccount(sender), at } : undefined,
+    })
+  }
+  return { at, posts }
+}
+
+/** With no time to go by, every edit counts as later. */
+function timeOf(timestamp = ''): number {
+  return Date.parse(timestamp) || 0
+}

@@ -1,0 +1,42 @@
+import { checkBranchRules } from '../../checks/owners/branch-rules.ts'
+import { CODEOWNERS_PATHS } from '../../checks/owners/codeowners.ts'
+import { acceptedCodeowners, checkRejectedOwners } from '../../checks/owners/rejected.ts'
+import { worstFirst } from '../../core/finding.ts'
+import { readCodeowners } from '../../engine/agent-files.ts'
+import { analyse } from '../../engine/analyse.ts'
+import { applyPolicy } from '../../policy/apply.ts'
+import { TextCache } from '../../surface/text-cache.ts'
+import type { Facts } from '../../trust/facts.ts'
+import { defaultBranch } from '../api/compare.ts'
+import { branchSettings, codeownersErrors } from '../api/settings.ts'
+import { latchJobsIn, type Session } from './session.ts'
+
+/** The default branch under every check, with what only the repository's settings can tell. */
+export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{ facts: Facts; headSha: string }> {
+  const { name: branch, tip } = await defaultBranch(api)
+  const [head, settings] = await Promise.all([tree(tip), branchSettings(api, branch)])
+  const codeownersPath = CODEOWNERS_PATHS.find((path) => head.entries.has(path))
+  const [found, jobs, candidates, errors] = await Promise.all([
+    analyse({ head }, { policyPath }),
+    latchJobsIn(head),
+    readCodeowners(new TextCache(), head),
+    codeownersPath ? codeownersErrors(api, tip) : undefined,
+  ])
+  const { policy } = found
+  const fromSettings = [
+    ...checkRejectedOwners(
+      candidates,
+      errors,
+      found.agentFiles.map(({ path }) => path),
+    ),
+    ...checkBranchRules({ branch, ...settings, jobs, codeownersPath }),
+  ]
+  const codeowners = acceptedCodeowners(candidates, errors ?? [])
+  const analysis = {
+    ...found,
+    findings: [...found.findings, ...applyPolicy(fromSettings, policy)].sort(worstFirst),
+    agentFiles: found.agentFiles.map((file) => ({ ...file, owners: codeowners.ownersOf(file.path) })),
+  }
+  const part = { isChange: false, gates: false, authors: [], pushers: [], vouches: [], analysis }
+  return { facts: { policy, actors: [], parts: [part], flagged: [] }, headSha: tip }
+}

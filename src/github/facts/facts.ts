@@ -1,0 +1,53 @@
+import { readPolicy } from '../../engine/policy.ts'
+import { DEFAULT_POLICY } from '../../policy/policy.ts'
+import { isStranger, type Actor, type Facts } from '../../trust/facts.ts'
+import type { RunEvent } from '../event/payload.ts'
+import { readSubject, unknownEventRefusal } from '../event/read-subject.ts'
+import { threadsOf, type EventSubject } from '../event/subject.ts'
+import { actorsOf, actsAsAuthor, mayBeVouchedFor, triggerOf } from '../event/trigger.ts'
+import { judgePart } from './part.ts'
+import { flagCommits, flagThread } from './posts.ts'
+import type { Session } from './session.ts'
+
+/** Their findings are worth reporting whoever sent them. */
+const CHANGE_EVENTS = ['push', 'merge_group']
+
+/** Reads all that the decision needs. `subject` is absent when a gate could refuse without reading any of it. */
+export async function gatherFacts(
+  session: Session,
+  event: RunEvent,
+  mode: 'gate' | 'check',
+): Promise<{ facts: Facts; subject?: EventSubject }> {
+  const eventActors = actorsOf(event)
+  const lookUpActors = (subject?: EventSubject) =>
+    Promise.all(
+      eventActors.map(async (actor): Promise<Actor> => ({
+        ...(await session.person(actor.account)),
+        role: actor.role,
+        asAuthor: subject !== undefined && actsAsAuthor(event, actor, subject),
+      })),
+    )
+
+  // Anyone can comment as often as they like, so refusing them must not spend the token's hourly limit.
+  if (mode === 'gate' && !mayBeVouchedFor(event) && !CHANGE_EVENTS.includes(event.name)) {
+    const refusal = unknownEventRefusal(event)
+    const actors = refusal ? [] : await lookUpActors()
+    if (refusal || actors.some(isStranger))
+      return { facts: { refusal, actors, policy: DEFAULT_POLICY, parts: [], flagged: [] } }
+  }
+
+  const [subject] = await Promise.all([readSubject(session.api, event), lookUpActors()])
+  const toJudge = subject.parts.filter(({ checkOnly }) => mode === 'check' || !checkOnly)
+  const parts = await Promise.all(toJudge.map((part) => judgePart(session, part)))
+  const tip = subject.parts[0]?.tip
+  const policy =
+    parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
+  const inThreads = await Promise.all(
+    threadsOf(subject).map((thread) => flagThread(session, thread, policy, triggerOf(event))),
+  )
+  const flagged = [
+    ...inThreads.flat(),
+    ...parts.flatMap((judged, index) => (judged.gates ? flagCommits(toJudge[index]!, judged, policy) : [])),
+  ]
+  return { facts: { refusal: subject.refusal, policy, actors: await lookUpActors(subject), parts, flagged }, subject }
+}

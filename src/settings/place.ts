@@ -1,0 +1,96 @@
+import { configRules } from '../checks/config/rules.ts'
+import type { Reference } from '../core/file-versions.ts'
+import { FormatLimitError, type FormatError, type Node } from '../formats/node.ts'
+import type { Capability } from './capability.ts'
+import { MAX_SHELL } from './readers/commands.ts'
+
+/** Comparing costs more than reading, and a short file can repeat a long text in every one of its settings. */
+const BUDGETS = { settings: 5000, shell: MAX_SHELL, text: 8_000_000 }
+const MAX_KEY = 1000
+
+/** All that one version of one file says. */
+export interface SettingsFile {
+  path: string
+  /** The folder of the project that the file configures. */
+  root: string
+  /** A skill, command or sub-agent: its settings last only as long as it does. */
+  isPrompt: boolean
+  capabilities: Capability[]
+  references: Reference[]
+  owners: Set<string>
+  /** The line of each known key, for pointing at the place where something used to be. */
+  lines: Map<string, number>
+  spent: Record<keyof typeof BUDGETS, number>
+  fault?: FormatError
+  /** Each later copy of a key that concerns no agent, in a shared file. It replaces the earlier one. */
+  repeats: { keys: string[]; line: number }[]
+}
+
+type Optional = 'key' | 'value'
+export type Details = Omit<Capability, 'effect' | 'node' | Optional> & Partial<Pick<Capability, Optional>>
+
+/** Reads one setting's value into the reading. */
+export type SettingReader = (node: Node, at: Place) => void
+
+/** A key of a file that is being read. */
+export class Place {
+  readonly reading: SettingsFile
+  readonly key: string
+  /** The last part of the key, as written. */
+  readonly name: string
+  private readonly context: Pick<Capability, 'owner' | 'doubtful'>
+
+  constructor(reading: SettingsFile, key = '', name = '', context: Place['context'] = {}) {
+    this.reading = reading
+    this.key = key
+    this.name = name
+    this.context = context
+  }
+
+  child(name: string): Place {
+    if (name.length > MAX_KEY) throw new FormatLimitError(`a key is longer than ${MAX_KEY} characters`, 1)
+    return new Place(this.reading, this.key ? `${this.key}.${name}` : name, name, this.context)
+  }
+
+  doubted(): Place {
+    return new Place(this.reading, this.key, this.name, { ...this.context, doubtful: true })
+  }
+
+  /** Marks this key as a profile, server or sub-agent, which owns what is read under it. */
+  owning(): Place {
+    this.reading.owners.add(this.key)
+    return new Place(this.reading, this.key, this.name, { ...this.context, owner: this.key })
+  }
+
+  spend(budget: keyof typeof BUDGETS, amount: number, node: Node): void {
+    this.reading.spent[budget] += amount
+    if (this.reading.spent[budget] > BUDGETS[budget])
+      throw new FormatLimitError(`its ${budget} would take too long to compare`, node.line)
+  }
+
+  add(effect: Capability['effect'], node: Node, details: Details): void {
+    const capability = { effect, node, key: this.key, value: '', ...this.context, ...details }
+    const { key, value, extent = [] } = capability
+    this.spend('settings', 1, node)
+    this.spend(
+      'text',
+      extent.reduce((sum, { text }) => sum + text.length, key.length + value.length),
+      node,
+    )
+    this.reading.capabilities.push(capability)
+  }
+
+  grant(node: Node, details: Details): void {
+    this.add('grant', node, details)
+  }
+
+  /** `says` tells what the protection does; it is only ever reported as lost. */
+  protect(node: Node, details: Omit<Details, 'rule'>): void {
+    this.add('protection', node, { ...details, rule: configRules.protectionRemoved, says: `no longer ${details.says}` })
+  }
+
+  /** Records a setting that concerns agents and permits nothing, so that a change to a shared file is noticed. */
+  note(node: Node, value: string): void {
+    this.add('none', node, { rule: configRules.instructions, says: '', value })
+  }
+}

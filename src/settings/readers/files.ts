@@ -1,0 +1,66 @@
+import { configRules } from '../../checks/config/rules.ts'
+import { locate } from '../../commands/files-run.ts'
+import type { Reference } from '../../core/file-versions.ts'
+import { hostsIn } from '../../core/hosts.ts'
+import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
+import { quoted } from '../../secrets/mask.ts'
+import type { Place, SettingReader } from '../place.ts'
+import { foldersOf } from './commands.ts'
+import { membersOf } from './values.ts'
+
+interface Naming {
+  loadedAs?: Reference['loadedAs']
+  /** `name`: a bare file name counts in every folder. */
+  match?: 'name'
+  /** Whether a path starts at the config's own folder, not at the project's. */
+  besideConfig?: boolean
+  /** For a folder of which the agent loads only some files: their glob. */
+  only?: string
+}
+
+/** A setting that names files for the agent to load. */
+export function files(naming: Naming = {}): SettingReader {
+  return (node, at) => {
+    for (const [text, item] of membersOf(node)) {
+      const written =
+        node.kind === 'list' && item.kind === 'map'
+          ? textOf(get(item, 'file') ?? get(item, 'files') ?? get(item, 'source'))
+          : text
+      if (written) refer(written.replace(/^(?:file|skill):\/\//, ''), item, at, naming)
+    }
+  }
+}
+
+export function refer(written: string, node: Node, at: Place, naming: Naming = {}): void {
+  const { loadedAs = 'instructions', besideConfig, only } = naming
+  const [host] = /^\w+:\/\//.test(written) ? hostsIn(written) : []
+  if (host !== undefined) {
+    const says = `loads ${loadedAs} from ${quoted(written)}, which can change unseen`
+    return at.grant(node, {
+      rule: configRules.instructions,
+      value: written,
+      says,
+      severity: 'high',
+      standing: 'medium',
+    })
+  }
+  at.note(node, written)
+
+  const folders = foldersOf(at)
+  if (besideConfig) folders.cwd = folders.own
+  const { target, from } = locate(only ? `${written}/${only}` : written, folders) ?? {
+    target: written,
+    from: folders.cwd,
+  }
+  if (target === '.') return
+  const match = /[*?{]/.test(target) ? 'glob' : naming.match && !target.includes('/') ? 'name' : 'path'
+  at.reading.references.push({ target, from, match, loadedAs, line: node.line })
+}
+
+/** OpenCode puts a file's text wherever a value says `{file:path}`. */
+export const embeddedFiles: SettingReader = (node, at) => {
+  if (node.kind === 'list') for (const item of itemsOf(node)) embeddedFiles(item, at)
+  for (const [, value] of entriesOf(node)) embeddedFiles(value, at)
+  for (const [, path] of textOf(node)?.matchAll(/\{file:([^{}]+)\}/g) ?? [])
+    refer(path!.trim(), node, at, { besideConfig: true })
+}

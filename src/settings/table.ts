@@ -1,0 +1,62 @@
+import { entriesOf, type Node } from '../formats/node.ts'
+import type { Place, SettingReader } from './place.ts'
+
+/** Settings by dotted key. A key may list several, with white space or one `{a,b}`; `*` is any name or list item. */
+export type Table = Record<string, SettingReader>
+
+interface Branch {
+  readers: SettingReader[]
+  next: Map<string, Branch>
+}
+
+/** Editors write `"a.b": 1` for `a: { b: 1 }`. Elsewhere such a key is read too, but may have no effect. */
+const FLAT_BY_DESIGN = /^(?:chat|chatgpt|github|claudeCode|amp|task|security\.workspace|terminal|http)\./
+
+/** A reader for a map, which hands each known key to its own reader. */
+export function settings(...tables: Table[]): SettingReader {
+  let tree: Branch | undefined
+  return (node, at) => walk((tree ??= treeOf(tables)), node, at)
+}
+
+/** The same for a profile or sub-agent, whose protections go when it goes. */
+export function owned(reader: SettingReader): SettingReader {
+  return (node, at) => reader(node, at.owning())
+}
+
+function walk(branch: Branch, node: Node, at: Place, isKnown = true): void {
+  if (isKnown) at.reading.lines.set(at.key, node.line)
+  for (const reader of branch.readers) reader(node, at)
+
+  const any = branch.next.get('*')
+  if (any && node.kind === 'list') for (const item of node.items) walk(any, item, at)
+  if (branch.next.size === 0) return
+  for (const [name, value] of entriesOf(node)) {
+    // A wildcard at the top matches every key of every file, which makes none of them known.
+    if (any) walk(any, value, at.child(name), at.key !== '')
+    const steps = name.split('.')
+    const named = steps.reduce<Branch | undefined>((parent, step) => parent?.next.get(step), branch)
+    if (!named || named === any) continue
+    const child = at.child(name)
+    walk(named, value, steps.length === 1 || FLAT_BY_DESIGN.test(name) ? child : child.doubted())
+  }
+}
+
+function treeOf(tables: Table[]): Branch {
+  const root: Branch = { readers: [], next: new Map() }
+  for (const [keys, reader] of tables.flatMap((table) => Object.entries(table))) {
+    for (const key of keys.split(/\s+/).flatMap(alternatives)) {
+      let branch = root
+      for (const step of key.split('.')) {
+        if (!branch.next.has(step)) branch.next.set(step, { readers: [], next: new Map() })
+        branch = branch.next.get(step)!
+      }
+      branch.readers.push(reader)
+    }
+  }
+  return root
+}
+
+function alternatives(key: string): string[] {
+  const [head = '', choices = '', tail = ''] = key.split(/[{}]/)
+  return choices.split(',').map((choice) => head + choice + tail)
+}

@@ -1,0 +1,136 @@
+import { hasBinaryName, isEnvFile } from '../core/file-kinds.ts'
+import { pathMatcher } from '../core/glob.ts'
+import { foldPath } from '../core/paths.ts'
+import type { Tree } from '../core/tree.ts'
+import { Follower } from './follow.ts'
+import { basesAndRoot, canRefer, concernsAgents, outgoingOf } from './references.ts'
+import { MAX_LEVELS, mergeRoles, type Loaded, type Surface, type Visit } from './surface.ts'
+import { catalogRole, roleAsTarget } from './targets.ts'
+import type { TextCache } from './text-cache.ts'
+
+export interface WalkOptions {
+  reader: TextCache
+  /** The policy's `paths`. A promise, so that the policy and the catalog's files are read in one batch. */
+  extraGlobs: Promise<readonly string[]>
+  /** A policy file that is not at the usual path. */
+  policyPath?: string
+}
+
+// Links into one another's folders give each link endless names.
+const MAX_NAMES_PER_LINK = 16
+const MAX_ROLES_PER_FILE = 1000
+
+/** Follows all that the catalog leads to, a level at a time, so that each level is one batch of reads. */
+export async function walkSurface(tree: Tree, { reader, extraGlobs, policyPath }: WalkOptions): Promise<Surface> {
+  const walk = new Walk(tree, reader)
+  const seeds: Visit[] = []
+  for (const entry of tree.entries.values()) {
+    const role = entry.path === policyPath ? policyRole(policyPath) : catalogRole(entry, entry.path)
+    if (role) seeds.push({ ...role, entry, chain: [] })
+  }
+  const [second, globs] = await Promise.all([walk.step(seeds), extraGlobs])
+  let level = second.concat(await walk.step(listedInPolicy(tree, globs)))
+  while (level.length > 0) level = await walk.step(level)
+  return walk.result()
+}
+
+function policyRole(loadedAt: string): Omit<Loaded, 'chain'> {
+  return { kind: 'policy', agents: [], loadedAt }
+}
+
+function listedInPolicy(tree: Tree, globs: readonly string[]): Visit[] {
+  if (globs.length === 0) return []
+  const matchers = globs.map((glob) => pathMatcher(foldPath(glob)))
+  return [...tree.entries.values()]
+    .filter(({ path }) => matchers.some((matches) => matches(foldPath(path))))
+    .map((entry) => {
+      const kind = hasBinaryName(entry.path) ? 'asset' : roleAsTarget({ loadedAs: 'instructions' }, entry.path).kind
+      return { entry, kind, agents: [], chain: [], loadedAt: entry.path }
+    })
+}
+
+class Walk {
+  private readonly files = new Map<string, Loaded>()
+  private readonly mentioned = new Set<string>()
+  /** For each path and each role in which it was visited, the agents that have been passed on from it. */
+  private readonly visited = new Map<string, Map<string, Set<string>>>()
+  private readonly tree: Tree
+  private readonly reader: TextCache
+  private readonly follow: Follower
+
+  constructor(tree: Tree, reader: TextCache) {
+    this.tree = tree
+    this.reader = reader
+    this.follow = new Follower(tree, reader)
+  }
+
+  async step(level: Visit[]): Promise<Visit[]> {
+    return (await Promise.all(level.filter((visit) => this.isNews(visit)).map((visit) => this.visit(visit)))).flat()
+  }
+
+  result(): Surface {
+    return { files: this.files, mentioned: this.mentioned, looseEnds: [...this.follow.looseEnds.values()] }
+  }
+
+  private isNews(visit: Visit): boolean {
+    const roles = this.visited.get(visit.entry.path) ?? new Map<string, Set<string>>()
+    this.visited.set(visit.entry.path, roles)
+    const role = roleKey(visit)
+    const known = roles.get(role)
+    if (known && visit.agents.every((agent) => known.has(agent))) return false
+    if (!known && visit.entry.kind === 'symlink' && roles.size >= MAX_NAMES_PER_LINK) return false
+    if (!known && roles.size >= MAX_ROLES_PER_FILE) {
+      this.follow.note({ why: 'too-wide', path: visit.entry.path, line: 1 })
+      return false
+    }
+    roles.set(role, new Set([...(known ?? []), ...visit.agents]))
+    return true
+  }
+
+  private async visit(visit: Visit): Promise<Visit[]> {
+    const { entry, shared } = visit
+    if (!shared || (entry.kind !== 'file' && !isEnvFile(visit.loadedAt))) this.record(visit)
+    if (visit.chain.length > MAX_LEVELS) {
+      this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
+      return []
+    }
+    if (entry.kind === 'symlink') {
+      const behind = await this.follow.link(visit)
+      return this.follow.hasGivenUp(visit) ? [] : behind
+    }
+    if (entry.kind === 'submodule' || !canRefer(visit)) return []
+
+    const content = await this.reader.read(this.tree, entry)
+    if ('unreadable' in content) {
+      this.record(visit)
+      return []
+    }
+    const key = `${entry.path}\0${roleKey(visit)}`
+    const concerns = shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, content.text))
+    if (concerns) this.record(visit)
+    else if (shared && visit.kind === 'workflow') return []
+
+    const { edges, mentions, tooDeep } = this.reader.once(content, `outgoing\0${key}`, () =>
+      outgoingOf(visit, content.text),
+    )
+    if (tooDeep) this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
+    const reached = [this.follow.bundle(visit)]
+    for (const edge of edges) {
+      if (this.follow.hasGivenUp(visit)) return []
+      reached.push(await this.follow.edge(visit, edge))
+    }
+    for (const { path } of await this.follow.mentions(mentions, basesAndRoot(visit))) this.mentioned.add(path)
+    return this.follow.hasGivenUp(visit) ? [] : reached.flat()
+  }
+
+  private record({ entry, ...role }: Visit): void {
+    // All of a workflow that runs an agent counts.
+    const shared = role.shared && role.kind === 'config' && entry.kind === 'file'
+    const loaded = { ...role, shared, kind: entry.kind === 'submodule' ? entry.kind : role.kind }
+    this.files.set(entry.path, mergeRoles(entry.path, [this.files.get(entry.path), loaded])!)
+  }
+}
+
+function roleKey({ kind, loadedAt, imported, shared, runs, scripts }: Visit): string {
+  return [kind, loadedAt, Boolean(imported), Boolean(shared), Boolean(runs), scripts].join('\0')
+}

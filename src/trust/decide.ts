@@ -1,0 +1,168 @@
+import { trustRules } from '../checks/trust-rules.ts'
+import { createFinding, reaches, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
+import { plural } from '../core/text.ts'
+import { isComment } from '../core/thread.ts'
+import type { Policy } from '../policy/policy.ts'
+import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
+import {
+  ignoreEntries,
+  loginOf,
+  refuseActor,
+  refuseAuthor,
+  refuseFindings,
+  refuseText,
+  refuseUnread,
+  type Refusal,
+} from './refusals.ts'
+import type { Report } from './verdict.ts'
+import { accepts, opensGate } from './vouches.ts'
+
+export interface Settings {
+  mode: 'gate' | 'check'
+  thread: 'deny' | 'drop'
+  failOn?: Threshold
+}
+
+/** Answers both questions: may this merge, and may an agent run? The mode picks which one is the verdict. */
+export function decide(facts: Facts, settings: Settings): Report {
+  const parts = facts.parts.map(settlePart)
+  const texts = facts.flagged.map((flagged) => settleText(flagged, settings))
+  const mergeOn = (policy: Policy) => settings.failOn ?? policy.failOn
+  const gateOn = (policy: Policy) => [mergeOn(policy), policy.failOn].find((level) => level !== 'none') ?? 'high'
+  const blockedAt = (thresholdOf: (policy: Policy) => Threshold, among: typeof parts) =>
+    among.flatMap(({ part, open }) => {
+      const blocking = open.filter(({ severity }) => reaches(severity, thresholdOf(part.analysis.policy)))
+      return blocking.length > 0 ? refuseFindings(blocking, part) : []
+    })
+
+  const denials = [
+    ...(facts.refusal ? [{ reason: facts.refusal, step: { text: 'Start the agent from another event.' } }] : []),
+    ...blockedAt(
+      gateOn,
+      parts.filter(({ part }) => part.gates),
+    ),
+    ...refusePeople(facts),
+    ...texts.flatMap(({ refusal }) => refusal ?? []),
+  ]
+  const gate = { allowed: denials.length === 0, reason: denials[0]?.reason ?? whyAllowed(facts) }
+  const refusals = settings.mode === 'gate' ? denials : blockedAt(mergeOn, parts)
+  const accepted = parts.flatMap((part) => part.accepted)
+  const findings = [...parts.flatMap(({ open }) => open), ...texts.flatMap((text) => text.findings)].sort(worstFirst)
+  return {
+    verdict: refusals.length > 0 ? 'fail' : 'pass',
+    reason:
+      settings.mode === 'gate'
+        ? gate.reason
+        : (refusals[0]?.reason ?? whyMergeable(facts, findings, mergeOn(facts.policy))),
+    gate,
+    findings,
+    accepted,
+    agentFiles: facts.parts.flatMap(({ analysis }) => analysis.agentFiles),
+    nextSteps: [
+      ...distinctSteps(refusals.length > 0 ? refusals : denials.filter(({ step }) => step.paste)),
+      ...quietTheAudit(accepted),
+    ],
+  }
+}
+
+function settlePart(part: JudgedPart): { part: JudgedPart; open: Finding[]; accepted: Finding[] } {
+  const findings = withApprovalsNeeded(part)
+  const isAccepted = (finding: Finding) => part.vouches.some((vouch) => accepts(vouch, finding))
+  return { part, open: findings.filter((finding) => !isAccepted(finding)), accepted: findings.filter(isAccepted) }
+}
+
+/** A change to an agent file is a notice from a maintainer, and a blocking finding from anyone else. */
+function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPart): Finding[] {
+  const outsider = [...authors, ...(pushers === 'unknown' ? [] : pushers)].find((person) => !isMaintainer(person))
+  if (!isChange || (!outsider && pushers !== 'unknown')) return analysis.findings
+  const why = outsider
+    ? `${loginOf(outsider)} ${authors.includes(outsider) ? 'wrote this change' : 'pushed to this branch'} and is not a maintainer`
+    : 'it could not be read who pushed to this branch'
+  const isNotice = ({ rule }: Finding) => rule === 'surface/changed'
+  const notices = new Map(analysis.findings.filter(isNotice).map((notice) => [notice.path, notice]))
+  const needed = analysis.agentFiles.map(({ path, status }) => {
+    const { message = `This agent file was ${status}.`, line } = notices.get(path) ?? {}
+    return createFinding(trustRules.unapproved, {
+      path,
+      line,
+      message: `${message} It needs an approval: ${why}.`,
+      identity: status,
+    })
+  })
+  // A notice that the policy raised is a finding in its own right.
+  return [...analysis.findings.filter((finding) => !isNotice(finding) || finding.severity !== 'low'), ...needed]
+}
+
+function refusePeople({ actors, parts }: Facts): Refusal[] {
+  const isVouched = (part: JudgedPart) => part.vouches.some(opensGate)
+  const byPart = parts
+    .filter(({ gates }) => gates)
+    .flatMap((part) => {
+      const stranger = !isVouched(part) && part.authors.find(isStranger)
+      const isApproved = part.vouches.some((vouch) => opensGate(vouch) && vouch.kind !== 'run')
+      const unread = part.analysis.unreadFiles > 0 && !isApproved && !part.authors.every(isMaintainer)
+      return unread ? refuseUnread(part) : stranger ? refuseAuthor(stranger, part) : []
+    })
+  const byActor = actors.filter(isStranger).flatMap((actor) => {
+    const [ownPull] = parts
+    if (!actor.asAuthor || !ownPull) return refuseActor(actor)
+    return isVouched(ownPull) ? [] : refuseAuthor(actor, ownPull)
+  })
+  return [...byPart, ...byActor]
+}
+
+/** Text outside the files never blocks a merge. It can only keep an agent from running. */
+function settleText(flagged: FlaggedPost, { mode, thread }: Settings): { findings: Finding[]; refusal?: Refusal } {
+  const { post, owner, findings, isTrigger, part } = flagged
+  const isAside = isComment(post) && !isTrigger && (thread === 'drop' || owner.account.type === 'Bot')
+  const denying = findings.filter(
+    (finding) =>
+      finding.severity === 'high' &&
+      !isMaintainer(owner) &&
+      !isAside &&
+      !part?.vouches.some((vouch) => accepts(vouch, finding)),
+  )
+  const staysHigh = (finding: Finding) => mode === 'gate' && denying.includes(finding)
+  return {
+    // Every re-run of a check comes after the edits made since, which says nothing about the merge.
+    findings: findings
+      .filter(({ rule }) => mode === 'gate' || rule !== trustRules.editedLate.id)
+      .map((finding) =>
+        finding.severity === 'high' && !staysHigh(finding) ? { ...finding, severity: 'medium' } : finding,
+      ),
+    refusal: denying.length > 0 ? refuseText(flagged, denying) : undefined,
+  }
+}
+
+function whyAllowed({ parts }: Facts): string {
+  const vouch = parts.flatMap(({ gates, vouches }) => (gates ? vouches : [])).find(opensGate)
+  return vouch
+    ? `${vouch.by.login} vouched for commit ${vouch.sha}.`
+    : 'Everyone involved may start an agent, and nothing found stands in the way.'
+}
+
+function whyMergeable({ parts }: Facts, findings: Finding[], failOn: Threshold): string {
+  if (failOn === 'none') return `Report only (fail-on: none): ${plural(findings.length, 'finding')}.`
+  const approval = parts.flatMap(({ vouches }) => vouches).find(({ kind }) => kind !== 'run')
+  if (approval) return `${approval.by.login} approved commit ${approval.sha}.`
+  if (!parts.some(({ isChange }) => isChange)) return 'Nothing was found that blocks.'
+  const changed = parts.flatMap(({ analysis }) => analysis.agentFiles).length
+  const what = changed === 0 ? 'No agent file changed' : `A maintainer changed ${plural(changed, 'agent file')}`
+  return `${what}, and nothing was found that blocks.`
+}
+
+function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
+  const steps = new Map(refusals.map(({ step }) => [step.paste ?? step.text, step]))
+  // An approval opens the gate as well, so the lesser command would only be noise beside it.
+  return [...steps.values()].filter(
+    ({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')),
+  )
+}
+
+function quietTheAudit(accepted: Finding[]): Refusal['step'][] {
+  const lasting = accepted.filter(
+    ({ rule, severity }) => severity !== 'low' && /^(?:content|config|workflow)\//.test(rule),
+  )
+  const text = 'To keep the audit quiet about what was accepted, add this to the policy file:'
+  return lasting.length > 0 ? [{ text, paste: ignoreEntries(lasting) }] : []
+}

@@ -1,0 +1,107 @@
+import { UNKNOWN_ACCOUNT } from '../core/account.ts'
+import type { Finding } from '../core/finding.ts'
+import { plural } from '../core/text.ts'
+import { isWaivable } from '../policy/apply.ts'
+import type { Actor, FlaggedPost, JudgedPart, Person } from './facts.ts'
+import type { NextStep } from './verdict.ts'
+import { isReviewable } from './vouches.ts'
+
+/** Why something is refused, and what would lift it. A reason holds logins and rule ids, never anyone's text. */
+export interface Refusal {
+  reason: string
+  step: NextStep
+}
+
+export function loginOf({ account }: Person): string {
+  return account === UNKNOWN_ACCOUNT ? 'an unknown account' : account.login
+}
+
+function notAllowed(person: Person): string {
+  const { account, unreadTeams = [] } = person
+  if (account.type === 'Bot') return `${loginOf(person)} is a bot that is not in allow-bots`
+  const teams = `; membership of ${unreadTeams.join(', ')} cannot be verified without a token that can read teams`
+  return `${loginOf(person)} has no write access and is not in allow-users${unreadTeams.length > 0 ? teams : ''}`
+}
+
+function listThem(person: Person): string {
+  return `add ${loginOf(person)} to ${person.account.type === 'Bot' ? 'allow-bots' : 'allow-users'}`
+}
+
+export function refuseActor(actor: Actor): Refusal {
+  return {
+    reason: `The ${actor.role} ${notAllowed(actor)}.`,
+    step: { text: `Have a maintainer start the agent, or ${listThem(actor)}.` },
+  }
+}
+
+export function refuseAuthor(author: Person, { pull }: JudgedPart): Refusal {
+  const reason = `The author ${notAllowed(author)}.`
+  if (!pull)
+    return { reason, step: { text: 'Send these commits as a pull request, so that a maintainer can vouch for them.' } }
+  const text = `To let an agent run on this commit, a maintainer approves pull request ${pull.number} or comments the line below, then starts the agent again. To trust the author for good, ${listThem(author)}.`
+  return { reason, step: { text, paste: `/agent-latch run ${pull.sha}` } }
+}
+
+export function refuseFindings(findings: Finding[], part: JudgedPart): Refusal {
+  const unapproved = findings.filter(({ rule }) => rule === 'trust/unapproved')
+  const others = findings.filter(({ rule }) => rule !== 'trust/unapproved')
+  const rules = [...new Set(others.map(({ rule }) => rule))]
+  const reasons = [
+    others.length > 0 &&
+      `${plural(others.length, 'blocking finding')}: ${rules.slice(0, 4).join(', ')}${rules.length > 4 ? ' and more' : ''}.`,
+    unapproved.length > 0 && `${plural(unapproved.length, 'changed agent file')} without a maintainer's approval.`,
+  ]
+  return { reason: reasons.filter(Boolean).join(' '), step: liftFindings(findings, others.length > 0, part) }
+}
+
+function liftFindings(findings: Finding[], fixable: boolean, { pull, isChange }: JudgedPart): NextStep {
+  if (!pull && isChange) {
+    return { text: 'Revert these commits, and send the change as a pull request that a maintainer can approve.' }
+  }
+  if (!pull) {
+    const waivable = findings.filter(({ rule }) => isWaivable(rule))
+    if (waivable.length === 0) return { text: 'Fix each finding.' }
+    return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(waivable) }
+  }
+  const how = findings.every(isReviewable)
+    ? 'approves the pull request or comments'
+    : 'comments (a review is not enough)'
+  const lead = fixable ? 'Fix the findings. If they are meant, a maintainer' : 'A maintainer'
+  return {
+    text: `${lead} reads the changes of pull request ${pull.number}, then ${how}:`,
+    paste: `/agent-latch approve ${pull.sha}`,
+  }
+}
+
+export function refuseUnread(part: JudgedPart): Refusal {
+  return {
+    reason: `The change is too large: ${plural(part.analysis.unreadFiles, 'file')} could not be read.`,
+    step: liftFindings([], false, part),
+  }
+}
+
+export function refuseText({ post, owner, isTrigger, part }: FlaggedPost, findings: Finding[]): Refusal {
+  const hostile = findings.find(({ rule }) => rule !== 'trust/edited-after-trigger')
+  if (!hostile) {
+    return {
+      reason: `${loginOf(owner)} edited a ${post.kind} after this run was triggered.`,
+      step: { text: `Read the ${post.kind} as it now stands, then start the agent afresh; a re-run will not do.` },
+    }
+  }
+  const reason = `A ${post.kind} by ${loginOf(owner)} has a high finding: ${hostile.rule}.`
+  if (part) return { reason, step: liftFindings(findings, true, part) }
+  if (post.kind === 'branch name')
+    return { reason, step: { text: 'Open the pull request from a branch with another name.' } }
+  const drop =
+    post.id && !isTrigger ? ' If the agent reads only context-file, "thread: drop" leaves it out instead.' : ''
+  return { reason, step: { text: `Edit or remove that ${post.kind}, then start the agent afresh.${drop}` } }
+}
+
+const MAX_IGNORE_ENTRIES = 20
+
+export function ignoreEntries(findings: Finding[]): string {
+  const entries = findings
+    .slice(0, MAX_IGNORE_ENTRIES)
+    .map(({ fingerprint, rule }) => `  - { fingerprint: '${fingerprint}', reason: reviewed and harmless } # ${rule}`)
+  return ['ignore:', ...new Set(entries)].join('\n')
+}

@@ -1,0 +1,74 @@
+import { sameAccount, type Account } from '../core/account.ts'
+import type { Finding } from '../core/finding.ts'
+import { lineRuns } from '../core/line-diff.ts'
+import { isComment, type PullRequest } from '../core/thread.ts'
+import type { AgentFile } from '../engine/analysis.ts'
+import type { Vouch } from './facts.ts'
+
+export interface Claim extends Vouch {
+  at: number
+}
+
+/** Every vouch that anyone has offered since the last force-push or change of base. */
+export async function claimsOn({ posts, reviews, resetAt }: PullRequest): Promise<Claim[]> {
+  const claims = lastWordOfEach(reviews).flatMap(({ state, author, sha, at }): Claim[] =>
+    state === 'APPROVED' && sha ? [{ kind: 'review', by: author, sha, at }] : [],
+  )
+  const comments = posts.filter(
+    (post) => isComment(post) && !post.edit && !post.dismissed && /\/agent-latch\s/i.test(post.text),
+  )
+  for (const { text, author, createdAt } of comments) {
+    // Few threads hold a command, and the rest need no Markdown parser.
+    const { commandsIn } = await import('./comment-commands.ts')
+    claims.push(...commandsIn(text).map((command) => ({ ...command, by: author, at: createdAt })))
+  }
+  return claims.filter(({ at }) => at > resetAt)
+}
+
+export function objectionsTo({ reviews }: PullRequest): { by: Account; at: number }[] {
+  return lastWordOfEach(reviews)
+    .filter(({ state }) => state === 'CHANGES_REQUESTED')
+    .map(({ author, at }) => ({ by: author, at }))
+}
+
+function lastWordOfEach(reviews: PullRequest['reviews']): PullRequest['reviews'] {
+  return reviews.filter(
+    ({ author }, index) => !reviews.slice(index + 1).some((later) => sameAccount(later.author, author)),
+  )
+}
+
+const REVIEWABLE = /^(?:surface|config|workflow|owners|trust)\//
+
+/** Whether a review is enough: a reviewer sees these in the diff, but may not see hidden text. */
+export function isReviewable({ rule }: Finding): boolean {
+  return REVIEWABLE.test(rule)
+}
+
+export function accepts({ kind, carried }: Vouch, finding: Finding): boolean {
+  if (kind === 'run' || (kind === 'review' && !isReviewable(finding))) return false
+  return !carried || finding.rule.startsWith('trust/') || carried.has(finding.fingerprint)
+}
+
+export function opensGate({ carried }: Vouch): boolean {
+  return !carried
+}
+
+/** Whether two changes add and remove the same lines in the same agent files. `contentOf` names a file's bytes. */
+export function sameEdits(
+  first: { files: AgentFile[]; contentOf: (path: string) => string },
+  second: typeof first,
+): boolean {
+  if (first.files.length !== second.files.length) return false
+  const others = new Map(second.files.map((file) => [file.path, file]))
+  return first.files.every((file) => {
+    const other = others.get(file.path)
+    if (other?.status !== file.status || other.previousPath !== file.previousPath) return false
+    if (file.before === other.before) return first.contentOf(file.path) === second.contentOf(file.path)
+    return editsOf(file) === editsOf(other)
+  })
+}
+
+function editsOf({ before = '', after = '' }: AgentFile): string {
+  const edits = lineRuns(before, after).filter(({ added, removed }) => added || removed)
+  return JSON.stringify(edits.map(({ added, value }) => [added, value]))
+}
