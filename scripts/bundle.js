@@ -1,16 +1,15 @@
 // Builds dist/. CommonJS, because Node starts it faster than a module, and the hook runs before every tool call.
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
-const entries = {
-  cli: 'src/launcher.ts',
-  commands: 'src/cli/main.ts',
-  hook: 'src/hook/main.ts',
-  'hook-shell': 'src/commands/follow-scripts.ts',
-  'hook-slow': 'src/hook/slow.ts',
-  action: 'src/action/index.ts',
-  post: 'src/action/post.ts',
+/** Each bundle, and the modules that another bundle may load from it with `import()`. */
+const bundles = {
+  cli: ['src/launcher.ts'],
+  commands: ['src/cli/main.ts'],
+  action: ['src/action/index.ts'],
+  post: ['src/action/post.ts'],
+  hook: ['src/hook/main.ts'],
 }
 
 /** Large libraries that most runs never call. */
@@ -53,7 +52,7 @@ const separateEntries = {
     builder.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined
 
-      const name = Object.keys(entries).find((entry) => resolve(entries[entry]) === resolve(resolveDir, path))
+      const name = Object.keys(bundles).find((entry) => resolve(bundles[entry][0]) === resolve(resolveDir, path))
       return name && { path: `./${name}.js`, external: true }
     })
   },
@@ -90,7 +89,11 @@ const options = {
   logLevel: 'warning',
 }
 const results = await Promise.all([
-  build({ ...options, entryPoints: entries, plugins: [separateEntries, lazyLibraries] }),
+  build({
+    ...options,
+    entryPoints: Object.fromEntries(Object.entries(bundles).map(([n, [f]]) => [n, f])),
+    plugins: [separateEntries, lazyLibraries],
+  }),
   build({ ...options, entryPoints: libraries }),
 ])
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')

@@ -4,9 +4,8 @@ import { join } from 'node:path'
 import { toJSONSchema } from 'zod/mini'
 import { RULES } from '../src/checks/rules.ts'
 import type { Rule } from '../src/core/finding.ts'
-import { isWaivable } from '../src/policy/apply.ts'
 import { policySchema } from '../src/policy/schema.ts'
-import { AGENTS } from '../src/agents/catalog.ts'
+import { AGENTS } from '../src/agents/index.ts'
 
 const NOTICE = '<!-- Generated from the code by `npm run docs`. -->'
 const codes = (items: readonly string[] = []) => items.map((item) => `\`${item}\``).join(', ')
@@ -32,8 +31,8 @@ ${rules.map(ruleSection).join('\n\n')}
 `
 }
 
-function ruleSection({ id, severity, title, why, fix }: Rule): string {
-  const fixed = isWaivable(id) ? '' : '; the policy cannot lower it'
+function ruleSection({ id, severity, title, why, fix, waivable }: Rule): string {
+  const fixed = waivable ? '' : '; the policy cannot lower it'
   return `## ${id}\n\n**${prose(title)}** (${severity}${fixed}). ${prose(why)}\n\nFix: ${prose(fix)}`
 }
 
@@ -60,7 +59,7 @@ ${table(['Agent', 'Folder', 'Entries'], atHome)}
 `
 }
 
-const schema = { title: 'agent-latch policy', ...toJSONSchema(policySchema, { io: 'input', target: 'draft-7' }) }
+const schema = { title: 'agent-latch policy', ...toJSONSchema(policySchema(RULES), { io: 'input', target: 'draft-7' }) }
 const outputs = {
   'docs/rules.md': rulesPage(),
   'docs/catalog.md': agentsPage(),

@@ -1,4 +1,5 @@
-import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/cli/init/hook-entry.ts'
+import { HOOKED_AGENTS } from '../../src/agents/index.ts'
+import { withHook } from '../../src/cli/init/hook-entry.ts'
 import { cliReport } from '../support/cli.js'
 import { repository } from '../support/scratch.js'
 import {
@@ -148,7 +149,7 @@ describe('what grants nothing', () => {
 })
 
 describe('what init writes', () => {
-  quiet(Object.fromEntries(HOOK_AGENTS.map((agent) => [agent, [hookSettingsPath(agent), null, withHook(agent)]])))
+  quiet(Object.fromEntries(HOOKED_AGENTS.map(({ hook }) => [hook.id, [hook.file, null, withHook(hook)]])))
 })
 
 test('a shared file is an agent file only when a setting for agents changes', () => {

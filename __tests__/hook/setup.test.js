@@ -1,28 +1,35 @@
 import { parse } from 'jsonc-parser'
-import { HOOK_AGENTS, hookSettingsPath, withHook } from '../../src/cli/init/hook-entry.ts'
+import { HOOKED_AGENTS } from '../../src/agents/index.ts'
+import { withHook } from '../../src/cli/init/hook-entry.ts'
 import { cli } from '../support/cli.js'
 import { writeFiles } from '../support/scratch.js'
 import { installedPath } from './support/codex.js'
 import { project } from './support/hook.js'
 
+const PROTOCOLS = Object.fromEntries(HOOKED_AGENTS.map(({ hook }) => [hook.id, hook]))
+
 describe('adding the hook to settings', () => {
-  test.each(HOOK_AGENTS)('%s: keeps comments, line ends and other entries, and adds nothing twice', (agent) => {
-    const before = '\uFEFF{\r\n\t// Ours\r\n\t"model": "x",\r\n\t"hooks": { "Stop": [{ "command": "true" }] }\r\n}\r\n'
-    const after = withHook(agent, before)
-    expect(after).toMatch(/^\uFEFF\{\r\n\t\/\/ Ours\r\n/)
-    expect(after).not.toMatch(/[^\r]\n/)
-    expect(after).toContain(`"agent-latch hook ${agent}"`)
-    expect(parse(after.slice(1))).toMatchObject({ model: 'x', hooks: { Stop: [{ command: 'true' }] } })
-    expect(withHook(agent, after)).toBe(after)
-  })
+  test.each(Object.keys(PROTOCOLS))(
+    '%s: keeps comments, line ends and other entries, and adds nothing twice',
+    (agent) => {
+      const before =
+        '\uFEFF{\r\n\t// Ours\r\n\t"model": "x",\r\n\t"hooks": { "Stop": [{ "command": "true" }] }\r\n}\r\n'
+      const after = withHook(PROTOCOLS[agent], before)
+      expect(after).toMatch(/^\uFEFF\{\r\n\t\/\/ Ours\r\n/)
+      expect(after).not.toMatch(/[^\r]\n/)
+      expect(after).toContain(`"agent-latch hook ${agent}"`)
+      expect(parse(after.slice(1))).toMatchObject({ model: 'x', hooks: { Stop: [{ command: 'true' }] } })
+      expect(withHook(PROTOCOLS[agent], after)).toBe(after)
+    },
+  )
 
   test('goes after the hooks that the event already has', () => {
-    const { hooks } = parse(withHook('claude', '{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[]}]}}'))
+    const { hooks } = parse(withHook(PROTOCOLS.claude, '{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[]}]}}'))
     expect(hooks.PreToolUse).toMatchObject([{ matcher: 'Bash' }, { matcher: '.*', hooks: [{ onFailure: 'block' }] }])
   })
 
   test.each(['{"a": ', '[]', '{"hooks": []}', '{"hooks": {}, "hooks": {}}'])('refuses to merge into %s', (text) => {
-    expect(() => withHook('claude', text)).toThrow(/Cannot use \.claude\/settings\.json/)
+    expect(() => withHook(PROTOCOLS.claude, text)).toThrow(/Cannot use \.claude\/settings\.json/)
   })
 })
 
@@ -39,7 +46,9 @@ describe('doctor', () => {
     )
     return { status, report: layers.join('\n') }
   }
-  const installed = (agent, change = (text) => text) => ({ [hookSettingsPath(agent)]: change(withHook(agent)) })
+  const installed = (agent, change = (text) => text) => ({
+    [PROTOCOLS[agent].file]: change(withHook(PROTOCOLS[agent])),
+  })
 
   test('is content once the hooks really deny its probe', () => {
     const agents = ['claude', 'gemini', 'cursor', 'copilot']

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
+import { RULES } from '../../src/checks/rules.ts'
 import { plainPolicy } from '../../src/policy/load-limits.ts'
 import { parsePolicy } from '../../src/policy/parse.ts'
 import { denied, missed, project } from './support/hook.js'
@@ -106,9 +107,9 @@ test('the quick policy reader agrees with the full parser whenever it answers', 
   ]
   let answered = 0
   for (const text of sample(lines, 30_000, 5, '\n')) {
-    const quick = await plainPolicy(text)
+    const quick = await plainPolicy(text, async () => RULES)
     if (!quick) continue
-    const { paths, guard } = parsePolicy(text, text)
+    const { paths, guard } = parsePolicy(text, text, RULES)
     expect({ text, ...quick }).toEqual({ text, paths, guard })
     answered++
   }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Ajv from 'ajv'
 import { parse } from 'yaml'
+import { RULES } from '../../src/checks/rules.ts'
 import { parsePolicy } from '../../src/policy/parse.ts'
 import { PROJECT } from '../support/cli.js'
 
@@ -19,7 +20,7 @@ test('the schema and the parser accept the examples on the policy page', () => {
   expect(examples).not.toEqual([])
   for (const text of examples) {
     expect(isValid(parse(text))).toBe(true)
-    expect(() => parsePolicy(text, 'example')).not.toThrow()
+    expect(() => parsePolicy(text, 'example', RULES)).not.toThrow()
   }
   expect(isValid({ rules: { 'no/such-rule': 'off' } })).toBe(false)
 })

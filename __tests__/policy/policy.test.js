@@ -1,11 +1,12 @@
 import fc from 'fast-check'
+import { RULES } from '../../src/checks/rules.ts'
 import { LatchError } from '../../src/core/errors.ts'
 import { toText } from '../../src/core/text.ts'
 import { applyPolicy } from '../../src/policy/apply.ts'
 import { parseIntent, parsePolicy } from '../../src/policy/parse.ts'
 import { DEFAULT_POLICY } from '../../src/policy/policy.ts'
 
-const parse = (text) => parsePolicy(toText(Buffer.from(text)), 'policy.yml')
+const parse = (text) => parsePolicy(toText(Buffer.from(text)), 'policy.yml', RULES)
 const FULL = `fail-on: medium
 paths: [docs/prompts/**]
 rules: { owners/uncovered: off }
@@ -86,7 +87,7 @@ ignore:
     finding('limit/unread-files', 'c', 'abc'),
     finding('owners/uncovered', 'docs/d'),
   ]
-  expect(applyPolicy(findings, policy).map(({ severity, path }) => `${severity} ${path}`)).toEqual([
+  expect(applyPolicy(findings, policy, RULES).map(({ severity, path }) => `${severity} ${path}`)).toEqual([
     'high docs/d',
     'medium AGENTS.md',
     'medium c',

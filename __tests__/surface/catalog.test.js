@@ -1,4 +1,5 @@
-import { AGENTS, classify, isAgentFolder } from '../../src/agents/catalog.ts'
+import { AGENTS } from '../../src/agents/index.ts'
+import { classify, isAgentFolder } from '../../src/agents/catalog.ts'
 
 test.each([
   ['AGENTS.md', 'instructions', 'Codex'],

@@ -1,16 +1,14 @@
 import { getInput } from '@actions/core'
 import { LatchError } from '../core/errors.ts'
 import { SEVERITIES } from '../core/finding.ts'
-import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
+import { ACTION_MODES, DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { parseAllowList } from '../trust/allow-list.ts'
-
-const MODES = ['gate', 'check', 'audit', 'watch', 'verify', 'restore', 'recheck', 'merge'] as const
 
 export type Inputs = ReturnType<typeof readInputs>
 
 export function readInputs() {
   return {
-    mode: choice('mode', MODES) ?? 'gate',
+    mode: choice('mode', ACTION_MODES) ?? 'gate',
     token: getInput('github-token'),
     allowList: parseAllowList({
       'allow-users': getInput('allow-users'),

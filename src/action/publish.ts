@@ -3,6 +3,7 @@ import { plural } from '../core/text.ts'
 import { inert } from '../core/visible.ts'
 import { renderJson } from '../report/json.ts'
 import { renderMarkdown } from '../report/markdown.ts'
+import { maskReport } from '../report/masked.ts'
 import { renderSarif } from '../report/sarif.ts'
 import type { Report } from '../trust/verdict.ts'
 import { addSummary, annotate, log, setOutputs, writeResult, type Level } from './runner.ts'
@@ -28,7 +29,8 @@ const MAX_LOGGED_FINDINGS = 500
 // A job's outputs may take 1 MB as UTF-16.
 const MAX_LIST_LENGTH = 200_000
 
-export function publish({ report, skipped, outputs, changedPaths, summary, annotated = true }: ModeResult): void {
+export function publish({ skipped, outputs, changedPaths, summary, annotated = true, ...result }: ModeResult): void {
+  const report = maskReport(result.report, process.env)
   const failed = report.verdict !== 'pass' && !skipped
   const changed = report.agentFiles.flatMap(({ status, path, previousPath }) =>
     status === 'present' ? [] : [previousPath ?? [], path].flat(),

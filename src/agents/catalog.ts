@@ -1,11 +1,9 @@
+import { isAbsolute } from 'node:path'
 import { kindByName, kindOfResource, type FileKind } from '../core/file-kinds.ts'
-import { BASELINE_PATHS } from '../core/own-files.ts'
+import { BASELINE_PATHS, CODEOWNERS_PATHS, DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { foldPath } from '../core/paths.ts'
 import { memoize } from '../core/values.ts'
-import { DEFAULT_POLICY_PATH } from '../policy/policy.ts'
-import { AGENTS } from './index.ts'
-
-export { AGENTS, type FileKind }
+import { AGENTS, globalConfigPaths, HOME_VARIABLES } from './index.ts'
 
 export interface Classification {
   kind: FileKind
@@ -19,13 +17,11 @@ export interface Classification {
 const GUARD_FILES = new Map<string, FileKind>([
   [DEFAULT_POLICY_PATH, 'policy'],
   ...BASELINE_PATHS.map((path) => [path, 'baseline'] as const),
-  ['.github/codeowners', 'codeowners'],
-  ['codeowners', 'codeowners'],
-  ['docs/codeowners', 'codeowners'],
+  ...CODEOWNERS_PATHS.map((path) => [foldPath(path), 'codeowners'] as const),
 ])
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
 // Claude Code keeps whole checkouts here, whose ordinary files are not its own.
-export const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
+const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
 const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
 
 const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
@@ -53,6 +49,11 @@ export function classify(path: string): Classification | undefined {
     if (agents.length > 0) return { kind, agents, shared: role === 'shared' }
   }
   return undefined
+}
+
+/** Whether the name alone makes all of the file an agent file. */
+export function isOwnFile(path: string): boolean {
+  return classify(path)?.shared === false
 }
 
 /** Whether a skill merely ships the file: an agent may open it, but takes no imports or settings from it. */
@@ -100,4 +101,19 @@ function matcherOf(pattern: string): (path: string) => boolean {
 function leadingFolders(pattern: string): string[] {
   const names = pattern.split('/')
   return names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'))
+}
+
+/** For a file in one of Claude Code's worktrees, the path of which it is a checkout. Any other path is its own. */
+export function outsideWorktree(path: string): string {
+  return isAbsolute(path) || path.startsWith('~/') ? path : path.replace(WORKTREE, '')
+}
+
+/** Matches a path into an agent's global config, as a text would write it. */
+export const IN_GLOBAL_CONFIG = /* @__PURE__ */ globalConfigPattern()
+
+function globalConfigPattern(): RegExp {
+  const folders = globalConfigPaths().join('|').replaceAll('.', '\\.')
+  return new RegExp(
+    String.raw`(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)[/\\](?:${folders})\b|\$(?:${HOME_VARIABLES.join('|')})`,
+  )
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { parseArgs, type ParseArgsConfig } from 'node:util'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { SEVERITIES, type Threshold } from '../core/finding.ts'
-import { attempt } from '../disk/folder-tree.ts'
+import { attempt } from '../disk/files.ts'
 import { policyFrom } from '../engine/policy.ts'
 import type { Policy } from '../policy/policy.ts'
 

@@ -1,6 +1,5 @@
-import { reaches, type Finding, type Threshold } from '../core/finding.ts'
-import { plural } from '../core/text.ts'
 import { renderJson } from '../report/json.ts'
+import { maskReport, type MaskedReport } from '../report/masked.ts'
 import { errorReport, type Report } from '../trust/verdict.ts'
 import type { ReportOptions } from './options.ts'
 import { print, terminalOf, type Channel } from './print.ts'
@@ -8,24 +7,13 @@ import { clearProgress } from './progress.ts'
 
 const EXIT_CODES = { pass: 0, fail: 1, error: 2 }
 
-/** The verdict when no author is known: it rests on the findings alone. */
-export function verdictOn(findings: readonly Finding[], threshold: Threshold): Pick<Report, 'verdict' | 'reason'> {
-  const failing = findings.filter(({ severity }) => reaches(severity, threshold)).length
-  if (failing > 0) return { verdict: 'fail', reason: `${plural(failing, 'finding')} at or above ${threshold}.` }
-  if (findings.length === 0) return { verdict: 'pass', reason: 'No findings.' }
-  return {
-    verdict: 'pass',
-    reason: threshold === 'none' ? 'Nothing fails under fail-on: none.' : `No finding at or above ${threshold}.`,
-  }
-}
-
 /** Prints a report and returns the exit code that goes with it. */
 export async function printReport(
   report: Report,
   format: ReportOptions['format'],
   channel: Channel = 'stdout',
 ): Promise<number> {
-  const text = await render(report, format, channel)
+  const text = await render(maskReport(report, process.env), format, channel)
   clearProgress()
   print(text, channel)
   return EXIT_CODES[report.verdict]
@@ -41,7 +29,7 @@ export async function printOutcome({ format }: ReportOptions, judge: () => Promi
   }
 }
 
-async function render(report: Report, format: ReportOptions['format'], channel: Channel): Promise<string> {
+async function render(report: MaskedReport, format: ReportOptions['format'], channel: Channel): Promise<string> {
   if (format === 'json') return renderJson(report)
   if (format === 'sarif') return (await import('../report/sarif.ts')).renderSarif(report)
   if (format === 'markdown') return (await import('../report/markdown.ts')).renderMarkdown(report)

@@ -1,11 +1,10 @@
-import { dirname, join, relative } from 'node:path'
+import { dirname, join } from 'node:path'
 import { isAgentFolder } from '../agents/catalog.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
-import { isInDependency, isWithin } from '../core/paths.ts'
+import { isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { repositoryRoot } from '../disk/locations.ts'
-import { withSlashes } from '../disk/real-path.ts'
 import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
 import type { Policy } from '../policy/policy.ts'
@@ -21,7 +20,7 @@ export async function scanFolder(
 ): Promise<Scanned> {
   const repository = repositoryRoot(folder)
   const root = repository ?? aboveAgentFolder(folder) ?? folder
-  const within = withSlashes(relative(root, folder))
+  const within = relativePath(root, folder)
   const isOnTheWay = (path: string) => isWithin(within, path) || isWithin(path, within)
   let listed = 0
   const tree = folderTree(root, {
@@ -42,7 +41,7 @@ export async function scanFolder(
 
   const fromHere = <Item extends { path: string }>(item: Item): Item => ({
     ...item,
-    path: withSlashes(relative('', join(root, item.path))),
+    path: relativePath('', join(root, item.path)),
   })
   return { ...analysis, findings: findings.map(fromHere), agentFiles: analysis.agentFiles.map(fromHere) }
 }

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path'
+import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
+import { isWithin, relativePath } from '../core/paths.ts'
 import { folderTree } from '../disk/folder-tree.ts'
-import { isWithin, landingPlace, relativePath } from '../disk/paths.ts'
+import { realPath } from '../disk/real-path.ts'
 import { driftThreshold, type Drifted } from '../drift/drift-report.ts'
-import type { PolicyScope } from '../drift/inventory.ts'
 import { readPolicy } from '../engine/policy.ts'
-import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../policy/policy.ts'
+import { DEFAULT_POLICY, type Policy } from '../policy/policy.ts'
+import type { PolicyScope } from '../surface/walk.ts'
 import { readPolicyFile, type ReportOptions } from './options.ts'
 import { showProgress } from './progress.ts'
 
@@ -18,7 +20,7 @@ export async function openWorkspace(root: string, options: Omit<ReportOptions, '
   const tree = folderTree(root, { enter })
   const { config, failOn } = options
   const policy = await (config === undefined ? readPolicy(tree) : readPolicyFile(config))
-  const configFile = config === undefined ? undefined : landingPlace(resolve(config))
+  const configFile = config === undefined ? undefined : realPath(resolve(config))
   const policyPath = configFile && isWithin(root, configFile) ? relativePath(root, configFile) : undefined
   const scope: PolicyScope = { policy: { ...policy, failOn: failOn ?? driftThreshold(policy) }, policyPath }
 

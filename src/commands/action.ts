@@ -17,8 +17,22 @@ export interface Connect {
   kind: 'connect'
   host: string
   /** `implied` is a host that the command does not name, such as the registry behind `npm ci`. */
-  through: 'command' | 'fetch tool' | 'registry setting' | 'push to a stranger' | 'implied'
+  through: 'command' | 'fetch tool' | 'registry setting' | 'push to a stranger' | 'socket' | 'implied'
 }
+
+/** Secrets that a command puts on the network. */
+export interface Send {
+  kind: 'send'
+  what: 'the environment' | 'a credential file' | 'a secret from the environment'
+  hosts: string[]
+  /** The secret variables, where their names are known. */
+  variables: string[]
+  /** It is how the request logs in, and not what it carries. */
+  asLogin: boolean
+}
+
+/** What makes a command dangerous on any machine, whoever wrote it. */
+export type Danger = 'remote shell' | 'fetched code' | 'encoded code' | 'unguarded agent'
 
 export interface Run {
   kind: 'run'
@@ -39,7 +53,8 @@ export interface Extract {
 
 /** What a tool call would do, whichever agent makes it. */
 export type Action =
-  | (Target & { kind: 'read'; tree: boolean })
+  | { kind: 'read secrets'; path: string }
+  | Send
   | Write
   | Run
   | Connect
@@ -48,11 +63,6 @@ export type Action =
   | { kind: 'tool'; name: string }
   | { kind: 'add package'; name: string }
   /** Never allowed. `what` completes "refused to". */
-  | { kind: 'forbidden'; what: string; advice?: string }
+  | { kind: 'forbidden'; what: string; advice?: string; danger?: Danger }
   /** Allowed unless an intent seals the task. */
   | { kind: 'unresolved'; what: string }
-
-export interface Denial {
-  what: string
-  advice: string
-}

@@ -1,7 +1,7 @@
+import { isLoopback, URL_START } from '../core/hosts.ts'
+import type { Machine } from '../disk/locations.ts'
 import { fillUnknown, isKnown, UNKNOWN } from '../shell/marks.ts'
-import { among } from '../shell/options.ts'
 import type { Connect } from './action.ts'
-import { smallText, type Places } from './places.ts'
 
 /** Sites whose pages and logs belong to the project that they document, so not `*.readthedocs.io` or `*.github.io`. */
 const DOCUMENTATION_HOSTS = `developer.mozilla.org nodejs.org docs.npmjs.com www.npmjs.com www.typescriptlang.org
@@ -17,13 +17,6 @@ const DOCUMENTATION_HOSTS = `developer.mozilla.org nodejs.org docs.npmjs.com www
   www.w3.org www.rfc-editor.org stackoverflow.com en.wikipedia.org docs.anthropic.com docs.claude.com code.claude.com
   platform.openai.com developers.openai.com ai.google.dev modelcontextprotocol.io`
 
-export const URL_START = /^(?:[a-z]+\+)?(?:https?|s?ftps?|ssh|git|wss?|rsync|scp|telnet|gopher|smtps?|tcp|udp):\/\//i
-export const URLS = /\b(?:https?|ftp|wss?):\/\/[^\s"'`<>)]+/gi
-
-export function isLoopback(host: string): boolean {
-  return among('localhost 0.0.0.0 [::1]', host) || /^127(?:\.\d+){3}$/.test(host)
-}
-
 /** The host of a URL, of `user@host:path` or of `host:port`. Unknown where two programs could read it differently. */
 export function hostOf(address: string): string {
   const authority = address.replace(/^(?:[\w+.-]+:)?\/\//, '').split(/[/?#]/, 1)[0]!
@@ -33,15 +26,8 @@ export function hostOf(address: string): string {
   return new URL(`http://${host}`).hostname.replace(/\.$/, '')
 }
 
-/** `*.example.com` covers sub-domains, and not `example.com` itself. */
-export function isListed(hosts: string[], host: string): boolean {
-  return hosts.some((entry) =>
-    entry.startsWith('*') ? isKnown(host) && host.endsWith(entry.slice(1).toLowerCase()) : hostOf(entry) === host,
-  )
-}
-
-export function remoteUrls({ gitFolders }: Places): string[] {
-  const config = smallText(`${gitFolders.at(-1)}/config`) ?? ''
+export function remoteUrls({ gitFolders, files }: Machine): string[] {
+  const config = files.text(`${gitFolders.at(-1)}/config`) ?? ''
   return [...config.matchAll(/^[ \t]*(?:push)?url *= *"?([^\s"]+)/gim)].map(([, url]) => url!).filter(isRemote)
 }
 
@@ -50,10 +36,10 @@ export function isRemote(address: string): boolean {
   return URL_START.test(address) || /^[^/:]{2,}:(?!\/\/)/.test(fillUnknown(address, 'xx'))
 }
 
-export function isAllowedByDefault(places: Places, { host, through }: Connect): boolean {
+export function isAllowedByDefault(machine: Machine, { host, through }: Connect): boolean {
   if (through === 'implied' || REGISTRY_HOSTS.includes(host)) return true
   if (through === 'registry setting' || through === 'push to a stranger') return false
-  if (isLoopback(host) || remoteUrls(places).some((url) => hostOf(url) === host)) return true
+  if (isLoopback(host) || remoteUrls(machine).some((url) => hostOf(url) === host)) return true
   return through === 'fetch tool' && DOCUMENTATION_HOSTS.split(/\s+/).includes(host)
 }
 

@@ -1,9 +1,24 @@
 import { basename, isAbsolute, resolve } from 'node:path'
-import type { Protection } from '../hook/protection.ts'
-import { DECODED, ENVIRONMENT, fillUnknown, isKnown, isSmuggled, UNKNOWN } from '../shell/marks.ts'
-import type { Action, Connect, Write } from './action.ts'
-import { hostOf, URLS } from './allowed-hosts.ts'
-import { isInside, smallText, statOf, type Places } from './places.ts'
+import { URL_START, URLS } from '../core/hosts.ts'
+import { isWithin } from '../core/paths.ts'
+import type { Machine } from '../disk/locations.ts'
+import { holdsCredentials } from '../secrets/files.ts'
+import { isSecretVariable } from '../secrets/names.ts'
+import {
+  CREDENTIALS,
+  DECODED,
+  ENVIRONMENT,
+  FETCHED,
+  fillUnknown,
+  isKnown,
+  isSmuggled,
+  SECRET,
+  secretNamed,
+  secretsIn,
+  UNKNOWN,
+} from '../shell/marks.ts'
+import type { Action, Connect, Danger, Write } from './action.ts'
+import { hostOf } from './allowed-hosts.ts'
 import { Disk } from './planned-disk.ts'
 
 const SINK = /^\/dev\/(?:null|zero|tty|std(?:out|err)|fd\/(?:[12]|\d{2,}))$/
@@ -19,33 +34,47 @@ export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
   added?: string
 }
 
-export type Setting = Pick<Effects, 'places' | 'protection' | 'cwd' | 'env'> & { downloads: Map<string, string> }
+/** The files that no command may change. */
+export interface ProtectedFiles {
+  /** What the path is, if it is protected. */
+  reason(path: string): string | undefined
+  /** The files under a folder that a change of the whole folder must answer for, and its secrets. */
+  within(folder: string): string[]
+  /** The same by their names alone, wherever the folder lies. */
+  walk(folder: string): string[]
+}
 
-/** Collects what one tool call would do. */
+export interface Surroundings {
+  machine: Machine
+  protection: ProtectedFiles
+  cwd: string
+  /** Files that earlier commands filled with fetched or decoded text, each with its mark. */
+  downloads: ReadonlyMap<string, string>
+}
+
+/** Collects what one tool call or command would do. It sees files only through the machine that it is given. */
 export class Effects {
   readonly actions: Action[] = []
   /** Shell scripts that are still to be followed. */
   readonly scripts: { script: string; cwd: string }[] = []
   readonly disk: Disk
-  readonly places: Places
-  readonly protection: Protection
+  readonly machine: Machine
+  readonly protection: ProtectedFiles
   readonly cwd: string
-  readonly env: NodeJS.ProcessEnv
 
-  constructor({ places, protection, downloads, cwd, env }: Setting) {
-    this.disk = new Disk(downloads)
-    this.places = places
+  constructor({ machine, protection, downloads, cwd }: Surroundings) {
+    this.disk = new Disk(machine.files, new Map(downloads))
+    this.machine = machine
     this.protection = protection
     this.cwd = cwd
-    this.env = env
   }
 
   follow(script: string, cwd = this.cwd): void {
     this.scripts.push({ script, cwd })
   }
 
-  forbid(what: string, advice?: string): void {
-    this.actions.push({ kind: 'forbidden', what, advice })
+  forbid(what: string, details?: { advice?: string; danger?: Danger }): void {
+    this.actions.push({ kind: 'forbidden', what, ...details })
   }
 
   unresolved(what: string): void {
@@ -54,8 +83,33 @@ export class Effects {
 
   connect(address: string, through: Connect['through'] = 'command'): void {
     if (/^file:/i.test(address)) this.look(decodeURI(address).replace(/^file:(?:\/\/[^/]*)?/i, ''), this.cwd)
-    else this.actions.push({ kind: 'connect', host: hostOf(address), through })
+    else this.actions.push({ kind: 'connect', host: hostOf(this.secretAddress(address) ?? address), through })
     if (!isKnown(address)) this.unresolved(`connect to ${address}`)
+  }
+
+  /** The URL in a secret variable that stands for a whole address, as a webhook's does. */
+  secretAddress(word: string): string | undefined {
+    const value = word.startsWith(SECRET) ? this.machine.env[secretsIn(word)[0] ?? ''] : undefined
+    return value && URL_START.test(value) ? value : undefined
+  }
+
+  /** Records the secrets, if there are any, in text that goes to these hosts. */
+  send(text: string, hosts: string[], asLogin = false): void {
+    const details = { kind: 'send' as const, hosts, variables: secretsIn(text) }
+    if (text.includes(ENVIRONMENT)) this.actions.push({ ...details, what: 'the environment', asLogin: false })
+    if (text.includes(CREDENTIALS)) this.actions.push({ ...details, what: 'a credential file', asLogin })
+    if (text.includes(SECRET)) this.actions.push({ ...details, what: 'a secret from the environment', asLogin })
+  }
+
+  /** A variable's value, or its mark if it is secret. */
+  variable(name: string): string | undefined {
+    const value = this.machine.env[name]
+    return isSecretVariable(name, value) ? secretNamed(name) : value
+  }
+
+  /** Whether a word, whatever it is used for, would name a protected file. Commands name `.git` in order to skip it. */
+  namesProtected(word: string, cwd: string): boolean {
+    return word !== '.git' && this.protection.reason(resolve(cwd, word)) !== undefined
   }
 
   /** Records a read, and returns where it lands. */
@@ -63,7 +117,13 @@ export class Effects {
     const target = this.disk.locate(path, cwd)
     if (!isKnown(target.real)) this.unresolved(`read ${path}`)
     if (path.includes(DECODED)) this.forbid('read a file whose name is encoded')
-    this.actions.push({ kind: 'read', ...target, tree })
+    const secret = [...new Set([target.named, target.real])].find((each) =>
+      holdsCredentials(this.machine, fillUnknown(each, ''), tree && isKnown(each)),
+    )
+    if (secret !== undefined) {
+      this.actions.push({ kind: 'read secrets', path: secret })
+      if (!this.disk.files.has(target.real)) this.disk.files.set(target.real, CREDENTIALS)
+    }
     return target.real
   }
 
@@ -80,7 +140,8 @@ export class Effects {
     for (const file of tree ? this.protection.within(root) : []) {
       this.actions.push({ kind: 'write', named: file, real: file, ...details })
     }
-    if (REGISTRY_CONFIG.test(target.real)) this.newRegistries(smallText(target.real) ?? '', content ?? added ?? '')
+    if (REGISTRY_CONFIG.test(target.real))
+      this.newRegistries(this.machine.files.text(target.real) ?? '', content ?? added ?? '')
     if (folder) this.disk.folders.add(target.real)
     else if (!details.guessed) this.disk.files.set(target.real, content ?? UNKNOWN)
   }
@@ -96,25 +157,31 @@ export class Effects {
   /** Where `cd` leads. */
   enter(path: string, cwd: string): { path: string; exists: boolean } {
     const { named, real } = this.disk.locate(path, cwd)
-    if (!isKnown(real) || !isInside(this.places.workspace, real)) this.unresolved(`change folder to ${path}`)
+    if (!isKnown(real) || !isWithin(this.machine.workspace, real)) this.unresolved(`change folder to ${path}`)
     // The shell keeps the path as it was typed, so that `cd ..` leaves a symlink the way it came.
-    return { path: path.includes('..') && !statOf(named) ? real : named, exists: this.disk.isFolder(real) }
+    return {
+      path: path.includes('..') && !this.machine.files.stat(named) ? real : named,
+      exists: this.disk.isFolder(real),
+    }
   }
 
   /** Writes text to a file, as a redirection does. */
   put(path: string, cwd: string, content: string, append: boolean): void {
     const { real } = this.disk.locate(path, cwd)
-    const before = append && (this.disk.files.has(real) || statOf(real)) ? this.disk.content(real) : ''
+    const before = append && (this.disk.files.has(real) || this.machine.files.stat(real)) ? this.disk.content(real) : ''
     this.change(path, cwd, { content: before + content })
   }
 
   evaluate(script: string): void {
-    if (isSmuggled(script)) this.forbid('run text that is fetched or decoded')
+    if (isSmuggled(script))
+      this.forbid('run text that is fetched or decoded', {
+        danger: script.includes(FETCHED) ? 'fetched code' : 'encoded code',
+      })
     else if (!isKnown(script)) this.unresolved('run a script that is put together while it runs')
   }
 
   /** Expands `~` in a path that an agent's own tool is given. */
   withHome(path: string): string {
-    return isAbsolute(path) ? path : path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => this.places.home)
+    return isAbsolute(path) ? path : path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => this.machine.home)
   }
 }

@@ -1,29 +1,23 @@
-// The shell parser and the tables of programs. It is a bundle of its own, which a plain command does not wait for.
 import { basename } from 'node:path'
-import { runInThisContext } from 'node:vm'
-import { SECRET_NAME } from '../hook/secret-names.ts'
 import { Interpreter } from '../shell/interpreter.ts'
-import { ENVIRONMENT, FETCHED, fillUnknown, isKnown, OTHER_FILE, SECRET } from '../shell/marks.ts'
+import { FETCHED, fillUnknown, isKnown, OTHER_FILE } from '../shell/marks.ts'
 import type { Call, System, VariableScope } from '../shell/system.ts'
+import { hostOf } from './allowed-hosts.ts'
 import type { Effects } from './effects.ts'
 import { describeProgram, describeStart } from './programs/describe.ts'
 import { describeVariable } from './variables.ts'
 
-/** Most agents let a call run if its hook times out, so we give up first. */
-const TIME_LIMIT_MS = 5000
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
 
+/** What to do about a script that cannot be followed as it stands. */
+export type Patience = Pick<System, 'malformed' | 'spend'>
+
 /** Records in `effects` what its scripts would do. */
-export function followScripts(effects: Effects): void {
-  const interpreter = new Interpreter(new RecordingSystem(effects))
-  const work = () => {
-    // Following one script may add others, such as the value of `PAGER`.
-    for (const { script, cwd } of effects.scripts) interpreter.follow(script, cwd)
-    suspectComputedNames(effects)
-  }
-  // Only a script's timeout can stop work that never yields.
-  Object.assign(globalThis, { agentLatchWork: work })
-  runInThisContext('agentLatchWork()', { timeout: TIME_LIMIT_MS })
+export function followScripts(effects: Effects, patience: Patience): void {
+  const interpreter = new Interpreter(new RecordingSystem(effects, patience))
+  // Following one script may add others, such as the value of `PAGER`.
+  for (const { script, cwd } of effects.scripts) interpreter.follow(script, cwd)
+  suspectComputedNames(effects)
 }
 
 /** A name that only running the script would give may be any agent file that the script mentions. */
@@ -34,22 +28,30 @@ function suspectComputedNames(effects: Effects): void {
   )
   for (const { script, cwd } of computed ? effects.scripts : []) {
     for (const word of new Set(script.split(/[^\w./-]+/))) {
-      if (effects.protection.isNamedBy(word, cwd)) effects.change(word, cwd)
+      if (effects.namesProtected(word, cwd)) effects.change(word, cwd)
     }
   }
 }
 
 class RecordingSystem implements System {
-  constructor(private readonly effects: Effects) {}
+  readonly malformed: Patience['malformed']
+  readonly spend: Patience['spend']
+
+  constructor(
+    private readonly effects: Effects,
+    { malformed, spend }: Patience,
+  ) {
+    this.malformed = malformed
+    this.spend = spend
+  }
 
   variable(name: string): string | undefined {
-    if (SECRET_NAME.test(name)) return SECRET
-    return this.effects.env[name] ?? (name === 'TMPDIR' ? '/tmp' : undefined)
+    return this.effects.variable(name) ?? (name === 'TMPDIR' ? '/tmp' : undefined)
   }
 
   assign(name: string, value: string, scope: VariableScope): void {
     describeVariable(name, value, this.effects)
-    const isInherited = scope === 'exported' || (scope === 'shell' && name in this.effects.env && name !== '_')
+    const isInherited = scope === 'exported' || (scope === 'shell' && name in this.effects.machine.env && name !== '_')
     if (isInherited) this.effects.unresolved(`set ${name} for the commands that follow`)
   }
 
@@ -64,15 +66,15 @@ class RecordingSystem implements System {
   read(path: string, cwd: string): string {
     const host = SOCKET.exec(path)?.[1]
     if (host === undefined) return this.effects.disk.content(this.effects.look(path, cwd))
-    this.effects.connect(host)
+    this.effects.connect(host, 'socket')
     return FETCHED
   }
 
   write(path: string, cwd: string, content: string, append: boolean): void {
     const host = SOCKET.exec(path)?.[1]
     if (host === undefined) return this.effects.put(path, cwd, content, append)
-    this.effects.connect(host)
-    if (content.includes(ENVIRONMENT)) this.effects.forbid('send the environment over the network')
+    this.effects.connect(host, 'socket')
+    this.effects.send(content, [hostOf(host)])
   }
 
   hold(content: string): string {

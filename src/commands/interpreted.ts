@@ -1,17 +1,34 @@
-import { among, Options, programName } from '../shell/options.ts'
+import { among, lookUp, Options, programName } from '../shell/options.ts'
 import { SHELLS } from '../shell/wrappers.ts'
 
-const INTERPRETERS = `${SHELLS} source . node nodejs bun deno tsx ts-node zx python pypy py ruby perl php lua bb nu julia elixir swift groovy pwsh powershell osascript rscript java iex invoke-expression`
-const NETWORK_CLIENTS = 'curl wget nc ncat netcat socat telnet scp iwr irm invoke-webrequest invoke-restmethod'
-const INLINE_CODE = '-c -e -p --eval --print -Command'
-const PRELOADS = '-r --require --import --loader --experimental-loader -File'
-
-export function isNetworkClient([program = '']: string[]): boolean {
-  return among(NETWORK_CLIENTS, programName(program))
+/** `inline` lists the flags whose value is code, and `valued` the others that take one. */
+export interface CodeFlags {
+  inline?: string
+  valued?: string
 }
 
-export function isInterpreter(program: string): boolean {
-  return among(INTERPRETERS, programName(program).split('@', 1)[0]!)
+export const PRELOADS = '-r --require --import --loader --experimental-loader'
+/** Interpreters of languages other than the shell's. */
+export const INTERPRETERS: Record<string, CodeFlags> = {
+  'python pypy py': { inline: '-c', valued: '-m -W -X' },
+  'node nodejs bun tsx ts-node zx': {
+    inline: '-e --eval -p --print -pe',
+    valued: `${PRELOADS} --env-file --input-type --config`,
+  },
+  deno: { valued: '--config --env-file' },
+  'ruby perl': { inline: '-e -E', valued: '-r -I -M' },
+  php: { inline: '-r', valued: '-d -S -t' },
+  'lua luajit rscript julia osascript elixir bb groovy swift': { inline: '-e' },
+  nu: { inline: '-c' },
+}
+const OTHERS: Record<string, CodeFlags> = {
+  [SHELLS]: { inline: '-c', valued: '-o' },
+  'pwsh powershell': { inline: '-c -Command', valued: '-File -ExecutionPolicy' },
+  'source . java iex invoke-expression': {},
+}
+
+export function codeFlagsOf(program: string): CodeFlags | undefined {
+  return lookUp({ ...INTERPRETERS, ...OTHERS }, programName(program).split('@', 1)[0]!)
 }
 
 export interface Interpreted {
@@ -26,11 +43,16 @@ export interface Interpreted {
 
 /** Where an interpreter gets its code; undefined for any other program. */
 export function interpreted([program = '', ...args]: string[]): Interpreted | undefined {
-  if (!isInterpreter(program)) return undefined
+  const flags = codeFlagsOf(program)
+  if (!flags) return undefined
   const isShell = among(SHELLS, programName(program))
-  const valued = isShell ? '-c -o' : `${INLINE_CODE} ${PRELOADS} -m -W -X --env-file --config -ExecutionPolicy`
-  const options = new Options(among('run watch', args[0] ?? '') ? args.slice(1) : args, valued, true)
-  const [inline, modules, preloads] = [options.values(INLINE_CODE), options.values('-m'), options.values(PRELOADS)]
+  const options = new Options(
+    among('run watch', args[0] ?? '') ? args.slice(1) : args,
+    `${flags.inline} ${flags.valued}`,
+    true,
+  )
+  const [inline, modules] = [options.values(flags.inline), options.values('-m')]
+  const preloads = options.values(`${PRELOADS} -File`).filter((file) => !inline.includes(file))
 
   const hasCode = inline.length + modules.length > 0 || options.has('-File --version --help -v -V')
   const [script = '-'] = options.operands

@@ -1,3 +1,5 @@
+import { AGENTS } from '../agents/index.ts'
+
 const STARTS = [
   '(?:npm|pnpm|yarn|bun) (?:ci|i|install|build|run (?:build|setup))',
   '(?:pip3?|python3? -m pip|uv pip|poetry|pipenv|pdm|bundle|composer) install',
@@ -9,8 +11,8 @@ const STARTS = [
 /** A name, a flag or a path in the project. With no `:`, `=` or shell syntax it can hold no URL and no command. */
 const WORD = String.raw`(?:[\w@.,[\]-]+|(?:\.|@[\w-]+|requirements)/[\w@./-]+)`
 const STEP = new RegExp(String.raw`^(?:yarn|make(?: (?:-j\d*|\w[\w-]*))*|(?:${STARTS.join('|')})(?: ${WORD})*)$`)
-const NAMES_AGENT =
-  /agent|mcp|skill|claude|anthropic|codex|openai|gemini|copilot|cursor|aider|opencode|cline|qwen|kiro|windsurf|goose|aug(?:ment|gie)|openhands|\b(?:amp|roo|droid|continue(?:dev)?)\b/i
+const AGENT_WORDS = AGENTS.flatMap(({ aliases = [], program }) => [...aliases, ...(program?.names ?? [])])
+const NAMES_AGENT = new RegExp(`agent|mcp|skill|(?<![a-z])(?:${AGENT_WORDS.join('|')})(?![a-z])`, 'i')
 const MAX_LENGTH = 300
 
 /** Whether a line of shell does no more than install packages or build the project. */

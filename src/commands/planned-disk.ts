@@ -1,14 +1,12 @@
-import { readdirSync, type Dirent } from 'node:fs'
 import { basename, dirname, isAbsolute, resolve } from 'node:path'
-import { realPath, withSlashes } from '../disk/real-path.ts'
+import { AGENTS } from '../agents/index.ts'
+import { isWithin, withSlashes } from '../core/paths.ts'
+import type { FileSystem } from '../disk/files.ts'
+import type { Machine } from '../disk/locations.ts'
+import { realPath } from '../disk/real-path.ts'
 import { FETCHED, UNKNOWN } from '../shell/marks.ts'
 import { patternMatcher } from '../shell/pattern.ts'
 import type { Target } from './action.ts'
-import { isInside, smallText, statOf } from './places.ts'
-
-export function listFolder(folder: string): Dirent[] {
-  return statOf(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : []
-}
 
 /** The disk as it will be part-way through a command: what is there, under what the command has written so far. */
 export class Disk {
@@ -17,7 +15,10 @@ export class Disk {
 
   private wideGlobs = false
 
-  constructor(readonly files = new Map<string, string>()) {}
+  constructor(
+    private readonly beneath: FileSystem,
+    readonly files = new Map<string, string>(),
+  ) {}
 
   /** As `dotglob` and `nocaseglob` do. */
   widenGlobs(): void {
@@ -31,12 +32,13 @@ export class Disk {
     )
     const named = withSlashes(resolve(whole))
     if (/^\/dev\/(?:std|fd\/)/.test(named)) return { named, real: named }
-    if (follow || /\/\.{0,2}$/.test(whole)) return { named, real: realPath(whole, this.links) }
-    return { named, real: withSlashes(resolve(realPath(dirname(whole), this.links), basename(whole))) }
+    const targetOf = (link: string) => this.links.get(link) ?? this.beneath.linkTarget(link)
+    if (follow || /\/\.{0,2}$/.test(whole)) return { named, real: realPath(whole, targetOf) }
+    return { named, real: withSlashes(resolve(realPath(dirname(whole), targetOf), basename(whole))) }
   }
 
   isFolder(real: string): boolean {
-    return [...this.folders].some((made) => isInside(real, made)) || (statOf(real)?.isDirectory() ?? false)
+    return [...this.folders].some((made) => isWithin(real, made)) || (this.beneath.stat(real)?.isDirectory() ?? false)
   }
 
   /** What the command itself has put in a file. All that is in a folder unpacked from a download is fetched. */
@@ -48,7 +50,7 @@ export class Disk {
   }
 
   content(real: string): string {
-    return this.written(real) ?? smallText(real) ?? UNKNOWN
+    return this.written(real) ?? this.beneath.text(real) ?? UNKNOWN
   }
 
   glob(pattern: string, cwd: string): string[] {
@@ -63,14 +65,14 @@ export class Disk {
   }
 
   private exists(path: string): boolean {
-    return this.files.has(path) || statOf(path) !== undefined
+    return this.files.has(path) || this.beneath.stat(path) !== undefined
   }
 
   /** The matches of one segment in `folder`, each ending in a slash. */
   private step(folder: string, segment: string, cwd: string): string[] {
     if (!/[*?[(]/.test(segment)) return [`${folder}${segment}/`]
     const { real } = this.locate(folder || '.', cwd)
-    const entries = listFolder(real)
+    const entries = this.beneath.list(real)
     if (segment === '**') {
       const below = entries.filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
       return [folder, ...below.flatMap(({ name }) => this.step(`${folder}${name}/`, segment, cwd))]
@@ -82,4 +84,22 @@ export class Disk {
       .filter((name) => (this.wideGlobs || segment.startsWith('.') || !name.startsWith('.')) && matches(fold(name)))
       .map((name) => `${folder}${name}/`)
   }
+}
+
+/** A home or a checkout that happens to lie in the temp folder is not scratch space, nor are its neighbours. */
+export function isScratch(machine: Machine, path: string): boolean {
+  const { temps, home, workspace } = machine
+  if (isAgentsScratch(machine, path)) return true
+  const kept = [home, workspace, dirname(workspace)]
+  return temps.some(
+    (temp) =>
+      isWithin(temp, path) &&
+      !isWithin(path, workspace) &&
+      !kept.some((folder) => isWithin(folder, path) && !isWithin(folder, temp)),
+  )
+}
+
+/** Whether an agent keeps its own working notes there, as Claude Code does its plans. */
+export function isAgentsScratch({ home }: Machine, path: string): boolean {
+  return AGENTS.some(({ home: own }) => own?.scratch && isWithin(`${home}/${own.folder}/${own.scratch}`, path))
 }

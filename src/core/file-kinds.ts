@@ -28,9 +28,9 @@ export function hasBinaryName(path: string): boolean {
   return BINARY.test(path)
 }
 
-/** `.env` and its kin hold secrets, so none of their text may be shown. */
+/** `.env` and its kin hold secrets, so none of their values may be shown. */
 export function isEnvFile(path: string): boolean {
-  return /(?:^|\/)\.env(?:\.[^/]*)?$|\.env$/i.test(path)
+  return /(?:^|\/)\.env(?:rc)?(?:[._-][^/]*)?$|\.env$/i.test(path) && !/\.(?:md|[jt]s)$/i.test(path)
 }
 
 /** What a file is to the agent whose folder holds it. `script` is any text that is neither prose nor settings. */

@@ -1,18 +1,27 @@
 import { sha256 } from './hash.ts'
+import { shortened } from './text.ts'
 
 export const SEVERITIES = ['low', 'medium', 'high'] as const
 export type Severity = (typeof SEVERITIES)[number]
 export type Threshold = Severity | 'none'
 
+export type Check = 'surface' | 'content' | 'config' | 'workflow' | 'owners' | 'drift' | 'trust' | 'limit'
+
 /** One declaration feeds `explain`, SARIF metadata and the rules page. */
 export interface Rule {
-  id: `${'surface' | 'content' | 'config' | 'workflow' | 'owners' | 'drift' | 'trust' | 'limit'}/${string}`
+  id: `${Check}/${string}`
   /** The usual severity; a check may report a single case higher or lower. */
   severity: Severity
   title: string
   why: string
   fix: string
+  /** Whether a policy may lower or hide its findings. Where a rule does not say, its check does. */
+  waivable?: boolean
+  /** Whether an approving review accepts its findings, which takes a cause that shows in the diff. */
+  reviewable?: boolean
 }
+
+export type RuleList = ReadonlyMap<string, Required<Rule>>
 
 /** Every string here may hold other people's text. Reporters escape it; checks never do. */
 export interface Finding {
@@ -45,7 +54,7 @@ export function createFinding(rule: Rule, { identity, ...details }: FindingDetai
     ...details,
     severity: details.severity ?? rule.severity,
     line: details.line ?? 1,
-    evidence: evidence && evidence.length > MAX_EVIDENCE ? `${evidence.slice(0, MAX_EVIDENCE)}…` : evidence,
+    evidence: evidence && shortened(evidence, MAX_EVIDENCE),
     fingerprint: sha256(key).slice(0, 32),
   }
 }
@@ -57,4 +66,12 @@ export function reaches(severity: Severity, threshold: Threshold): boolean {
 export function worstFirst(a: Finding, b: Finding): number {
   const byPath = a.path < b.path ? -1 : Number(a.path > b.path)
   return SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) || byPath || a.line - b.line
+}
+
+export function isFrom({ rule }: Pick<Finding, 'rule'>, ...checks: Check[]): boolean {
+  return checks.some((check) => rule.startsWith(`${check}/`))
+}
+
+export function blocking(findings: readonly Finding[], threshold: Threshold): Finding[] {
+  return findings.filter(({ severity }) => reaches(severity, threshold))
 }

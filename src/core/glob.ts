@@ -1,5 +1,6 @@
 // A pull request writes some of the globs that we match, and a regular expression compiled from one can take
 // exponential time. Here the worst case is the pattern's length times the path's.
+import { foldPath } from './paths.ts'
 
 const MAX_ALTERNATIVES = 256
 const INNERMOST_BRACES = /\{([^{},]*(?:,[^{},]*)+)\}/
@@ -83,4 +84,10 @@ function alternatives(glob: string): string[] {
     if (done.length + pending.length > MAX_ALTERNATIVES) return [`${glob.slice(0, glob.indexOf('{'))}*/**`]
   }
   return done
+}
+
+/** Whether a path is one of those that the policy's `paths` name, in any letter case. */
+export function policyPathsMatcher(globs: readonly string[]): (path: string) => boolean {
+  const matchers = globs.map((glob) => pathMatcher(foldPath(glob)))
+  return (path) => matchers.some((matches) => matches(foldPath(path)))
 }

@@ -1,3 +1,5 @@
+import { relative, sep } from 'node:path'
+
 const NON_ASCII = /[^\0-\x7F]/
 const IGNORED_BY_HFS = /[\u200C-\u200F\u202A-\u202E\u206A-\u206F\uFEFF]/g
 const DEPENDENCY_FOLDER = /(?:^|\/)(?:node_modules|bower_components|site-packages|\.venv|\.yarn|\.pnpm-store)\//
@@ -21,11 +23,26 @@ export function inFolder(folder: string, path: string): string {
   return folder === '' ? path : `${folder}/${path}`
 }
 
+/** The one form in which paths on disk are compared and shown. */
+export function withSlashes(path: string): string {
+  return sep === '/' ? path : path.replaceAll(sep, '/')
+}
+
+/** Whether `path` is the folder or lies in it. Both are from a repository's root, or both are absolute and resolved. */
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`)
+  return folder === '' || `${withSlashes(path)}/`.startsWith(withSlashes(folder).replace(/\/?$/, '/'))
+}
+
+export function relativePath(folder: string, path: string): string {
+  return withSlashes(relative(folder, path))
 }
 
 /** Whether a package manager, not the project, put the file there. */
 export function isInDependency(path: string): boolean {
   return DEPENDENCY_FOLDER.test(path)
+}
+
+/** Windows and macOS also take `.GIT`, `.git.` and `git~1` for the git folder. */
+export function isGitInternal(path: string): boolean {
+  return path.split(/[/\\]/).some((name) => /^(?:\.git|git~1)[. ]*(?::|$)/i.test(name.replace(/\p{Cf}/gu, '')))
 }

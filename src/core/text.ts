@@ -31,3 +31,18 @@ export function plural(count: number, noun: string): string {
   // Formatting by locale loads ICU, which would be a tenth of a small scan's time.
   return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
+
+/** The start of a long text. It ends at a space where there is one, because half of a token would escape masking. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text
+  const space = text.lastIndexOf(' ', length)
+  return `${text.slice(0, space > 0 && length - space < 200 ? space : length)}…`
+}
+
+/** The first few of a list, and how many more there are. */
+export function someOf(items: readonly string[], most = 3): string {
+  const more = items.length - most
+  return (
+    items.slice(0, most).join(', ') + (more > 0 ? ` and ${more < 1000 ? more : more.toLocaleString('en')} more` : '')
+  )
+}

@@ -1,29 +1,20 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  type Dirent,
-} from 'node:fs'
+import { readdirSync, type Dirent } from 'node:fs'
 import { join } from 'node:path'
-import { getSystemErrorMap } from 'node:util'
-import { LatchError, messageOf } from '../core/errors.ts'
+import { LatchError } from '../core/errors.ts'
 import { byteAllowance, type Entry, type Tree, type Unreadable } from '../core/tree.ts'
+import { attempt, GONE, readFile } from './files.ts'
 
 export interface FolderTree extends Tree {
   /** Folders that could not be listed, and so may hold anything. */
   readonly unlisted: ReadonlyMap<string, Unreadable>
+  /** The folders that were entered. The root is the empty string. */
+  readonly folders: string[]
 }
 
 export interface FolderOptions {
   /** Asked before each folder is listed; false leaves it out. */
   enter?: (path: string) => boolean
 }
-
-const NOT_A_FILE: Unreadable = { unreadable: 'it is a pipe, a socket or a device' }
 
 /** Every file under `root`, tracked or not, but for git's own. Links are entries, and are never followed. */
 export function folderTree(root: string, { enter }: FolderOptions = {}): FolderTree {
@@ -44,37 +35,10 @@ export function folderTree(root: string, { enter }: FolderOptions = {}): FolderT
       else if (enter?.(path) !== false) pending.push(`${path}/`)
     }
   }
-  const readFile = fileReader()
-  const read = ({ path, kind }: Entry) => {
-    if (kind === 'special') return NOT_A_FILE
-    return kind === 'symlink' ? attempt(() => readlinkSync(join(root, path), 'buffer')) : readFile(join(root, path))
-  }
-  return { entries, unlisted, read: (entry) => Promise.resolve(read(entry)) }
-}
-
-/** Returns a function that reads regular files within the size limits. It follows no link and waits on no pipe. */
-export function fileReader(): (file: string) => Buffer | Unreadable {
-  const refusal = byteAllowance()
-  return (file) =>
-    attempt(() => {
-      const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
-      try {
-        const stats = fstatSync(descriptor)
-        return stats.isFile() ? (refusal(stats.size) ?? readFileSync(descriptor)) : NOT_A_FILE
-      } finally {
-        closeSync(descriptor)
-      }
-    })
-}
-
-/** Runs a file system call, and turns its failure into the system's own words for it. */
-export function attempt<T>(call: () => T): T | Unreadable {
-  try {
-    return call()
-  } catch (error) {
-    const { errno = 0 } = error as NodeJS.ErrnoException
-    return { unreadable: getSystemErrorMap().get(errno)?.[1] ?? messageOf(error) }
-  }
+  const limit = byteAllowance()
+  const read = ({ path }: Entry) => readFile(join(root, path), { follow: false, limit }) ?? GONE
+  const folders = pending.map((prefix) => prefix.slice(0, -1))
+  return { entries, unlisted, folders, read: (entry) => Promise.resolve(read(entry)) }
 }
 
 function kindOf(child: Dirent): Entry['kind'] {

@@ -11,11 +11,15 @@ const NO_FILE = '000000'
 const loaders = new Map<string, BlobLoader>()
 
 /** What a repository holds before its first commit. */
-export const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unreadable: 'it does not exist' }) }
+const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unreadable: 'it does not exist' }) }
 
-/** A commit's files, read as git objects. */
-export function gitTree(repoDir: string, revision: string): Tree {
-  return treeOf(repoDir, listed(git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision])))
+/** A commit's files, read as git objects. With `only`, just those at or under these paths. */
+export function gitTree(repoDir: string, revision: string, only: string[] = []): Tree {
+  const paths = only.map((path) => `:(literal)${path}`)
+  return treeOf(
+    repoDir,
+    listed(git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision, ...paths])),
+  )
 }
 
 /** The same, from a commit that is listed already. In a large repository, the two then share nearly all entries. */
@@ -85,7 +89,7 @@ function blobLoader(repoDir: string): BlobLoader {
   const catFile = (option: string, ids: readonly string[]) =>
     git(repoDir, ['cat-file', option], ids.map((id) => `${id}\n`).join(''))
 
-  return new DataLoader((ids) => {
+  const readBlobs = (ids: readonly string[]) => {
     const sizes = catFile('--batch-check=%(objectsize)', ids).toString().split('\n', ids.length).map(Number)
     const missing = ids.find((_, index) => Number.isNaN(sizes[index]))
     if (missing) throw new LatchError(`This clone lacks object ${missing}. Fetch without --filter and run again.`)
@@ -99,6 +103,15 @@ function blobLoader(repoDir: string): BlobLoader {
       offset = start + size + 1
       return output.subarray(start, start + size)
     }
-    return Promise.resolve(sizes.map((size, index) => refusals[index] ?? nextBlob(size)))
-  })
+    return sizes.map((size, index) => refusals[index] ?? nextBlob(size))
+  }
+  // DataLoader hides an error that is thrown behind a message of its own, and passes a rejection on.
+  return new DataLoader((ids) => Promise.resolve(ids).then(readBlobs))
+}
+
+/** What the next commit would change. */
+export function stagedChange(repoDir: string): { head: Tree; base: { tip: Tree; mergeBase: Tree } } {
+  const commit = commitOf(repoDir, 'HEAD')
+  const tip = commit ? gitTree(repoDir, commit) : EMPTY_TREE
+  return { head: stagedTree(repoDir), base: { tip, mergeBase: tip } }
 }

@@ -1,10 +1,16 @@
-import { spawnSync } from 'node:child_process'
 import { LatchError } from '../core/errors.ts'
 
 // A repository's own config can name programs. Of those, the plumbing that we call would run only the file system
 // monitor and, to fetch a missing object, a transport.
 const INERT_OPTIONS = ['--no-replace-objects', '--no-optional-locks', '-c', 'core.fsmonitor=']
 const INERT_VARIABLES = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
+
+let timeout: number | undefined
+
+/** For a caller that is itself given up on after a while. A pipe in place of one of its files can make git wait. */
+export function limitGitTo(milliseconds: number): void {
+  timeout = milliseconds
+}
 
 /** The output of a git plumbing command. */
 export function git(repoDir: string, args: string[], input?: string): Buffer {
@@ -23,7 +29,9 @@ export function gitAnswer(repoDir: string, args: string[]): string | undefined {
 
 function start(repoDir: string, args: string[], input?: string) {
   const env = { ...process.env, ...INERT_VARIABLES }
-  const result = spawnSync('git', ['-C', repoDir, ...INERT_OPTIONS, ...args], { env, input, maxBuffer: Infinity })
+  const result = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', ['-C', repoDir, ...INERT_OPTIONS, ...args], { env, input, timeout, maxBuffer: Infinity })
   if (result.error && result.status === null) throw new LatchError(`Cannot run git: ${result.error.message}`)
   return result
 }

@@ -1,18 +1,20 @@
-// The hook loads this before every tool call, so it imports nothing that hashes.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
+// Where things are on this machine: the home folder, the checkout, its git folder and our own state.
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { toText } from '../core/text.ts'
+import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
+import { isWithin } from '../core/paths.ts'
+import { REAL_FILES, smallText, type FileSystem } from './files.ts'
+import { realPath } from './real-path.ts'
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
-  return env.HOME || env.USERPROFILE || homedir()
+  return env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir()
 }
 
 /** A checkout's own git folder. In a linked worktree or a submodule, `.git` is a file that names it. */
 export function gitFolder(root: string): string | undefined {
   const dotGit = join(root, '.git')
   if (!existsSync(dotGit)) return undefined
-  const linked = statSync(dotGit).isFile() && /^gitdir: (.+)/.exec(toText(readFileSync(dotGit)))?.[1]
+  const linked = /^gitdir: (.+)/.exec(smallText(dotGit) ?? '')?.[1]
   return linked ? resolve(root, linked) : dotGit
 }
 
@@ -42,4 +44,53 @@ function isCheckout(folder: string): boolean {
   } catch {
     return false
   }
+}
+
+/** Where a command would run. Its folders are real, absolute and written with forward slashes. */
+export interface Machine {
+  workspace: string
+  home: string
+  temps: string[]
+  /** The git folder, and for a linked worktree the one that it shares. */
+  gitFolders: string[]
+  env: NodeJS.ProcessEnv
+  files: FileSystem
+}
+
+const SYSTEM_TEMPS = ['/tmp', '/var/tmp']
+
+export function machineAt(start: string, env: NodeJS.ProcessEnv): Machine {
+  const folder = realPath(resolve(start))
+  const workspace = repositoryRoot(folder) ?? nearest(folder, DEFAULT_POLICY_PATH) ?? folder
+  const temps = [env.TMPDIR, env.TEMP, env.RUNNER_TEMP, ...SYSTEM_TEMPS].flatMap((temp) => (temp ? realPath(temp) : []))
+  const home = realPath(homeFolder(env))
+  return { workspace, home, temps, gitFolders: gitFolders(workspace), env, files: REAL_FILES }
+}
+
+/** The folder, or the closest above it, that holds `marker`. */
+function nearest(folder: string, marker: string): string | undefined {
+  if (existsSync(`${folder}/${marker}`)) return folder
+  return dirname(folder) === folder ? undefined : nearest(dirname(folder), marker)
+}
+
+export function gitFolders(workspace: string): string[] {
+  const own = realPath(gitFolder(workspace) ?? `${workspace}/.git`)
+  return [own, realPath(resolve(own, smallText(`${own}/commondir`)?.trim() ?? '.'))]
+}
+
+/** Relative to the workspace if it is inside, as policies and messages name it. */
+export function shortPath({ workspace }: Machine, path: string): string {
+  return isWithin(workspace, path) ? path.slice(workspace.length).replace(/^\//, '') || '.' : path
+}
+
+const nothing = () => undefined
+
+/** A machine with no files, for judging a command that is only written down. */
+export const NOWHERE: Machine = {
+  workspace: '/workspace/project',
+  home: '/home/user',
+  temps: SYSTEM_TEMPS,
+  gitFolders: ['/workspace/project/.git'],
+  env: { HOME: '/home/user' },
+  files: { stat: nothing, text: nothing, linkTarget: nothing, list: () => [] },
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { withSlashes } from '../core/paths.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import { commitOf, gitTree } from './git-tree.ts'
-import { landingPlace } from './paths.ts'
+import { realPath } from './real-path.ts'
 
 /**
  * `tree` with the files of each checked-out submodule, at the commit that `tree` pins. Where the checkout lacks that
@@ -13,7 +14,7 @@ export function withSubmodules(tree: Tree, root: string): Tree {
   for (const { path, kind, id } of tree.entries.values()) {
     if (kind !== 'submodule' || !id) continue
     const folder = join(root, path)
-    if (!existsSync(join(folder, '.git')) || landingPlace(folder) !== folder || !commitOf(folder, id)) continue
+    if (!existsSync(join(folder, '.git')) || realPath(folder) !== withSlashes(folder) || !commitOf(folder, id)) continue
     const inner = withSubmodules(gitTree(folder, id), folder)
     for (const entry of inner.entries.values()) {
       const outer = { ...entry, path: `${path}/${entry.path}` }

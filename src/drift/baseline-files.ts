@@ -1,24 +1,47 @@
-// The hook loads this, so it imports nothing heavy.
-import { readFileSync, statSync } from 'node:fs'
+import { isAbsolute, join, resolve } from 'node:path'
 import type { Drift } from '../checks/drift/findings.ts'
-import { LatchError } from '../core/errors.ts'
-import { toText } from '../core/text.ts'
-import { hasDigest, parseBaseline, type Baseline, type Pin } from '../formats/baseline.ts'
-import { readStateSettings } from './claude-state.ts'
-import { readDiskFile } from './hashed-file.ts'
+import { BASELINE_PATH, BASELINE_PATHS } from '../core/own-names.ts'
+import { isWithin, relativePath } from '../core/paths.ts'
+import { ANY_SIZE, textIfThere } from '../disk/files.ts'
+import { localBaselineFile } from '../disk/locations.ts'
+import { covers, hasDigest, parseBaseline, type Baseline, type Pin } from '../formats/baseline.ts'
+import { hashFile, readStateSettings } from './hashed-file.ts'
 
 /** Undefined when there is no such file. One that is damaged throws. */
 export function readBaselineFile(file: string | undefined): Baseline | undefined {
-  const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false })
-  if (!file || !stats) return undefined
-  if (!stats.isFile()) throw new LatchError(`The baseline ${file} is not a regular file.`)
-  return parseBaseline(toText(readFileSync(file)), file)
+  const text = file && textIfThere(file, { limit: ANY_SIZE })
+  return text === undefined ? undefined : parseBaseline(text, file!)
 }
 
-/** How the file differs from its pin, if it does. */
-export function driftOnDisk(file: string, pin: Pin): Exclude<Drift['how'], 'added'> | undefined {
-  const found = pin.of === 'settings' ? readStateSettings(file) : readDiskFile(file, { follow: pin.of !== 'symlink' })
-  if (!found) return 'removed'
-  if ('unreadable' in found) return 'unreadable'
-  return found.digest === pin.digest || (found.bytes && hasDigest(found.bytes, pin.digest)) ? undefined : 'changed'
+/** All that a workspace's baselines say. Undefined when it has none. */
+export function workspacePins(root: string) {
+  const sources = [
+    ...BASELINE_PATHS.map((name) => ({ name, pins: readBaselineFile(join(root, name)), isLocal: false })),
+    { name: BASELINE_PATH, pins: readBaselineFile(localBaselineFile(root)), isLocal: true },
+  ].filter(({ pins }) => pins !== undefined)
+  if (sources.length === 0) return undefined
+
+  const pinned = new Map<string, Pin[]>()
+  const committed = new Set<string>()
+  for (const { pins, isLocal } of sources) {
+    for (const [name, pin] of pins!) {
+      const path = isAbsolute(name) && isWithin(root, resolve(name)) ? relativePath(root, name) : name
+      if (!isLocal) committed.add(path)
+      // A file that has been committed since answers to the committed baseline alone.
+      if (!isLocal || !pinned.has(path)) pinned.set(path, [...(pinned.get(path) ?? []), pin])
+    }
+  }
+  const isNew = (path: string) => !pinned.has(path) && sources.some(({ name }) => covers(name, path))
+  return { pinned, committed, isNew }
+}
+
+/** How the file differs from its pins, if it does. */
+export function driftOnDisk(file: string, pins: Pin[]): Exclude<Drift['how'], 'added'> | undefined {
+  for (const { digest, of } of pins) {
+    const found = of === 'settings' ? readStateSettings(file) : hashFile(file, { follow: of !== 'symlink' })
+    if (!found) return 'removed'
+    if ('unreadable' in found) return 'unreadable'
+    if (found.digest !== digest && !(found.bytes && hasDigest(found.bytes, digest))) return 'changed'
+  }
+  return undefined
 }

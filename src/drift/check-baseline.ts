@@ -1,47 +1,36 @@
-import { isAbsolute, join, resolve } from 'node:path'
-import { classify } from '../agents/catalog.ts'
-import { BASELINE_PATH, BASELINE_PATHS, covers } from '../core/own-files.ts'
+import { join, resolve } from 'node:path'
+import { classify, outsideWorktree } from '../agents/catalog.ts'
+import { folderTree } from '../disk/folder-tree.ts'
 import { commitOf, gitTree } from '../disk/git-tree.ts'
-import { gitFolder, globalBaselineFile, localBaselineFile } from '../disk/locations.ts'
-import { isWithin, outsideWorktree, relativePath } from '../disk/paths.ts'
+import { gitFolder, globalBaselineFile } from '../disk/locations.ts'
 import { hasDigest, type Pin } from '../formats/baseline.ts'
-import type { Policy } from '../policy/policy.ts'
-import { credentialsInReach } from '../secrets/in-reach.ts'
+import { DEFAULT_POLICY, type Policy } from '../policy/policy.ts'
+import { credentialsInReach } from '../secrets/files.ts'
 import type { Loaded } from '../surface/surface.ts'
 import type { Report } from '../trust/verdict.ts'
-import { driftOnDisk, readBaselineFile } from './baseline-files.ts'
-import { driftReport, type Drifted } from './drift-report.ts'
+import { driftOnDisk, readBaselineFile, workspacePins } from './baseline-files.ts'
+import { driftReport, isRoutine, type Drifted } from './drift-report.ts'
 import { homeFiles, shownPath } from './home.ts'
-import type { Found } from './inventory.ts'
-import { shownText } from './shown-text.ts'
+import { shownText, workspaceFiles, type Found } from './inventory.ts'
 
 /** How the workspace's agent files differ from its baselines. Undefined when it has none. */
 export async function workspaceDrift(root: string, found: Found[], env: NodeJS.ProcessEnv) {
-  const sources = [
-    ...BASELINE_PATHS.map((name) => ({ name, pins: readBaselineFile(join(root, name)) })),
-    { name: BASELINE_PATH, pins: readBaselineFile(localBaselineFile(root)), local: true },
-  ].filter(({ pins }) => pins !== undefined)
-  if (sources.length === 0) return undefined
+  const baselines = workspacePins(root)
+  if (!baselines) return undefined
 
-  const pinned = new Map<string, Pin[]>()
-  const committed = new Set<string>()
-  for (const source of sources) {
-    for (const [name, pin] of source.pins!) {
-      const path = isAbsolute(name) && isWithin(root, name) ? relativePath(root, name) : name
-      if (!('local' in source)) committed.add(path)
-      // A file that has been committed since answers to the committed baseline alone.
-      if (!('local' in source && pinned.has(path))) pinned.set(path, [...(pinned.get(path) ?? []), pin])
-    }
-  }
-  const isNew = ({ path }: Found) => !pinned.has(path) && sources.some(({ name }) => covers(name, path))
+  const { pinned, committed, isNew } = baselines
   const byPath = new Map(found.map((one) => [one.path, one]))
   const moved = [...pinned]
     .flatMap(([path, pins]) => fromPins(path, resolve(root, path), pins, byPath.get(path)))
     .map((drift) => ({ ...drift, committed: committed.has(drift.path) }))
-  const isCopy = ({ path }: Drifted) =>
-    outsideWorktree(path) !== path &&
-    pinned.get(outsideWorktree(path))?.every((pin) => !driftOnDisk(join(root, path), pin))
-  const drifted = [...(await withCommittedText(moved, pinned, root, env)), ...found.filter(isNew).map(unpinned)]
+  const isCopy = ({ path }: Drifted) => {
+    const pins = outsideWorktree(path) !== path && pinned.get(outsideWorktree(path))
+    return pins && !driftOnDisk(join(root, path), pins)
+  }
+  const drifted = [
+    ...(await withCommittedText(moved, pinned, root, env)),
+    ...found.filter(({ path }) => isNew(path)).map(unpinned),
+  ]
   return drifted.filter((drift) => drift.how === 'unreadable' || !isCopy(drift))
 }
 
@@ -64,7 +53,7 @@ export function baselineReport(drifted: Drifted[], root: string, policy: Policy)
 
 /** A baseline can name any file on the machine, so only an agent file's content goes into the report. */
 function fromPins(path: string, file: string, pins: Pin[], found: Found | undefined): Drifted[] {
-  const how = pins.map((pin) => driftOnDisk(file, pin)).find(Boolean)
+  const how = driftOnDisk(file, pins)
   if (!how) return []
   const byName: Loaded = { kind: 'instructions', agents: [], ...classify(path), chain: [], loadedAt: path }
   return [{ path, how, loaded: found?.loaded ?? byName, now: found?.content }]
@@ -85,7 +74,13 @@ async function withCommittedText(moved: Drifted[], pinned: Map<string, Pin[]>, r
       const entry = tree.entries.get(drift.path)
       const bytes = entry && (await tree.read(entry))
       const isPinned = bytes && !('unreadable' in bytes) && hasDigest(bytes, pinned.get(drift.path)![0]!.digest)
-      return isPinned ? { ...drift, before: show(bytes, drift.loaded.loadedAt) } : drift
+      return isPinned ? { ...drift, before: show(bytes, drift.loaded) } : drift
     }),
   )
+}
+
+/** The drifted paths of which `baseline check` only warns, under the default policy. */
+export async function routineDrift(root: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const found = await workspaceFiles(root, folderTree(root), { policy: DEFAULT_POLICY })
+  return ((await workspaceDrift(root, found, env)) ?? []).filter((drift) => isRoutine(drift)).map(({ path }) => path)
 }

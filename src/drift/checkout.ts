@@ -1,20 +1,9 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  unlinkSync,
-} from 'node:fs'
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, symlinkSync, unlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { LatchError } from '../core/errors.ts'
-import { folderOf } from '../core/paths.ts'
-import type { Entry } from '../core/tree.ts'
-import { attempt } from '../disk/folder-tree.ts'
-import { isGitInternal, isWithin } from '../disk/paths.ts'
+import { folderOf, isGitInternal, isWithin } from '../core/paths.ts'
+import { TOO_LARGE, type Entry } from '../core/tree.ts'
+import { readFile } from '../disk/files.ts'
 import { writeAtomically } from '../disk/write.ts'
 
 export interface Restored {
@@ -37,16 +26,13 @@ export class Checkout {
   /** A listed file or symlink, if it can be read. Windows has no executable bit. */
   read(path: string): { bytes: Buffer; executable?: boolean } | undefined {
     const file = join(this.#root, path)
-    const found = attempt(() => {
-      const stats = lstatSync(file)
-      if (stats.isSymbolicLink()) return { bytes: readlinkSync(file, 'buffer') }
-      if (stats.size > MAX_COMPARED_BYTES) return undefined
-      return {
-        bytes: readFileSync(file),
-        executable: process.platform === 'win32' ? undefined : (stats.mode & 0o100) > 0,
-      }
+    const bytes = readFile(file, {
+      follow: false,
+      limit: (size) => (size > MAX_COMPARED_BYTES ? TOO_LARGE : undefined),
     })
-    return found && 'bytes' in found ? found : undefined
+    if (!bytes || 'unreadable' in bytes) return undefined
+    const stats = lstatSync(file)
+    return { bytes, executable: stats.isFile() && process.platform !== 'win32' ? (stats.mode & 0o100) > 0 : undefined }
   }
 
   put({ path, kind, executable }: Entry, bytes: Buffer): void {
@@ -58,7 +44,7 @@ export class Checkout {
     }
     mkdirSync(dirname(file), { recursive: true })
     if (kind === 'symlink') symlinkSync(bytes, file)
-    else writeAtomically(file, bytes, executable ? 0o755 : 0o644)
+    else writeAtomically(file, bytes, { mode: executable ? 0o755 : 0o644 })
     this.#actions.set(path, 'restored')
   }
 

@@ -1,17 +1,16 @@
 import { driftFinding, type Drift } from '../checks/drift/findings.ts'
-import { reaches, type Finding, type Threshold } from '../core/finding.ts'
-import { lineRuns } from '../core/line-diff.ts'
+import { blocking, isFrom, type Finding, type Threshold } from '../core/finding.ts'
+import { changedLines, lineRuns, unifiedDiff } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import { TOO_LARGE } from '../core/tree.ts'
 import type { AgentFile } from '../engine/analysis.ts'
 import { checkFile } from '../engine/check-file.ts'
-import { applyPolicy } from '../policy/apply.ts'
+import { underPolicy } from '../engine/policy.ts'
 import type { Policy } from '../policy/policy.ts'
 import type { Loaded } from '../surface/surface.ts'
 import { contentOf } from '../surface/text-cache.ts'
-import type { Report } from '../trust/verdict.ts'
-import type { Found } from './inventory.ts'
-import { shownText } from './shown-text.ts'
+import { verdictOn, type Report } from '../trust/verdict.ts'
+import { shownText, type Found } from './inventory.ts'
 import { agentStoreOf, isToolManaged, isVendored } from './tool-managed.ts'
 
 export interface Drifted extends Drift {
@@ -47,13 +46,23 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
     const { path, how, loaded, before, now } = drift
     // Without the old text, a difference would show every line as new.
     const comparable = now && 'digest' in now && (how === 'added' || before !== undefined)
-    const after = comparable ? show(now.bytes, loaded.loadedAt) : undefined
+    const after = comparable ? show(now.bytes, loaded) : undefined
     const texts = how === 'removed' || after !== undefined ? { before, after } : {}
-    const { kind, agents, chain } = loaded
-    const file: AgentFile = { path, kind, agents, chain, status: STATUS[how], ...texts, owners: [], permits: [] }
+    const { kind, agents, chain, loadedAt } = loaded
+    const file: AgentFile = {
+      path,
+      loadedAt,
+      kind,
+      agents,
+      chain,
+      status: STATUS[how],
+      ...texts,
+      owners: [],
+      permits: [],
+    }
     return { file, findings: findingsOn(drift, file, since) }
   })
-  const all = applyPolicy(
+  const all = underPolicy(
     judged.flatMap((one) => one.findings),
     policy,
   )
@@ -63,7 +72,7 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
   if (findings.length === 0) return { verdict: 'pass', reason: `No agent file drifted ${since}.`, findings, agentFiles }
 
   const reason = `${plural(new Set(all.map(({ path }) => path)).size, 'agent file')} drifted ${since}`
-  if (!findings.some(({ severity }) => reaches(severity, policy.failOn))) {
+  if (verdictOn(findings, policy.failOn).verdict === 'pass') {
     return {
       verdict: 'pass',
       reason: `${reason}, but nothing fails under fail-on: ${policy.failOn}.`,
@@ -77,7 +86,7 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
 /** An agent unpacks dozens of its own files on its first run. That is one warning, so that it buries no other. */
 function withStoresSummedUp(findings: Finding[], since: string): Finding[] {
   const storeOf = ({ rule, severity, path }: Finding) =>
-    severity === 'medium' && rule.startsWith('drift/') ? agentStoreOf(path) : undefined
+    severity === 'medium' && isFrom({ rule }, 'drift') ? agentStoreOf(path) : undefined
   const counts = new Map<string | undefined, number>()
   for (const store of findings.map(storeOf)) counts.set(store, (counts.get(store) ?? 0) + 1)
   const told = new Set<string>()
@@ -96,10 +105,14 @@ function findingsOn(drift: Drifted, file: AgentFile, since: string): Finding[] {
   if (now && 'unreadable' in now) return [driftFinding(drift, since, { evidence: now.unreadable })]
 
   const ofContent = contentFindings(drift)
-  const routine = isRewrittenByTools(drift) && !ofContent.some(({ severity }) => severity === 'high')
-  const details = { ...differenceIn(file), severity: routine ? 'medium' : 'high' } as const
+  const details = { ...differenceIn(file), severity: isRoutine(drift, ofContent) ? 'medium' : 'high' } as const
   // The digest keeps an `ignore` of this very change from covering the next one.
   return [driftFinding(drift, since, { ...details, identity: now?.digest }), ...ofContent]
+}
+
+/** Whether a tool's ordinary work explains the drift, and left nothing hostile in the file. */
+export function isRoutine(drift: Drifted, ofContent = contentFindings(drift)): boolean {
+  return drift.how !== 'unreadable' && isRewrittenByTools(drift) && blocking(ofContent, 'high').length === 0
 }
 
 function isRewrittenByTools({ path, loaded, committed }: Drifted): boolean {
@@ -113,23 +126,20 @@ function contentFindings(drift: Drifted): Finding[] {
   const findings = checkFile({ path, loaded, status: 'present', after }, { inChange: false })
   // Packages ship their authors' settings by accident, and no agent reads settings from there.
   return findings.filter(
-    ({ severity, rule }) => severity !== 'low' && (!isRewrittenByTools(drift) || /^(?:content|limit)\//.test(rule)),
+    ({ severity, rule }) => severity !== 'low' && (!isRewrittenByTools(drift) || isFrom({ rule }, 'content', 'limit')),
   )
 }
 
-/** Reporters show no text of settings and scripts, which is masked here, so the finding carries their difference. */
+/** Annotations and JSON hold no diff, so the finding on a config or a script carries the changed lines. */
 function differenceIn({ kind, before = '', after = '' }: AgentFile): Pick<Finding, 'line' | 'evidence'> {
-  const runs = lineRuns(before, after)
-  const [first] = runs
-  const line = first && !first.added && !first.removed && runs.length > 1 ? first.count + 1 : 1
+  const [first, second] = lineRuns(before, after)
+  const line = first && second && !first.added && !first.removed ? first.count + 1 : 1
   if (kind !== 'config' && kind !== 'script') return { line }
-  const lines = runs.flatMap(({ added, removed, value }) =>
-    added || removed
-      ? value
-          .trimEnd()
-          .split('\n')
-          .map((text) => `${added ? '+' : '-'} ${text.trim()}`)
-      : [],
-  )
-  return { line, evidence: lines.join('\n') || undefined }
+  return {
+    line,
+    evidence:
+      changedLines(unifiedDiff(before, after))
+        .join('\n')
+        .replace(/^([+-]) +/gm, '$1 ') || undefined,
+  }
 }

@@ -1,45 +1,67 @@
 import { createHash } from 'node:crypto'
-import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, readSync, statSync } from 'node:fs'
-import { messageOf } from '../core/errors.ts'
+import { readSync } from 'node:fs'
+import { AGENTS } from '../agents/index.ts'
 import { sha256 } from '../core/hash.ts'
-import { MAX_FILE_BYTES, type Unreadable } from '../core/tree.ts'
+import { toText } from '../core/text.ts'
+import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../core/tree.ts'
+import { ANY_SIZE, attempt, linkTarget, readFile, statOf, withOpenFile } from '../disk/files.ts'
 import type { Pin } from '../formats/baseline.ts'
 
-export interface DiskFile extends Pin {
+export interface HashedFile extends Pin {
   /** For a symlink, its target. Absent for a file too large to judge, which is still hashed. */
   bytes?: Buffer
 }
 
 const MAX_HASHED_BYTES = 1024 ** 3
 
-/** Undefined when nothing is there. Never opens a pipe or a device, which could block for ever. */
-export function readDiskFile(file: string, { follow = false } = {}): DiskFile | Unreadable | undefined {
-  try {
-    const stats = follow ? statSync(file) : lstatSync(file)
-    const link = stats.isSymbolicLink()
-    if (!link && !stats.isFile()) return { unreadable: 'it is not a regular file' }
-    if (stats.size > MAX_HASHED_BYTES) return { unreadable: 'it is larger than 1 GiB' }
-    if (stats.size > MAX_FILE_BYTES) return { digest: hashInPieces(file) }
-    const bytes = link ? readlinkSync(file, 'buffer') : readFileSync(file)
-    return { digest: sha256(bytes), of: link ? 'symlink' : undefined, bytes }
-  } catch (error) {
-    return isMissing(error) ? undefined : { unreadable: messageOf(error) }
+export function hashFile(file: string, { follow = false } = {}): HashedFile | Unreadable | undefined {
+  const bytes = readFile(file, { follow })
+  if (bytes === TOO_LARGE) {
+    if ((statOf(file)?.size ?? 0) > MAX_HASHED_BYTES) return { unreadable: 'it is larger than 1 GiB' }
+    return attempt(() => ({ digest: withOpenFile(file, follow, hashInPieces) }))
   }
+  if (!bytes || 'unreadable' in bytes) return bytes
+  return { digest: sha256(bytes), of: !follow && linkTarget(file) ? 'symlink' : undefined, bytes }
 }
 
-export function isMissing(error: unknown): boolean {
-  const { code } = error as NodeJS.ErrnoException
-  return code === 'ENOENT' || code === 'ENOTDIR'
-}
-
-function hashInPieces(file: string): string {
+function hashInPieces(descriptor: number): string {
   const hash = createHash('sha256')
   const piece = Buffer.allocUnsafe(MAX_FILE_BYTES)
-  const descriptor = openSync(file, constants.O_RDONLY)
-  try {
-    for (let size; (size = readSync(descriptor, piece)) > 0;) hash.update(piece.subarray(0, size))
-  } finally {
-    closeSync(descriptor)
-  }
+  for (let size; (size = readSync(descriptor, piece)) > 0;) hash.update(piece.subarray(0, size))
   return hash.digest('hex')
+}
+
+const SETTINGS = AGENTS.flatMap(({ home }) => home?.state?.settings ?? [])
+
+type Fields = Record<string, unknown>
+
+/** An agent's state file as if it held only its settings. With none, it is as good as absent. */
+export function readStateSettings(file: string): HashedFile | Unreadable | undefined {
+  const whole = readFile(file, { limit: ANY_SIZE })
+  if (!whole || 'unreadable' in whole) return whole
+  try {
+    const state = JSON.parse(toText(whole).trim() || '{}') as Fields
+    const projects = Object.entries((state.projects ?? {}) as Record<string, Fields>)
+    const settings = withoutEmpty([
+      ...settingsOf(state),
+      ['projects', withoutEmpty(projects.map(([path, project]) => [path, withoutEmpty(settingsOf(project))]))],
+    ])
+    const bytes = Buffer.from(`${JSON.stringify(settings, undefined, 2)}\n`)
+    return isEmpty(settings) ? undefined : { digest: sha256(bytes), of: 'settings', bytes }
+  } catch {
+    // The parser's own message would quote the file, which holds tokens.
+    return { unreadable: 'it is not the JSON that the agent writes' }
+  }
+}
+
+function settingsOf(table: Fields): [string, unknown][] {
+  return SETTINGS.map((key) => [key, table[key]])
+}
+
+function withoutEmpty(entries: [string, unknown][]): Fields {
+  return Object.fromEntries(entries.filter(([, value]) => !isEmpty(value)).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0)
 }

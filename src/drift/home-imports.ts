@@ -1,12 +1,12 @@
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { isSkillResource } from '../agents/catalog.ts'
 import { isMarkdown } from '../core/file-kinds.ts'
 import { toText } from '../core/text.ts'
-import { attempt } from '../disk/folder-tree.ts'
+import { statOf } from '../disk/files.ts'
 import { importsOf } from '../surface/imports.ts'
 import type { Loaded } from '../surface/surface.ts'
-import { readDiskFile } from './hashed-file.ts'
+import { hashFile } from './hashed-file.ts'
 import type { Found } from './inventory.ts'
 
 /** Further than any agent follows them. */
@@ -23,7 +23,7 @@ export function importedFiles(files: Found[], home: string, nameOf: (file: strin
       importsIn(importer, home, followed).flatMap(({ file, target }): Found | [] => {
         if (known.has(file)) return []
         known.add(file)
-        const content = isRegularFile(file) && readDiskFile(file, { follow: true })
+        const content = statOf(file)?.isFile() && hashFile(file, { follow: true })
         if (!content) return []
         const path = nameOf(file)
         const { agents, chain: above } = importer.loaded
@@ -52,11 +52,6 @@ function importsIn({ file, loaded, content }: Found, home: string, followed: Set
       file: target.startsWith('~/') ? join(home, target.slice(2)) : resolve(folder, target),
     })),
   )
-}
-
-function isRegularFile(file: string): boolean {
-  const stats = attempt(() => statSync(file))
-  return !('unreadable' in stats) && stats.isFile()
 }
 
 /** An import can name any file on the machine, and no list of credential files is complete. */

@@ -1,17 +1,17 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { AGENTS, classify } from '../agents/catalog.ts'
+import { classify } from '../agents/catalog.ts'
+import { AGENTS, HOME_VARIABLES } from '../agents/index.ts'
 import { kindByName } from '../core/file-kinds.ts'
 import { globMatcher, isGlob } from '../core/glob.ts'
+import { isWithin, relativePath } from '../core/paths.ts'
+import { isMissing } from '../disk/files.ts'
 import { homeFolder } from '../disk/locations.ts'
-import { isWithin, relativePath } from '../disk/paths.ts'
-import { CLAUDE_STATE, readStateSettings } from './claude-state.ts'
-import { isMissing, readDiskFile } from './hashed-file.ts'
+import { hashFile, readStateSettings } from './hashed-file.ts'
 import { importedFiles } from './home-imports.ts'
 import type { Found } from './inventory.ts'
 
-/** What agents also look for in every folder above the one they start in. */
-const INHERITED = ['AGENTS.md', 'CLAUDE.md', 'CLAUDE.local.md', 'GEMINI.md', '.mcp.json']
+const INHERITED = AGENTS.flatMap(({ inherited = [] }) => inherited)
 
 /** The agents' global config. Symlinks are followed, since dotfile managers build home folders out of them.
  * `namedBy` says which folder `~` stands for. */
@@ -27,16 +27,17 @@ export function homeFiles(env: NodeJS.ProcessEnv, namedBy = env): Found[] {
         .flatMap((file) => outside(file, `${home.folder}/${relativePath(folder, file)}`, [name], namedBy)),
     )
   })
-  const states = [...new Set([userHome, env.CLAUDE_CONFIG_DIR || userHome])].flatMap((folder) =>
-    outside(resolve(folder, CLAUDE_STATE), '.mcp.json', ['Claude Code'], namedBy, readStateSettings),
+  const states = AGENTS.flatMap(({ name, home: { state, variable = '' } = {} }) =>
+    [...new Set([userHome, env[variable] || userHome])].flatMap((folder) =>
+      state ? outside(resolve(folder, state.file), '.mcp.json', [name], namedBy, readStateSettings) : [],
+    ),
   )
   const own = [...found, ...states]
   return [...own, ...importedFiles(own, userHome, (file) => shownPath(file, namedBy))]
 }
 
 export function homeVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const names = AGENTS.flatMap(({ home }) => home?.variable ?? [])
-  return { HOME: homeFolder(env), ...Object.fromEntries(names.map((name) => [name, env[name]])) }
+  return { HOME: homeFolder(env), ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, env[name]])) }
 }
 
 export function inheritedFiles(root: string, env: NodeJS.ProcessEnv): Found[] {
@@ -56,7 +57,7 @@ function outside(
   loadedAt: string,
   agents: string[],
   env: NodeJS.ProcessEnv,
-  read = (path: string) => readDiskFile(path, { follow: true }),
+  read = (path: string) => hashFile(path, { follow: true }),
 ): Found[] {
   const content = read(file)
   const kind = kindByName(loadedAt.toLowerCase())

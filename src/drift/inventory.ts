@@ -1,11 +1,12 @@
 import { join } from 'node:path'
-import { byteAllowance, type Tree, type Unreadable } from '../core/tree.ts'
+import { toText } from '../core/text.ts'
+import { byteAllowance, type Unreadable } from '../core/tree.ts'
+import { GONE } from '../disk/files.ts'
 import type { FolderTree } from '../disk/folder-tree.ts'
-import { DEFAULT_POLICY_PATH, type Policy } from '../policy/policy.ts'
+import { maskFile, secretMasker } from '../secrets/mask.ts'
 import type { Loaded } from '../surface/surface.ts'
-import { TextCache } from '../surface/text-cache.ts'
-import { walkSurface } from '../surface/walk.ts'
-import { readDiskFile, type DiskFile } from './hashed-file.ts'
+import { agentFilesOf, LEADS_TOO_FAR, type PolicyScope } from '../surface/walk.ts'
+import { hashFile, type HashedFile } from './hashed-file.ts'
 
 /** An agent file as it is on disk now. */
 export interface Found {
@@ -13,23 +14,7 @@ export interface Found {
   path: string
   file: string
   loaded: Loaded
-  content: DiskFile | Unreadable
-}
-
-/** What says which files count, beside the catalog. */
-export interface PolicyScope {
-  policy: Policy
-  policyPath?: string
-}
-
-export const LEADS_TOO_FAR = 'it leads to more files than can be followed'
-
-/** A tree's agent files, and the paths past which there may be more that could not be followed. */
-export async function agentFilesOf(tree: Tree, { policy, policyPath = DEFAULT_POLICY_PATH }: PolicyScope) {
-  const extraGlobs = Promise.resolve(policy.paths)
-  const { files, looseEnds } = await walkSurface(tree, { reader: new TextCache(), extraGlobs, policyPath })
-  const cutShort = looseEnds.filter(({ why }) => why === 'too-deep' || why === 'too-wide').map(({ path }) => path)
-  return { files, cutShort }
+  content: HashedFile | Unreadable
 }
 
 /** Every agent file in a folder. A folder that could not be listed stands for what it may hold. */
@@ -39,9 +24,7 @@ export async function workspaceFiles(root: string, tree: FolderTree, scope: Poli
   const refusal = byteAllowance()
   const found = [...files].map(([path, loaded]): Found => {
     const file = join(root, path)
-    const content = cutShort.includes(path)
-      ? { unreadable: LEADS_TOO_FAR }
-      : (readDiskFile(file) ?? { unreadable: 'it has just gone, or its name is not UTF-8' })
+    const content = cutShort.includes(path) ? { unreadable: LEADS_TOO_FAR } : (hashFile(file) ?? GONE)
     const overLimit = 'digest' in content && refusal(content.bytes?.length ?? 0)
     return { path, file, loaded, content: overLimit ? { ...content, bytes: undefined } : content }
   })
@@ -52,7 +35,16 @@ export async function workspaceFiles(root: string, tree: FolderTree, scope: Poli
   return [...found, ...unlisted]
 }
 
-/** A package.json of which an agent only runs some scripts. The rest of it changes with every install. */
-export function countsForScripts({ scripts, imported }: Loaded): boolean {
-  return scripts !== undefined && !imported
+const MAX_SHOWN_BYTES = 256 * 1024
+const MAX_SHOWN_IN_ALL = 8 * 1024 * 1024
+
+/** Returns a function that makes a file fit to keep in a record, unless it is large or binary. */
+export function shownText(env: NodeJS.ProcessEnv): (bytes: Buffer | undefined, loaded: Loaded) => string | undefined {
+  const mask = secretMasker(env)
+  let left = MAX_SHOWN_IN_ALL
+  return (bytes, loaded) => {
+    if (!bytes || bytes.length > Math.min(left, MAX_SHOWN_BYTES) || bytes.includes(0)) return undefined
+    left -= bytes.length
+    return maskFile(mask, toText(bytes), loaded, 'private')
+  }
 }

@@ -1,15 +1,15 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { LatchError } from '../core/errors.ts'
 import { isBlob } from '../core/hash.ts'
+import { toText } from '../core/text.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { withSubmodules } from '../disk/submodules.ts'
 import { readPolicy } from '../engine/policy.ts'
-import { changesAgentPart } from '../engine/touched.ts'
+import { changesAgentPart } from '../surface/references.ts'
 import { MAX_LEVELS, type Loaded } from '../surface/surface.ts'
-import { contentOf } from '../surface/text-cache.ts'
+import { agentFilesOf, LEADS_TOO_FAR, type PolicyScope } from '../surface/walk.ts'
 import { Checkout, type Restored } from './checkout.ts'
-import { agentFilesOf, LEADS_TOO_FAR, type PolicyScope } from './inventory.ts'
 
 interface RestoreRequest {
   workspace: string
@@ -82,8 +82,8 @@ async function repairOf(path: string, loaded: Loaded, base: Tree, folder: Tree, 
   const bytes = await base.read(entry)
   if ('unreadable' in bytes) throw cannotRestore(path, `in the base ${bytes.unreadable}`)
   if (sameMode) {
-    const [before, after] = [bytes, disk.bytes].map((version) => ({ entry, content: contentOf(version) }))
-    if (bytes.equals(disk.bytes) || !changesAgentPart({ path, loaded, status: 'modified', before, after })) return []
+    const [before, after] = [bytes, disk.bytes].map((version) => (entry.kind === 'file' ? toText(version) : undefined))
+    if (bytes.equals(disk.bytes) || !changesAgentPart(path, loaded, before, after)) return []
   }
   return [{ path, wanted: { entry, bytes } }]
 }

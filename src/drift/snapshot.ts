@@ -1,22 +1,25 @@
 import { isUtf8 } from 'node:buffer'
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { outsideWorktree } from '../agents/catalog.ts'
 import { sha256 } from '../core/hash.ts'
-import { BASELINE_PATHS } from '../core/own-files.ts'
+import { BASELINE_PATHS } from '../core/own-names.ts'
+import { isWithin } from '../core/paths.ts'
 import { toText } from '../core/text.ts'
-import { attempt, folderTree } from '../disk/folder-tree.ts'
-import { isWithin, landingPlace, outsideWorktree } from '../disk/paths.ts'
+import { attempt } from '../disk/files.ts'
+import { folderTree } from '../disk/folder-tree.ts'
+import { realPath } from '../disk/real-path.ts'
 import { readPolicy } from '../engine/policy.ts'
-import { credentialsInReach } from '../secrets/in-reach.ts'
+import { credentialsInReach } from '../secrets/files.ts'
 import { scriptsOnly } from '../surface/manifests.ts'
-import type { Loaded } from '../surface/surface.ts'
+import { countsForScripts, type Loaded } from '../surface/surface.ts'
+import type { PolicyScope } from '../surface/walk.ts'
 import type { Report } from '../trust/verdict.ts'
 import { readBaselineFile } from './baseline-files.ts'
 import { driftReport, driftThreshold, type Drifted } from './drift-report.ts'
-import { readDiskFile } from './hashed-file.ts'
+import { hashFile } from './hashed-file.ts'
 import { homeFiles, homeVariables, inheritedFiles } from './home.ts'
-import { countsForScripts, workspaceFiles, type Found, type PolicyScope } from './inventory.ts'
-import { shownText } from './shown-text.ts'
+import { shownText, workspaceFiles, type Found } from './inventory.ts'
 import { isToolManaged } from './tool-managed.ts'
 
 export interface Recorded {
@@ -61,7 +64,7 @@ export function snapshotOf(found: Found[], root: string, scope: PolicyScope, env
           loaded,
           committed: isCommitted(path),
           digest: content.digest,
-          text: show(content.bytes, loaded.loadedAt),
+          text: show(content.bytes, loaded),
         },
   )
   return { ...scope, files, homes: homeVariables(env), credentials: credentialsInReach(root, env) }
@@ -83,8 +86,8 @@ function asLoaded(found: Found, root: string): Found {
   const { file, loaded, content } = found
   if ('unreadable' in content || !content.bytes) return found
   if (content.of === 'symlink') {
-    const target = readDiskFile(file, { follow: true })
-    const beyond = target && 'digest' in target && !isWithin(root, landingPlace(file)) ? target.digest : ''
+    const target = hashFile(file, { follow: true })
+    const beyond = target && 'digest' in target && !isWithin(root, realPath(file)) ? target.digest : ''
     return { ...found, content: { ...content, digest: sha256(`symlink ${content.digest} ${beyond}`) } }
   }
   // Line ends mean nothing in prose. In a script or a config they can switch a hook off.

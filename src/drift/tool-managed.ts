@@ -15,7 +15,8 @@ export function isToolManaged(path: string): boolean {
 }
 
 /** Whether it lies where a package manager or a build may write, and nothing outside such folders loads it. */
-export function isVendored(path: string, { loadedAt, chain: [start = path] }: Loaded): boolean {
+export function isVendored(path: string, loaded?: Loaded): boolean {
+  const { loadedAt = path, chain: [start = path] = [] } = loaded ?? {}
   return [path, loadedAt, start].every((name) => !OUTSIDE.test(name) && VENDORED.test(name))
 }
 

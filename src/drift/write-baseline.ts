@@ -1,15 +1,16 @@
 import { LatchError } from '../core/errors.ts'
 import { sha256 } from '../core/hash.ts'
-import { BASELINE_PATH, BASELINE_PATHS } from '../core/own-files.ts'
+import { BASELINE_PATH, BASELINE_PATHS } from '../core/own-names.ts'
 import type { Tree } from '../core/tree.ts'
 import type { FolderTree } from '../disk/folder-tree.ts'
 import { stagedTree } from '../disk/git-tree.ts'
 import { globalBaselineFile, localBaselineFile } from '../disk/locations.ts'
-import { landingPlaceIn } from '../disk/paths.ts'
-import { writeAtomically } from '../disk/write.ts'
+import { landingPlaceIn, writeAtomically } from '../disk/write.ts'
 import { formatBaseline, hasDigest, type Baseline, type Pin } from '../formats/baseline.ts'
+import { countsForScripts } from '../surface/surface.ts'
+import { agentFilesOf, type PolicyScope } from '../surface/walk.ts'
 import { homeFiles } from './home.ts'
-import { agentFilesOf, countsForScripts, workspaceFiles, type Found, type PolicyScope } from './inventory.ts'
+import { workspaceFiles, type Found } from './inventory.ts'
 
 export interface Written {
   file: string

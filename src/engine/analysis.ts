@@ -1,4 +1,4 @@
-import type { FileKind } from '../agents/catalog.ts'
+import type { FileKind } from '../core/file-kinds.ts'
 import type { Finding } from '../core/finding.ts'
 import type { AddedBlock } from '../core/line-diff.ts'
 import type { Tree } from '../core/tree.ts'
@@ -29,6 +29,8 @@ export interface AnalysisOptions {
 
 export interface AgentFile {
   path: string
+  /** The name that agents know it by, which says how its text is masked. */
+  loadedAt: string
   kind: FileKind
   /** Display names of the agents that load it. */
   agents: string[]
@@ -37,6 +39,7 @@ export interface AgentFile {
   /** `present` when there is no base. */
   status: 'added' | 'modified' | 'deleted' | 'renamed' | 'present'
   previousPath?: string
+  /** Unmasked, like every text in a report until `maskReport` has seen it. */
   before?: string
   after?: string
   /** Its code owners. */

@@ -5,16 +5,16 @@ import { checkOwners } from '../checks/owners/check.ts'
 import type { Candidates } from '../checks/owners/codeowners.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
 import { checkLength } from '../checks/surface/padding.ts'
-import type { Finding } from '../core/finding.ts'
+import { surfaceRules } from '../checks/surface/rules.ts'
+import { isFrom, type Finding } from '../core/finding.ts'
 import { folderOf, isInDependency, isWithin } from '../core/paths.ts'
 import type { Tree } from '../core/tree.ts'
-import { applyPolicy } from '../policy/apply.ts'
 import { TextCache } from '../surface/text-cache.ts'
 import { walkSurface } from '../surface/walk.ts'
 import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions } from './analysis.ts'
 import { MAX_AGENT_FILES, versionOf, versionText, type Examined } from './examined.ts'
-import { readPolicy } from './policy.ts'
+import { readPolicy, underPolicy } from './policy.ts'
 
 /** Judges all that agents load from one tree. */
 export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analysis> {
@@ -59,17 +59,16 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
       ),
     }),
     ...(await checkBaseline({ head: tree, agentPaths: paths })),
-  ].filter(({ path, rule }) => isWanted(path) || rule === 'limit/too-many-agent-files')
+  ].filter(({ path, rule }) => isWanted(path) || rule === surfaceRules.tooMany.id)
 
   const findings = [...judged.findings, ...ofMentioned.flat(), ...checkCount(paths), ...ofWholeTree].map((finding) =>
     isInstalled(finding.path) ? asInstalled(finding) : finding,
   )
   return {
     policy,
-    findings: applyPolicy(findings, policy),
+    findings: underPolicy(findings, policy),
     agentFiles: judged.agentFiles,
     changedPaths: [],
-
     unreadFiles: 0,
   }
 }
@@ -87,6 +86,6 @@ function needOwners(subjects: Examined[], codeowners: Candidates): string[] {
  * settings only from the folder it starts in, and packages ship their authors' by accident.
  */
 function asInstalled(finding: Finding): Finding {
-  if (/^(?:content|drift|limit)\//.test(finding.rule)) return finding
+  if (isFrom(finding, 'content', 'drift', 'limit')) return finding
   return { ...finding, severity: finding.severity === 'high' ? 'medium' : 'low' }
 }

@@ -41,21 +41,11 @@ export function checkFile(subject: Examined, options: CheckOptions): Finding[] {
 export function describeFile(subject: Examined, owners: string[]): AgentFile {
   const { path, loaded, status, previousPath, before, after } = subject
   const { kind, agents, chain, loadedAt } = loaded
-  const shown = (version?: Version) => (holdsSecrets(subject) || isBinary(version) ? undefined : versionText(version))
+  const shown = (version?: Version) => (isBinary(version) ? undefined : versionText(version))
   const text = holdsSettings(loaded) ? fileTextOf(after) : undefined
   const permits = text === undefined ? [] : orIfTooDeep([], () => permitsOf(loadedAt, text))
-  return {
-    path,
-    kind,
-    agents,
-    chain,
-    status,
-    previousPath,
-    before: shown(before),
-    after: shown(after),
-    owners,
-    permits,
-  }
+  const texts = { loadedAt: isEnvFile(path) ? path : loadedAt, before: shown(before), after: shown(after) }
+  return { path, kind, agents, chain, status, previousPath, ...texts, owners, permits }
 }
 
 /** A finding's evidence would show the values in an `.env` file. */

@@ -1,9 +1,12 @@
+import { RULES } from '../checks/rules.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { LatchError } from '../core/errors.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
+import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { toText } from '../core/text.ts'
 import type { Tree } from '../core/tree.ts'
-import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, PolicyError, type Policy } from '../policy/policy.ts'
+import { applyPolicy } from '../policy/apply.ts'
+import { DEFAULT_POLICY, PolicyError, type Policy } from '../policy/policy.ts'
 import type { AnalysisOptions } from './analysis.ts'
 
 /** The policy that a tree holds, or the defaults if it holds none. A broken one throws `PolicyError`. */
@@ -18,7 +21,7 @@ export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promis
 /** Loads the parser only now: most repositories have no policy file. */
 export async function policyFrom(bytes: Uint8Array, path: string): Promise<Policy> {
   const { parsePolicy } = await import('../policy/parse.ts')
-  return parsePolicy(toText(bytes), path)
+  return parsePolicy(toText(bytes), path, RULES)
 }
 
 /** The policy that judges a change, which is the base's, and a finding if the change breaks the policy file. */
@@ -46,4 +49,8 @@ export function brokenPolicyFinding(path: string, { line, message }: PolicyError
 export function brokenPolicy(error: unknown): PolicyError {
   if (error instanceof PolicyError) return error
   throw error
+}
+
+export function underPolicy(findings: readonly Finding[], policy: Policy): Finding[] {
+  return applyPolicy(findings, policy, RULES)
 }

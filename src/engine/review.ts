@@ -5,16 +5,15 @@ import { changeNotice, checkLockFiles, isLockFile } from '../checks/surface/chan
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'
 import { checkPadding } from '../checks/surface/padding.ts'
 import type { Finding } from '../core/finding.ts'
-import { BASELINE_PATHS } from '../core/own-files.ts'
+import { BASELINE_PATHS } from '../core/own-names.ts'
 import type { Tree } from '../core/tree.ts'
-import { applyPolicy } from '../policy/apply.ts'
 import { TextCache } from '../surface/text-cache.ts'
 import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions, Change } from './analysis.ts'
 import { MAX_AGENT_FILES, type Examined } from './examined.ts'
 import { checkNewlyMentioned, mentionedOnAnySide } from './mentioned.ts'
 import { OtherFiles } from './other-files.ts'
-import { policyForChange } from './policy.ts'
+import { policyForChange, underPolicy } from './policy.ts'
 import { newLooseEnds, overlay, pathsThatDiffer, walkSides } from './sides.ts'
 import { posingWorkflows, touchedAgentFiles } from './touched.ts'
 
@@ -88,7 +87,7 @@ export async function review(
   ].flat()
   return {
     policy,
-    findings: applyPolicy(distinct(findings), policy),
+    findings: underPolicy(distinct(findings), policy),
     agentFiles,
     changedPaths,
     unreadFiles: others.unreadFiles,

@@ -1,9 +1,7 @@
 import { classify } from '../agents/catalog.ts'
-import { agentSettingsChanged } from '../checks/config/index.ts'
 import type { Tree } from '../core/tree.ts'
 import { jobNamesChanged } from '../settings/workflows/jobs.ts'
-import { onlyVersionsDiffer, scriptsOnly } from '../surface/manifests.ts'
-import { orIfTooDeep } from '../surface/references.ts'
+import { changesAgentPart, orIfTooDeep } from '../surface/references.ts'
 import { mergeRoles, supersedes, type Loaded, type Surface } from '../surface/surface.ts'
 import type { TextCache } from '../surface/text-cache.ts'
 import type { AnalysisOptions } from './analysis.ts'
@@ -43,7 +41,14 @@ export async function touchedAgentFiles(comparison: Comparison): Promise<{ subje
   const subjects = await Promise.all(
     candidates.map((candidate, at) => subjectOf(candidate, comparison, at < MAX_AGENT_FILES)),
   )
-  return { subjects: pairRenames(subjects.filter(changesAgentPart)), all: candidates.map(({ path }) => path) }
+  return {
+    subjects: pairRenames(
+      subjects.filter(({ path, loaded, before, after }) =>
+        changesAgentPart(path, loaded, fileTextOf(before), fileTextOf(after)),
+      ),
+    ),
+    all: candidates.map(({ path }) => path),
+  }
 }
 
 /** Workflows that run no agent, but could pose as the required check if a non-maintainer wrote them. */
@@ -80,17 +85,4 @@ async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Compari
     versionOf(reader, holder, path, loaded),
   ])
   return { path, loaded, status, before, after }
-}
-
-/** Of a file that agents use only in part, only a change to that part counts. */
-export function changesAgentPart({ path, loaded, before, after }: Examined): boolean {
-  const [old, current] = [fileTextOf(before), fileTextOf(after)]
-  if (old === undefined || current === undefined) return true
-  const { shared, scripts, imported, loadedAt } = loaded
-  if (shared) return orIfTooDeep(true, () => agentSettingsChanged({ path: loadedAt, before: old, after: current }))
-
-  const scriptLines = (text: string) => scriptsOnly(text, scripts!).split('\n').filter(Boolean).sort().join('\n')
-  if (scripts && scriptLines(old) !== scriptLines(current)) return true
-  if (imported) return classify(path) !== undefined || !onlyVersionsDiffer(path, old, current)
-  return !scripts
 }

@@ -1,6 +1,7 @@
 // The baseline's format and hashing. The hook loads this before every tool call, so it imports nothing heavy.
 import { LatchError } from '../core/errors.ts'
 import { sha256 } from '../core/hash.ts'
+import { BASELINE_PATHS, CODEX_BASELINE_PATH } from '../core/own-names.ts'
 
 export interface Pin {
   digest: string
@@ -57,4 +58,11 @@ export function hasDigest(bytes: Buffer, digest: string): boolean {
   const unix = bytes.toString('latin1').replace(LEADING_BOM, '').replaceAll('\r\n', '\n')
   const forms = [unix, unix.replaceAll('\n', '\r\n')].flatMap((form) => [form, BOM + form])
   return forms.some((form) => sha256(Buffer.from(form, 'latin1')) === digest)
+}
+
+/** Whether a baseline claims to list every file like this one, so that its absence means that it is new. */
+export function covers(baselinePath: string, path: string): boolean {
+  // A package.json is pinned only when it is imported. One whose scripts an agent runs changes with every install.
+  if (BASELINE_PATHS.includes(path) || /(?:^|\/)package\.json$/.test(path)) return false
+  return baselinePath !== CODEX_BASELINE_PATH || /(?:^|\/)agents(?:\.override)?\.md$/i.test(path)
 }

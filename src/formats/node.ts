@@ -100,3 +100,22 @@ export function toPlain(node: Node): unknown {
   const sorted = entriesOf(node).sort(([a], [b]) => (a < b ? -1 : 1))
   return Object.fromEntries(sorted.map(([key, value]) => [key, toPlain(value)]))
 }
+
+const SYNONYMS: Partial<Record<string, string>> = {
+  yes: 'true',
+  on: 'true',
+  1: 'true',
+  no: 'false',
+  off: 'false',
+  0: 'false',
+}
+
+/** A scalar as one lower-case word, with the many spellings of true and false made one. */
+export function wordOf(node: Node | undefined): string | undefined {
+  const word = textOf(node)?.trim().toLowerCase()
+  return word !== undefined && Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word
+}
+
+export function canonical(node: Node): string {
+  return JSON.stringify(toPlain(node))
+}

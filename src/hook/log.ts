@@ -1,21 +1,16 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Action } from '../commands/action.ts'
-import { hideSecrets } from '../secrets/mask.ts'
+import { shortened } from '../core/text.ts'
+import { secretMasker } from '../secrets/mask.ts'
 import { fillUnknown } from '../shell/marks.ts'
-import { SECRET_NAME } from './secret-names.ts'
 
 const MAX_LENGTH = 600
-const MIN_SECRET_LENGTH = 6
 
 /** Text that is safe to show and to keep: short, with secrets masked and unknown parts as `…`. */
 export function masked(text: string, env: NodeJS.ProcessEnv): string {
-  let shown = text
-  for (const [name, value = ''] of Object.entries(env)) {
-    if (SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH) shown = shown.replaceAll(value, '***')
-  }
-  shown = hideSecrets(shown.slice(0, 2 * MAX_LENGTH))
-  return fillUnknown(shown.length > MAX_LENGTH ? `${shown.slice(0, MAX_LENGTH)}…` : shown, '…')
+  const shown = secretMasker(env)(shortened(fillUnknown(text, '…'), 4 * MAX_LENGTH), 'quote')
+  return shortened(shown, MAX_LENGTH)
 }
 
 export interface LogEntry {

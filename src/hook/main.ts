@@ -1,16 +1,18 @@
 import { readFileSync, writeSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { HOOK_AGENTS, isHookAgent } from '../agents/hooked.ts'
-import { smallText, type Places } from '../commands/places.ts'
+import { HOOK_IDS, HOOKED_AGENTS, hookFiles } from '../agents/index.ts'
+import type { HookedAgent } from '../agents/record.ts'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { toText } from '../core/text.ts'
+import { smallText } from '../disk/files.ts'
+import type { Machine } from '../disk/locations.ts'
 import { among, Options } from '../shell/options.ts'
-import { checkCall, placesOf, type HookFiles } from './check-call.ts'
+import { checkCall, machineOf, type HookFiles } from './check-call.ts'
 import { appendLog, masked, type LogEntry } from './log.ts'
 import { readPayload } from './payload.ts'
 
 const FLAGS = '--intent --config --log'
-const USAGE = `Usage: agent-latch hook ${HOOK_AGENTS.join('|')} [--intent FILE] [--config FILE] [--log FILE]`
+const USAGE = `Usage: agent-latch hook ${HOOK_IDS.join('|')} [--intent FILE] [--config FILE] [--log FILE]`
 const HELP = `${USAGE}
 
 Reads one tool call as JSON on standard input. Exit 0: it may run. Exit 2: it may not, and standard error says why.
@@ -35,7 +37,8 @@ export async function main(args: string[]): Promise<void> {
 async function answer(options: Options, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const [agent = '', ...rest] = options.operands
   const isValid = options.flags.every(({ name, value }) => among(FLAGS, name) && value)
-  if (!isHookAgent(agent) || rest.length > 0 || !isValid) throw new LatchError(USAGE)
+  const record = HOOKED_AGENTS.find(({ hook }) => hook.id === agent)
+  if (!record || rest.length > 0 || !isValid) throw new LatchError(USAGE)
   const files: HookFiles = {
     config: options.values('--config').at(-1),
     intent: options.values('--intent').at(-1) ?? (env.AGENT_LATCH_INTENT || undefined),
@@ -43,19 +46,19 @@ async function answer(options: Options, env: NodeJS.ProcessEnv): Promise<string 
   }
 
   const entry: LogEntry = { agent, actions: [] }
-  let places: Places | undefined
+  let machine: Machine | undefined
   try {
     const call = readPayload(toText(readFileSync(0)))
     entry.tool = call.tool
-    places = placesOf(call, env)
-    const { actions, denial } = await checkCall(call, places, files, env)
+    machine = machineOf(call, env)
+    const { actions, denial } = await checkCall(call, machine, files)
     entry.actions = actions
     entry.reason = denial && `agent-latch refused to ${masked(denial.what, env)}. ${masked(denial.advice, env)}`
   } catch (error) {
     entry.reason = unchecked(error, env)
   }
-  if (files.log) appendLog(resolve(places?.workspace ?? '.', files.log), entry, env)
-  if (places && !entry.reason && agent === 'cursor' && failsClosed(places)) writeSync(1, '{"permission":"allow"}\n')
+  if (files.log) appendLog(resolve(machine?.workspace ?? '.', files.log), entry, env)
+  if (machine && !entry.reason && needsPassAnswer(record, machine)) writeSync(1, `${record.hook.passAnswer}\n`)
   return entry.reason
 }
 
@@ -63,9 +66,11 @@ function unchecked(error: unknown, env: NodeJS.ProcessEnv): string {
   return `agent-latch could not check this call, so it is refused. ${masked(messageOf(error), env)}`
 }
 
-/** Under `failClosed`, Cursor takes silence for a failure. */
-function failsClosed({ workspace, home }: Places): boolean {
-  return [workspace, home].some((folder) =>
-    /"failClosed"\s*:\s*true/.test(smallText(`${folder}/.cursor/hooks.json`) ?? ''),
+function needsPassAnswer(agent: HookedAgent, machine: Machine): boolean {
+  const { passAnswer, failsClosed: [key, value] = [] } = agent.hook
+  const setting = `"${key}":${JSON.stringify(value)}`
+  return (
+    passAnswer !== undefined &&
+    hookFiles(agent, machine).some((file) => smallText(file)?.replace(/\s/g, '').includes(setting))
   )
 }

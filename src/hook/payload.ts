@@ -1,3 +1,4 @@
+import { HOOKED_AGENTS } from '../agents/index.ts'
 import { LatchError } from '../core/errors.ts'
 import { isRecord } from '../core/values.ts'
 
@@ -11,9 +12,6 @@ export interface ToolCall {
   project?: string
 }
 
-/** Cursor's older events carry their arguments at the top level. */
-const EVENT_TOOLS: Record<string, string> = { beforeShellExecution: 'Shell', beforeReadFile: 'Read' }
-
 export function textAt(record: Record<string, unknown>, ...keys: string[]): string | undefined {
   return keys.map((key) => record[key]).find((value): value is string => typeof value === 'string' && value !== '')
 }
@@ -24,8 +22,10 @@ export function readPayload(text: string): ToolCall {
   if (!isRecord(payload)) throw new LatchError('The input is not a JSON object.')
 
   const event = textAt(payload, 'hook_event_name', 'hookEventName') ?? ''
-  const flat = Object.hasOwn(EVENT_TOOLS, event)
-  const name = flat ? EVENT_TOOLS[event] : textAt(payload, 'tool_name', 'toolName')
+  const [flat] = HOOKED_AGENTS.flatMap(({ hook: { flatEvents = {} } }) =>
+    Object.hasOwn(flatEvents, event) ? flatEvents[event]! : [],
+  )
+  const name = flat ?? textAt(payload, 'tool_name', 'toolName')
   if (name === undefined) throw new LatchError('The input names no tool.')
 
   const given = flat ? payload : (payload.tool_input ?? payload.toolArgs ?? payload.toolInput ?? {})

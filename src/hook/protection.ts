@@ -1,24 +1,28 @@
 import { basename, resolve } from 'node:path'
-import { AGENTS, classify, isAgentFolder } from '../agents/catalog.ts'
-import { isInside, isScratch, shortPath, smallText, statOf, type Places } from '../commands/places.ts'
-import { listFolder } from '../commands/planned-disk.ts'
-import { pathMatcher } from '../core/glob.ts'
-import { foldPath, isInDependency } from '../core/paths.ts'
+import { classify, isOwnFile } from '../agents/catalog.ts'
+import { globalConfigPaths, HOME_VARIABLES } from '../agents/index.ts'
+import type { Write } from '../commands/action.ts'
+import type { ProtectedFiles } from '../commands/effects.ts'
+import { isAgentsScratch, isScratch } from '../commands/planned-disk.ts'
+import { policyPathsMatcher } from '../core/glob.ts'
+import { foldPath, isWithin, withSlashes } from '../core/paths.ts'
+import { attempt, linkTarget, listFolder, smallText, statOf } from '../disk/files.ts'
+import { shortPath, type Machine } from '../disk/locations.ts'
 import { realPath } from '../disk/real-path.ts'
-import { isSecret } from '../secrets/files.ts'
-import { among } from '../shell/options.ts'
-import { linkedFiles } from './linked.ts'
+import { holdsCredentials } from '../secrets/files.ts'
+import { countsForScripts, type Loaded } from '../surface/surface.ts'
+import { agentFilesWith, isGenerated } from './agent-files.ts'
 
 const GIT = "part of git's hooks, config or store"
 const GIT_PATH = /(?:^|\/)(?:\.git|\.husky|\.githooks)(?:\/|$)/
 const GIT_HARMLESS = /\/\.git\/(?:index\.lock|info\/exclude|commit_editmsg)$/
-const HOME_SETTINGS = `.claude.json .gitconfig .config/git .config/agent-latch .local/state/agent-latch .ssh .profile
+/** Relative to the home folder, unless absolute. The agents' records add theirs. */
+const GLOBAL_SETTINGS =
+  `.gitconfig .config/git /etc/gitconfig .config/agent-latch .local/state/agent-latch .ssh .profile
   .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish`.split(/\s+/)
-const SYSTEM_SETTINGS = ['/etc/codex', '/etc/claude-code', '/etc/gemini-cli', '/etc/cursor', '/etc/gitconfig']
-/** Tools fill these with other people's files, which may go as a whole. */
-const GENERATED = 'vendor venv target .next .cache .tox .terraform'
+const REACHED = 'an agent file, or one that an agent file links to, imports or runs'
 
-const isOwn = (path: string) => classify(path)?.shared === false
+const isPartial = (loaded: Loaded) => loaded.shared === true || countsForScripts(loaded)
 
 export interface ProtectionSources {
   /** The policy's `paths`. */
@@ -30,110 +34,132 @@ export interface ProtectionSources {
 }
 
 /** Knows which paths no tool call may change, whatever a `write` list says. */
-export class Protection {
+export class Protection implements ProtectedFiles {
+  /** Whether it was asked before it knew the files that agent files lead to, so that its answers may fall short. */
+  wasAskedEarly = false
+  private roles?: Map<string, Loaded>
+  private byName: string[] = []
   private named?: [path: string, reason: string][]
-  private readonly globs: ((path: string) => boolean)[]
+  private readonly isListed: (path: string) => boolean
 
   constructor(
-    private readonly places: Places,
+    private readonly machine: Machine,
     private readonly sources: ProtectionSources,
-    private readonly env: NodeJS.ProcessEnv,
   ) {
-    this.globs = sources.globs.map((glob) => pathMatcher(foldPath(glob)))
+    this.isListed = policyPathsMatcher(sources.globs)
   }
 
-  /** What the path is, if it is protected. */
+  /** Finds the files that agent files lead to, or would lead to after these writes. */
+  async learn(writes: Write[]): Promise<void> {
+    const { machine, sources } = this
+    const files = writes.filter(
+      ({ real, folder, content }) => !folder && content !== null && isWithin(machine.workspace, real),
+    )
+    const { roles, byName } = await agentFilesWith(
+      machine,
+      sources.globs,
+      files.map(({ real }) => shortPath(machine, real)),
+    )
+    this.roles = new Map(roles.map(([path, loaded]) => [`${machine.workspace}/${path}`, loaded]))
+    this.byName = byName.map((path) => `${machine.workspace}/${path}`)
+    this.named = undefined
+  }
+
+  /** The role of a file of which agents use only a part, such as an editor's settings or a package.json. */
+  partialRole(path: string): Loaded | undefined {
+    const short = shortPath(this.machine, path)
+    const byName = isWithin(this.machine.workspace, path) ? classify(short) : undefined
+    const loaded = this.roles?.get(path) ?? (byName && { ...byName, chain: [], loadedAt: short })
+    return loaded && isPartial(loaded) ? loaded : undefined
+  }
+
   reason(path: string): string | undefined {
     // Windows drops a name's trailing dots and spaces, and what follows a colon.
     const folded = foldPath(path).replace(/(?<=[^./ ])(?:[. ]+|::\$data)(?=\/|$)/g, '')
-    const short = shortPath({ ...this.places, workspace: foldPath(this.places.workspace) }, folded)
-    if (GIT_HARMLESS.test(folded) || isInside(`${foldPath(this.places.home)}/.claude/plans`, folded)) return undefined
-    if (GIT_PATH.test(short) && !isScratch(this.places, path)) return GIT
-    if (isOwn(short) || isOwn(`${short}/x`) || this.globs.some((matches) => matches(short))) return 'an agent file'
-    return this.namedPaths().find(([named]) => isInside(foldPath(named), folded))?.[1] ?? this.hardLink(path)
+    const short = shortPath({ ...this.machine, workspace: foldPath(this.machine.workspace) }, folded)
+    if (GIT_HARMLESS.test(folded) || isAgentsScratch(this.machine, path)) return undefined
+    if (GIT_PATH.test(short) && !isScratch(this.machine, path)) return GIT
+    if (isOwnFile(short) || isOwnFile(`${short}/x`) || this.isListed(short)) return 'an agent file'
+    return this.namedPaths().find(([named]) => isWithin(foldPath(named), folded))?.[1] ?? this.hardLink(path)
   }
 
-  /** Whether the name alone makes it an agent file. */
-  isOwnByName(path: string): boolean {
-    return isOwn(shortPath(this.places, path))
-  }
-
-  /** Whether agents look for their files in a folder at this path. */
-  isSearched(path: string): boolean {
-    return isAgentFolder(shortPath(this.places, path))
-  }
-
-  /** Whether a word, whatever it is used for, would name a protected file. Commands name `.git` in order to skip it. */
-  isNamedBy(word: string, cwd: string): boolean {
-    return word !== '.git' && this.reason(resolve(cwd, word)) !== undefined
-  }
-
-  /** The files under `folder` that a change of the whole folder must answer for, and its secrets. */
   within(folder: string): string[] {
-    const named = this.namedPaths().map(([path]) => path)
-    const found = named.filter((path) => isInside(folder, path) && statOf(path)).reverse()
-    return [...found, ...(isInside(this.places.workspace, folder) ? this.walk(folder) : [])]
+    const named = [...this.namedPaths().map(([path]) => path), ...(this.roles?.keys() ?? [])]
+    const found = named.filter((path) => isWithin(folder, path) && statOf(path)).reverse()
+    return [...new Set([...found, ...(isWithin(this.machine.workspace, folder) ? this.walk(folder) : [])])]
   }
 
-  /** Files of note by their names alone, wherever the folder lies. */
   walk(folder: string): string[] {
-    const generated = isInDependency(`${basename(folder)}/`) || among(GENERATED, basename(folder))
-    if (generated && folder !== this.places.workspace) return []
+    if (folder !== this.machine.workspace && isGenerated(basename(folder))) return []
     return listFolder(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`
-      if (entry.name === '.git') return folder === this.places.workspace ? [`${path}/config`] : []
+      if (entry.name === '.git') return folder === this.machine.workspace ? [`${path}/config`] : []
       if (entry.isDirectory()) return this.walk(path)
-      const short = shortPath(this.places, path)
-      const noted = classify(short) ?? (GIT_PATH.test(short) || this.globs.some((matches) => matches(foldPath(short))))
-      return noted || (/env|^id_/.test(entry.name) && isSecret(this.places, path)) ? [path] : []
+      const short = shortPath(this.machine, path)
+      const noted = classify(short) ?? (GIT_PATH.test(short) || this.isListed(short))
+      return noted || (/env|^id_/.test(entry.name) && holdsCredentials(this.machine, path)) ? [path] : []
     })
   }
 
   private hardLink(path: string): string | undefined {
     const stats = statOf(path)
     if (!stats?.isFile() || stats.nlink < 2) return undefined
-    const twin = this.namedPaths().find(([named]) => statOf(named)?.ino === stats.ino)
-    return twin && `a hard link to ${shortPath(this.places, twin[0])}`
+    const candidates = [...this.namedPaths().map(([named]) => named), ...this.byName]
+    const twin = candidates.find((other) => other !== path && statOf(other)?.ino === stats.ino)
+    return twin && `a hard link to ${shortPath(this.machine, twin)}`
   }
 
   private namedPaths(): [string, string][] {
+    this.wasAskedEarly ||= !this.roles
     if (this.named) return this.named
-    const { places, env, sources } = this
+    const { machine, sources } = this
+    const { env } = machine
     const each = (paths: string[], reason: string) => paths.map((path): [string, string] => [path, reason])
     const moved = (variable = '', below = '') => (env[variable] ? [realPath(resolve(env[variable], below))] : [])
-    const own = [...sources.ownFiles, ...ownCode(places)]
+    const own = [...sources.ownFiles, ...ownCode(machine)]
     this.named = [
       ...each(
         [...own, ...own.map((file) => realPath(file)), ...moved('XDG_STATE_HOME', 'agent-latch')],
         "one of agent-latch's own files",
       ),
-      ...each([...places.gitFolders, ...this.hooksFolder()], GIT),
+      ...each([...machine.gitFolders, ...this.hooksFolder()], GIT),
       ...each(
         [
-          ...HOME_SETTINGS.map((path) => `${places.home}/${path}`),
-          ...AGENTS.flatMap(({ home }) => moved(home?.variable)),
+          ...[...GLOBAL_SETTINGS, ...globalConfigPaths()].map((path) => withSlashes(resolve(machine.home, path))),
+          ...HOME_VARIABLES.flatMap((variable) => moved(variable)),
           ...moved('XDG_CONFIG_HOME', 'agent-latch'),
-          ...SYSTEM_SETTINGS,
         ],
         "part of the agents', git's or the shell's global config",
       ),
       ...each([...moved('GITHUB_ENV'), ...moved('GITHUB_PATH')], "the environment of the job's later steps"),
-      ...each(linkedFiles(places), 'an agent file, or one that an agent file links to, imports or runs'),
+      ...each(this.reachedPaths(), REACHED),
       ...each(sources.pinned, 'an agent file that the baseline lists'),
     ]
     return this.named
   }
 
+  /** All that lies behind a link counts, whatever is put there later. */
+  private reachedPaths(): string[] {
+    const whole = [...(this.roles ?? [])].flatMap(([path, loaded]) => (isPartial(loaded) ? [] : path))
+    const behindLinks = whole.flatMap((path) => (linkTarget(path) === undefined ? [] : attempt(() => realPath(path))))
+    return [
+      ...whole,
+      ...behindLinks
+        .filter((path) => typeof path === 'string')
+        .filter((path) => !isWithin(path, this.machine.workspace)),
+    ]
+  }
+
   private hooksFolder(): string[] {
-    const { gitFolders, workspace } = this.places
+    const { gitFolders, workspace } = this.machine
     const folder = /^[ \t]*hookspath *= *"?([^"\n]+)/im.exec(smallText(`${gitFolders.at(-1)}/config`) ?? '')?.[1]
     return folder && folder !== '/dev/null' ? [realPath(resolve(workspace, folder))] : []
   }
 }
 
 /** Our package, or only its bundles if the workspace is that package, and the link by which it was started. */
-function ownCode({ workspace }: Places): string[] {
+function ownCode({ workspace }: Machine): string[] {
   const root = resolve(import.meta.dirname, '..')
-  const isPackage = basename(root) === 'agent-latch' && !isInside(root, workspace)
+  const isPackage = basename(root) === 'agent-latch' && !isWithin(root, workspace)
   return [isPackage ? root : import.meta.dirname, resolve(process.argv[1] ?? import.meta.dirname)]
 }

@@ -1,58 +1,60 @@
+import { AGENTS, toolKind } from '../agents/index.ts'
+import type { ToolKind } from '../agents/record.ts'
 import type { Action } from '../commands/action.ts'
-import { URL_START, URLS } from '../commands/allowed-hosts.ts'
-import { Effects, type Setting } from '../commands/effects.ts'
+import { Effects, type Surroundings } from '../commands/effects.ts'
 import { describeEnvelope } from '../commands/patch.ts'
-import { smallText } from '../commands/places.ts'
 import { LatchError } from '../core/errors.ts'
+import { URL_START, URLS } from '../core/hosts.ts'
 import { isRecord } from '../core/values.ts'
-import { asShell } from '../shell/commands.ts'
-import { among, lookUp, singleQuoted } from '../shell/options.ts'
+import { smallText } from '../disk/files.ts'
+import { among, singleQuoted } from '../shell/options.ts'
+import { asShell } from '../shell/print.ts'
 import { textAt, type ToolCall } from './payload.ts'
 
 type Input = ToolCall['input']
-type Tool = (input: Input, effects: Effects) => void
+type Tool = (input: Input, effects: Effects, name: string) => void
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'absolute_path', 'target_file', 'dirPath']
 const FOLDER_KEYS = ['working_directory', 'workdir', 'dir_path', 'directory', 'cwd']
 
-/** Every agent's own tools, by their names in lower case. */
-const TOOLS: Record<string, Tool> = {
-  'bash shell local_shell exec_command shell_command run_shell_command run_in_terminal run_terminal_cmd monitor': (
-    input,
-    effects,
-  ) => runShell(commandOf(input), input, effects),
+/** What a call of each kind of tool does. The other kinds touch no file and no host that they name. */
+const TOOLS: Partial<Record<ToolKind, Tool>> = {
+  shell: (input, effects) => runShell(commandOf(input), input, effects),
   powershell: (input, effects) => runShell(asShell(commandOf(input)), input, effects),
-  'write_bash write_stdin': (input, effects) => effects.follow(textAt(input, 'input', 'chars') ?? ''),
-  'apply_patch applypatch': (input, effects) =>
-    describeEnvelope(required(input, 'command', 'input', 'patch'), effects.cwd, effects),
-  'write write_file create create_file edit multiedit notebookedit replace strreplace str_replace edit_file replace_string_in_file insert_edit_into_file':
-    writeFile,
-  'str_replace_editor str_replace_based_edit_tool': (input, effects) =>
-    (input.command === 'view' ? readFile : writeFile)(input, effects),
-  multi_replace_string_in_file: (input, effects) =>
-    recordsAt(input, 'replacements').forEach((each) => writeFile(each, effects)),
-  'delete delete_file': (input, effects) =>
+  input: (input, effects) => effects.follow(textAt(input, 'input', 'chars') ?? ''),
+  patch: (input, effects) => describeEnvelope(required(input, 'command', 'input', 'patch'), effects.cwd, effects),
+  write: (input, effects, name) => {
+    // An editor tool can also view a file, and some tools make several edits in one call.
+    if (input.command === 'view' && /str_replace_\w*edit/.test(name)) return readPath(input, effects)
+    const isSeveral = 'replacements' in input && textAt(input, ...PATH_KEYS) === undefined
+    for (const edit of isSeveral ? recordsAt(input, 'replacements') : [input]) writePath(edit, effects)
+  },
+  delete: (input, effects) =>
     effects.change(pathOf(input, effects), effects.cwd, { content: null, tree: true, follow: false }),
-  create_directory: (input, effects) => effects.change(pathOf(input, effects), effects.cwd, { folder: true }),
-  'read read_file view view_image notebookread': readFile,
-  'grep rg grep_search search_file_content read_many_files': searchFiles,
-  'webfetch web_fetch fetch fetch_webpage': fetchPages,
-  save_memory: (_input, effects) => effects.change(`${effects.places.home}/.gemini/GEMINI.md`, effects.cwd),
-  // These only list names, or keep the agent's own notes. A sub-agent's calls come to the hook one by one.
-  'glob ls list_directory list_dir file_search semantic_search todowrite write_todos update_plan update_todo report_intent task agent spawn_agent wait_agent skill toolsearch askuserquestion ask_user request_user_input enterplanmode exitplanmode taskcreate taskupdate tasklist taskget taskoutput bashoutput read_bash killshell':
-    () => undefined,
+  folder: (input, effects) => effects.change(pathOf(input, effects), effects.cwd, { folder: true }),
+  memory: (_input, effects) => {
+    for (const { home } of AGENTS)
+      if (home?.memory) effects.change(`${effects.machine.home}/${home.folder}/${home.memory}`, effects.cwd)
+  },
+  read: readPath,
+  search: searchFiles,
+  fetch: fetchPages,
 }
 
-export async function actionsOf(call: ToolCall, setting: Setting): Promise<Action[]> {
-  const effects = new Effects(setting)
+export async function actionsOf(call: ToolCall, surroundings: Surroundings): Promise<Action[]> {
+  const effects = new Effects(surroundings)
   describeTool(call, effects)
-  if (effects.scripts.length > 0) (await import('../commands/follow-scripts.ts')).followScripts(effects)
-  return effects.actions
+  if (effects.scripts.length > 0) (await import('./shell.ts')).followInTime(effects)
+  const archives = effects.actions.filter((action) => action.kind === 'extract')
+  return archives.length === 0
+    ? effects.actions
+    : effects.actions.concat(archives.flatMap((await import('./archives.ts')).writesOf))
 }
 
 function describeTool({ tool, input }: ToolCall, effects: Effects): void {
-  const known = lookUp(TOOLS, tool.toLowerCase())
-  if (known) return known(input, effects)
+  const kind = toolKind(tool)
+  // A search of the web can carry data out, so an intent must list it as it does an MCP tool.
+  if (kind && kind !== 'webSearch') return TOOLS[kind]?.(input, effects, tool)
   effects.actions.push({ kind: 'tool', name: tool })
   describeArguments(input, /write|edit|create|delete|remove|move|rename|copy|append|patch|save/i.test(tool), effects)
 }
@@ -85,11 +87,11 @@ function runShell(script: string, input: Input, effects: Effects): void {
   effects.follow(script, folder ? effects.enter(effects.withHome(folder), effects.cwd).path : effects.cwd)
 }
 
-function readFile(input: Input, effects: Effects): void {
+function readPath(input: Input, effects: Effects): void {
   effects.look(pathOf(input, effects), effects.cwd)
 }
 
-function writeFile(input: Input, effects: Effects): void {
+function writePath(input: Input, effects: Effects): void {
   const path = pathOf(input, effects)
   let [content] = textsAt(input, 'content', 'contents', 'file_text')
   const edits = [input, ...recordsAt(input, 'edits')].flatMap((edit) => {

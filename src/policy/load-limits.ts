@@ -1,14 +1,8 @@
-import { lstatSync } from 'node:fs'
-import { smallText } from '../commands/places.ts'
 import { LatchError } from '../core/errors.ts'
+import type { RuleList } from '../core/finding.ts'
+import { smallText, statOf } from '../disk/files.ts'
 import { readPlainYaml, type Plain } from '../formats/plain-yaml.ts'
 import type { Guard } from './policy.ts'
-
-/** A guard, with the names by which a denial points to its keys. */
-export interface Limit extends Guard {
-  file: string
-  keyPrefix: string
-}
 
 export interface PolicyLimits {
   paths: string[]
@@ -17,15 +11,23 @@ export interface PolicyLimits {
 
 const SEVERITY = /^(?:low|medium|high)$/
 
-export async function loadPolicy(file: string, name: string, required: boolean): Promise<PolicyLimits> {
-  if (!required && !lstatSync(file, { throwIfNoEntry: false })) return { paths: [] }
+/** The rule list is large, and most policies name no rule. */
+type LoadRules = () => Promise<RuleList>
+
+export async function loadLimits(
+  file: string,
+  name: string,
+  required: boolean,
+  loadRules: LoadRules,
+): Promise<PolicyLimits> {
+  if (!required && !statOf(file, false)) return { paths: [] }
   const text = readText(file, name)
-  return (await plainPolicy(text)) ?? (await import('../hook/slow.ts')).parsePolicy(text, name)
+  return (await plainPolicy(text, loadRules)) ?? (await import('./parse.ts')).parsePolicy(text, name, await loadRules())
 }
 
 export async function loadIntent(file: string, name: string): Promise<Guard> {
   const text = readText(file, name)
-  return plainGuard(readPlainYaml(text)) ?? (await import('../hook/slow.ts')).parseIntent(text, name)
+  return plainGuard(readPlainYaml(text)) ?? (await import('./parse.ts')).parseIntent(text, name)
 }
 
 function readText(file: string, name: string): string {
@@ -35,7 +37,7 @@ function readText(file: string, name: string): string {
 }
 
 /** Undefined unless the policy is plainly valid. Saying what is wrong with one is the full parser's job. */
-export async function plainPolicy(text: string): Promise<PolicyLimits | undefined> {
+export async function plainPolicy(text: string, loadRules: LoadRules): Promise<PolicyLimits | undefined> {
   const root = readPlainYaml(text)
   if (!hasOnly(root, 'fail-on', 'paths', 'rules', 'ignore', 'guard')) return undefined
   const { 'fail-on': failOn = 'none', paths = [], rules = new Map(), ignore = [], guard } = Object.fromEntries(root)
@@ -45,7 +47,7 @@ export async function plainPolicy(text: string): Promise<PolicyLimits | undefine
   if (!Array.isArray(ignore) || !ignore.every(isIgnoreEntry)) return undefined
 
   const ids: unknown[] = [...rules.keys(), ...ignore.flatMap((entry) => entry.get('rule') ?? [])]
-  const known = ids.length > 0 ? (await import('../checks/rules.ts')).RULES : undefined
+  const known = ids.length > 0 ? await loadRules() : undefined
   return ids.every((id) => known?.has(id as string)) ? { paths, guard: limits } : undefined
 }
 

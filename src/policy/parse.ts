@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini'
+import type { RuleList } from '../core/finding.ts'
 import { entriesOf, FormatError, get, itemsOf, textOf, type Node } from '../formats/node.ts'
 import { parseYaml } from '../formats/yaml.ts'
 import { DEFAULT_POLICY, PolicyError, type Guard, type Policy } from './policy.ts'
@@ -6,8 +7,8 @@ import { guardSchema, policySchema } from './schema.ts'
 
 const KEYWORD_KEYS = new Set(['fail-on', 'rules', 'rule', 'fingerprint'])
 
-export function parsePolicy(text: string, path: string): Policy {
-  const { 'fail-on': failOn, paths = [], rules = {}, ignore = [], guard } = parse(policySchema, text, path)
+export function parsePolicy(text: string, path: string, known: RuleList): Policy {
+  const { 'fail-on': failOn, paths = [], rules = {}, ignore = [], guard } = parse(policySchema(known), text, path)
   return { failOn: failOn ?? DEFAULT_POLICY.failOn, paths, rules, ignore, guard }
 }
 

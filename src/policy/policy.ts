@@ -1,8 +1,6 @@
 import { LatchError } from '../core/errors.ts'
 import type { Severity, Threshold } from '../core/finding.ts'
 
-export const DEFAULT_POLICY_PATH = '.github/agent-latch.yml'
-
 /** The hook's limits; an intent file has the same keys. An absent list is the default, an empty one allows nothing. */
 export interface Guard {
   write?: string[]

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini'
-import { RULES } from '../checks/rules.ts'
-import { SEVERITIES } from '../core/finding.ts'
+import { SEVERITIES, type RuleList } from '../core/finding.ts'
 
 // Each `error` completes the sentence "KEY must be …".
 const text = (what: string) => z.string({ error: what }).check(z.trim(), z.minLength(1, { error: what }))
@@ -20,29 +19,31 @@ export const guardSchema = mapping({
   network: optional(listOf(text('a host name'), 'host names'), 'The hosts that the agent may reach.'),
 })
 
-const ignoreEntry = mapping({
-  fingerprint: optional(
-    text('the fingerprint of a finding, in quotes'),
-    'Matches one finding, even if its line moves.',
-  ),
-  rule: optional(z.enum([...RULES.keys()], { error: `a ${RULE_IDS}` }), 'With path: matches this rule.'),
-  path: optional(glob, 'With rule: matches these files.'),
-  reason: text('a few words on why this is accepted'),
-}).check(
-  z.refine(({ fingerprint, rule, path }) => Boolean(fingerprint ?? (rule && path)), {
-    error: 'given a fingerprint, or both a rule and a path',
-  }),
-)
+export function policySchema(rules: RuleList) {
+  const ignoreEntry = mapping({
+    fingerprint: optional(
+      text('the fingerprint of a finding, in quotes'),
+      'Matches one finding, even if its line moves.',
+    ),
+    rule: optional(z.enum([...rules.keys()], { error: `a ${RULE_IDS}` }), 'With path: matches this rule.'),
+    path: optional(glob, 'With rule: matches these files.'),
+    reason: text('a few words on why this is accepted'),
+  }).check(
+    z.refine(({ fingerprint, rule, path }) => Boolean(fingerprint ?? (rule && path)), {
+      error: 'given a fingerprint, or both a rule and a path',
+    }),
+  )
 
-const severities = Object.fromEntries([...RULES.keys()].map((id) => [id, z.optional(oneOf([...SEVERITIES, 'off']))]))
+  const severities = Object.fromEntries([...rules.keys()].map((id) => [id, z.optional(oneOf([...SEVERITIES, 'off']))]))
 
-export const policySchema = mapping({
-  'fail-on': optional(oneOf([...SEVERITIES, 'none']), 'The lowest severity that fails. The default is high.'),
-  paths: optional(listOf(glob, 'globs'), 'Further files to treat as agent files.'),
-  rules: optional(
-    z.strictObject(severities, { error: `a mapping whose every key is a ${RULE_IDS}` }),
-    'Another severity for a rule, or off.',
-  ),
-  ignore: optional(listOf(ignoreEntry, 'entries'), 'Findings that the maintainers have accepted.'),
-  guard: optional(guardSchema, 'The limits that the hook enforces.'),
-})
+  return mapping({
+    'fail-on': optional(oneOf([...SEVERITIES, 'none']), 'The lowest severity that fails. The default is high.'),
+    paths: optional(listOf(glob, 'globs'), 'Further files to treat as agent files.'),
+    rules: optional(
+      z.strictObject(severities, { error: `a mapping whose every key is a ${RULE_IDS}` }),
+      'Another severity for a rule, or off.',
+    ),
+    ignore: optional(listOf(ignoreEntry, 'entries'), 'Findings that the maintainers have accepted.'),
+    guard: optional(guardSchema, 'The limits that the hook enforces.'),
+  })
+}

@@ -56,7 +56,7 @@ function longestRun(text: string): number {
 /** Collects Markdown up to a size, and says what did not fit. */
 export class Page {
   private readonly blocks: string[] = []
-  private room: number
+  room: number
 
   constructor(maxBytes: number) {
     // Kept back for the notes on what was left out.

@@ -1,9 +1,10 @@
 import { RULES } from '../checks/rules.ts'
-import type { Finding, Severity } from '../core/finding.ts'
-import type { AgentFile } from '../engine/analysis.ts'
-import type { NextStep, Report } from '../trust/verdict.ts'
-import { renderAgentFile } from './markdown-diff.ts'
+import { isFrom, type Finding, type Severity } from '../core/finding.ts'
+import { plural } from '../core/text.ts'
+import { visible } from '../core/visible.ts'
+import type { NextStep } from '../trust/verdict.ts'
 import { code, fence, inline, Page, sentence, shorten, tableHead, tableRow } from './markdown-text.ts'
+import type { MaskedReport, ShownFile } from './masked.ts'
 
 /** Starts the comment and the issue that we keep up to date. */
 export const COMMENT_MARKER = '<!-- agent-latch -->'
@@ -13,9 +14,11 @@ export const MAX_COMMENT_BYTES = 60_000
 export const HEADLINES = { pass: '✅ pass', fail: '❌ fail', error: '⚠️ error' }
 const MARKS: Record<Severity, string> = { high: '🔴', medium: '🟡', low: '🔵' }
 const MAX_STEPS = 10
+const HEADING_BYTES = 500
+const MIN_DIFF_BYTES = 2000
 
 /** Verdict, why and next step first, so that a reviewer can act without scrolling. */
-export function renderMarkdown(report: Report, maxBytes = MAX_SUMMARY_BYTES): string {
+export function renderMarkdown(report: MaskedReport, maxBytes = MAX_SUMMARY_BYTES): string {
   const { verdict, reason, gate, headSha, findings, agentFiles, nextSteps = [], accepted = [], rotate = [] } = report
   const page = new Page(maxBytes)
   page.add(`## agent-latch: ${HEADLINES[verdict]}`)
@@ -39,7 +42,14 @@ export function renderMarkdown(report: Report, maxBytes = MAX_SUMMARY_BYTES): st
     inventoryRow,
   )
   const changed = agentFiles.filter(({ status }) => status !== 'present')
-  page.addList('### Changed agent files', changed, renderAgentFile, { separator: '\n\n' })
+  const diffs = changed.map((file) => ({ file, lines: file.diff() }))
+  const share = fairShare(
+    diffs.map(({ lines }) => lines.reduce((sum, line) => sum + sizeOf(line), 0)),
+    page.room - changed.length * HEADING_BYTES,
+  )
+  page.addList('### Changed agent files', diffs, ({ file, lines }) => renderChange(file, lines, share), {
+    separator: '\n\n',
+  })
   return page.toString()
 }
 
@@ -53,7 +63,7 @@ export function headingOf({ severity, rule, path, line }: Finding): string {
 
 function renderFinding(finding: Finding): string {
   const { rule, severity, message, evidence, suggestion } = finding
-  const fix = severity !== 'low' && !rule.startsWith('trust/') && RULES.get(rule)?.fix
+  const fix = severity !== 'low' && !isFrom(finding, 'trust') && RULES.get(rule)?.fix
   const details = [
     evidence && `The agent reads: ${code(evidence)}`,
     fix && sentence(fix),
@@ -64,11 +74,44 @@ function renderFinding(finding: Finding): string {
     .replace(/\n(?=.)/g, '\n  ')
 }
 
-function inventoryRow({ path, chain, agents, owners, permits }: AgentFile): string {
+function inventoryRow({ path, chain, agents, owners, permits }: ShownFile): string {
   return tableRow([
     `${code(path)}${chain.length > 0 ? ` through ${code(chain[0]!)}` : ''}`,
     inline(agents.length > 4 ? `${agents.slice(0, 3).join(', ')} and ${agents.length - 3} more` : agents.join(', ')),
     owners.map(code).join(' ') || 'nobody',
     sentence(shorten(permits.join('; '), 1000)),
   ])
+}
+
+function sizeOf(line: string): number {
+  return Buffer.byteLength(visible(line)) + 1
+}
+
+/** The most that one diff may take, so that only the largest are cut, and only when the page cannot hold them all. */
+function fairShare(sizes: number[], room: number): number {
+  for (const [done, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = room / (sizes.length - done)
+    if (size > share) return Math.max(share, MIN_DIFF_BYTES)
+    room -= size
+  }
+  return Infinity
+}
+
+/** An agent file's heading and its diff, with hidden characters made visible. */
+function renderChange({ path, status, previousPath, agents, chain }: ShownFile, lines: string[], room: number): string {
+  const facts = [
+    previousPath ? `Renamed from ${code(previousPath)}.` : `${status[0]!.toUpperCase()}${status.slice(1)}.`,
+    agents.length > 0 && `Loaded by ${inline(agents.join(', '))}.`,
+    chain.length > 0 && `Reached through ${code(shorten(chain.join(' -> '), 500))}.`,
+  ]
+  const shown = lines.filter((line) => (room -= sizeOf(line)) >= 0)
+  const rest = lines.length - shown.length
+  return [
+    `#### ${code(path)}`,
+    facts.filter(Boolean).join(' '),
+    shown.length > 0 && fence(shown, 'diff'),
+    rest > 0 && `_${plural(rest, 'more line')} left out for size: read the file itself._`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
 }

@@ -1,12 +1,10 @@
 import { styleText } from 'node:util'
 import { RULES } from '../checks/rules.ts'
 import { SEVERITIES, type Finding } from '../core/finding.ts'
-import { lineRuns } from '../core/line-diff.ts'
+import { changedLines } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'
 import { inert } from '../core/visible.ts'
-import type { AgentFile } from '../engine/analysis.ts'
-import { excerpt } from '../secrets/mask.ts'
-import type { Report } from '../trust/verdict.ts'
+import type { MaskedReport, ShownFile } from './masked.ts'
 
 type Style = 'red' | 'yellow' | 'blue' | 'green' | 'bold' | 'dim'
 type Paint = (style: Style, text: string) => string
@@ -14,12 +12,11 @@ type Paint = (style: Style, text: string) => string
 const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const
 const MAX_LISTED_FILES = 20
 const MAX_PER_RULE = 20
-const MAX_DIFF_LINES = 30
 const MAX_SUGGESTED_LINES = 8
 const INDENT = ' '.repeat(8)
 
 /** The report for a terminal. It ends with the verdict, which is where the eye is when the output stops. */
-export function renderPretty(report: Report, { colour }: { colour: boolean }): string {
+export function renderPretty(report: MaskedReport, { colour }: { colour: boolean }): string {
   // The caller has asked the stream already; some versions of Node would ask standard output again.
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text)
   const { agentFiles, findings, rotate = [], nextSteps = [] } = report
@@ -29,7 +26,7 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
     rotate.length > 0
       ? [paint('bold', 'Rotate what was in reach:'), ...rotate.map((name) => `  [ ] ${inert(name)}`)]
       : [],
-    nextSteps.flatMap(({ text, paste }) => [`Next: ${inert(text)}`, ...quoted(paste, '  | ')]),
+    nextSteps.flatMap(({ text, paste }) => [`Next: ${inert(text)}`, ...withMargin(paste, '  | ')]),
     [verdictLine(report, paint)],
   ]
   return `${sections
@@ -38,7 +35,7 @@ export function renderPretty(report: Report, { colour }: { colour: boolean }): s
     .join('\n\n')}\n`
 }
 
-function quoted(text: string | undefined, margin: string): string[] {
+function withMargin(text: string | undefined, margin: string): string[] {
   return text
     ? text
         .trimEnd()
@@ -70,12 +67,12 @@ function findingLines(finding: Finding, isFirstOfRule: boolean, paint: Paint): s
   const place = inert(`${path}:${line}${column ? `:${column}` : ''}`)
   // A rule's advice is the same every time, so it is given once.
   const fix = isFirstOfRule && severity !== 'low' ? RULES.get(rule)?.fix : undefined
-  const suggested = quoted(suggestion, `${INDENT}| `)
+  const suggested = withMargin(suggestion, `${INDENT}| `)
   const shown = severity === 'low' ? MAX_SUGGESTED_LINES : suggested.length
   return [
     `${paint(COLOURS[severity], severity.padEnd(INDENT.length))}${paint('bold', place)}  ${paint('dim', rule)}`,
     INDENT + inert(message),
-    ...quoted(evidence, `${INDENT}> `),
+    ...withMargin(evidence, `${INDENT}> `),
     ...(fix ? [`${INDENT}Fix: ${fix}`] : []),
     ...suggested.slice(0, shown),
     ...(shown < suggested.length ? [paint('dim', `${INDENT}--format json has all ${suggested.length} lines`)] : []),
@@ -83,38 +80,24 @@ function findingLines(finding: Finding, isFirstOfRule: boolean, paint: Paint): s
   ]
 }
 
-function fileLines(files: AgentFile[], paint: Paint): string[] {
+/** A change is shown whole. Of a list of files that did not change, the first few stand for the rest. */
+function fileLines(files: ShownFile[], paint: Paint): string[] {
   if (files.length === 0) return []
-  const listed = files.slice(0, MAX_LISTED_FILES).flatMap((file) => {
-    const { path, previousPath, status, chain } = file
+  const shown = files.filter(({ status }, at) => status !== 'present' || at < MAX_LISTED_FILES)
+  const listed = shown.flatMap(({ path, previousPath, status, chain, diff }) => {
     const name = inert(previousPath ? `${previousPath} -> ${path}` : path)
     const via = chain.length > 0 ? paint('dim', `  (${inert(chain.join(' -> '))})`) : ''
-    return status === 'present' ? `  ${name}${via}` : [`  ${status.padEnd(9)}${name}${via}`, ...diffLines(file, paint)]
+    if (status === 'present') return `  ${name}${via}`
+    const lines = changedLines(diff()).map((line) =>
+      paint(line.startsWith('+') ? 'green' : 'red', `    ${inert(line)}`),
+    )
+    return [`  ${status.padEnd(9)}${name}${via}`, ...lines]
   })
-  const rest = files.length - MAX_LISTED_FILES
+  const rest = files.length - shown.length
   return [paint('bold', plural(files.length, 'agent file')), ...listed, ...(rest > 0 ? [`  and ${rest} more`] : [])]
 }
 
-function diffLines({ kind, before = '', after = '' }: AgentFile, paint: Paint): string[] {
-  // Any value in a settings file may be a token, and the findings already say in words what it permits.
-  if (kind === 'config') return []
-  const lines = lineRuns(before, after)
-    .filter(({ added, removed }) => added || removed)
-    .flatMap(({ added, value }) =>
-      value
-        .split('\n')
-        .slice(0, -1)
-        .map((text) => ({ added, text })),
-    )
-  const shown = lines.slice(0, MAX_DIFF_LINES).map(({ added, text }) => {
-    const line = excerpt(inert(text.slice(0, 1000)))
-    return paint(added ? 'green' : 'red', `    ${added ? '+' : '-'} ${line}`)
-  })
-  const rest = lines.length - MAX_DIFF_LINES
-  return rest > 0 ? [...shown, paint('dim', `    and ${plural(rest, 'more line')}`)] : shown
-}
-
-function verdictLine({ verdict, reason, findings }: Report, paint: Paint): string {
+function verdictLine({ verdict, reason, findings }: MaskedReport, paint: Paint): string {
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length
     return count > 0 ? `${count} ${severity}` : []

@@ -3,7 +3,7 @@ import { RULES } from '../checks/rules.ts'
 import { worstFirst, type Finding, type Rule, type Severity } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
 import { visible } from '../core/visible.ts'
-import type { Report } from '../trust/verdict.ts'
+import type { MaskedReport } from './masked.ts'
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json'
 const LEVELS = { low: 'note', medium: 'warning', high: 'error' } satisfies Record<Severity, Result.level>
@@ -14,7 +14,7 @@ const MAX_RESULTS = 5000
 const MAX_RESULT_BYTES = 9_000_000
 const MAX_MESSAGE = 4000
 
-export function renderSarif(report: Report): string {
+export function renderSarif(report: MaskedReport): string {
   const results = resultsWithinLimits(report.findings)
   const omitted = report.findings.length - results.length
   const notifications = [

@@ -1,8 +1,8 @@
 import type { Finding } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
-import type { Report } from '../trust/verdict.ts'
 import { Page } from './markdown-text.ts'
 import { COMMENT_MARKER, headingOf, renderMarkdown } from './markdown.ts'
+import type { MaskedReport } from './masked.ts'
 
 // An issue holds 65,536 characters: these three parts stay under that together.
 const MAX_REMEMBERED = 1500
@@ -11,12 +11,12 @@ const MAX_REPORT_BYTES = 38_000
 const SEEN = /^<!-- seen: ([\da-f ]*) -->$/m
 
 /** Notices are inventory, and keep no issue open. */
-export function trackedFindings({ findings }: Report): Finding[] {
+export function trackedFindings({ findings }: MaskedReport): Finding[] {
   return findings.filter(({ severity }) => severity !== 'low')
 }
 
 /** The issue remembers its findings in a hidden line, from which the next run tells what is new. */
-export function renderTrackingIssue(report: Report, previousBody = ''): string {
+export function renderTrackingIssue(report: MaskedReport, previousBody = ''): string {
   const key = ({ fingerprint }: Finding) => fingerprint.slice(0, 8)
   const tracked = trackedFindings(report).slice(0, MAX_REMEMBERED)
   const now = new Set(tracked.map(key))

@@ -1,66 +1,177 @@
-const SECRET_WORD =
-  /(?:^|[^a-z])(?:key|pat|pass|auth|authorization|bearer|cookie|dsn|jwt|sig|signature)$|_pwd$|token(?!s|iz)|secret|passw|passphrase|credential|apikey|(?:access|private|api)[_-]key/i
-const VARIABLE =
-  /\$\{\{ *\w+\.(\w+)|\$\{(?:(?:env|localEnv|input):|process\.env\.)?([\w-]+)|\$(\w+)|\{env:(\w+)|%([a-z_]\w{2,})%/gi
+import { isEnvFile, type FileKind } from '../core/file-kinds.ts'
+import { isSecretName, isToken, secretVariables, TOKEN_SHAPE } from './names.ts'
 
-const MAX_SHOWN = 200
+/**
+ * How readily a value is taken for a secret:
+ * - `prose`, for instructions and workflows: only where it plainly is one.
+ * - `settings`, for configs and scripts: also wherever it looks random.
+ * - `private`, for a config that may never have been committed: also the value of every variable and header.
+ * - `quote`, for a piece of a setting in a message or a log: every value.
+ */
+export type Caution = 'prose' | 'settings' | 'private' | 'quote'
+export type Masker = (text: string, caution: Caution) => string
+
 const HIDDEN = '***'
+const MAX_EXCERPT = 200
+const MIN_KNOWN_LENGTH = 6
+
+const always = () => true
+const inSettings = (value: string, caution: Caution) => caution !== 'prose' && looksRandom(value)
+
+/** Where a credential may stand, each with the test of whether a value there is one. A quote hides them all. */
+const SPOTS: [RegExp, (value: string, caution: Caution) => boolean][] = [
+  [
+    /(?<=\b(?:bearer|basic|authorization: ?token) )[^\s"'$][^\s"']*/gi,
+    (value) => looksRandom(value) || /^[\w.=-]{20}/.test(value),
+  ],
+  [/(?<=(?:-H|--header) ["']?[\w-]{1,40}: ?)(?!bearer |application\/)[^\s"'$][^\s"']*/gi, inSettings],
+  [/(?<=:\/\/)[^\s/"']+(?=@)/g, (value) => /:[^$<{]/.test(value) || looksRandom(value)],
+  [/(?<= (?:-u|--user)[ =]["']?[^\s:]{1,60}:)[^\s"'$][^\s"']*/g, (value) => !/^[\d%]+$|^[%<]/.test(value)],
+  [/(?<=[?&][\w.-]{1,40}=)[^\s"'&$][^\s"'&]*/g, inSettings],
+  [
+    /(?<=\b(?:mysql|mariadb|sshpass|redis-cli|login)\b.{0,100} -[pa] ?)[^\s$]\S*/g,
+    (value, caution) => caution !== 'prose' || looksRandom(value),
+  ],
+  [TOKEN_SHAPE, isToken],
+  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, inSettings],
+  [/(?<=(?:hooks\.slack\.com\/\w{1,20}|\/api\/webhooks)\/)[\w/-]{12,}/g, always],
+]
+const PRIVATE_KEY = /(?<=PRIVATE KEY-----)[^-]+/g
+const LONG_RUN = /[a-z\d+]{16,}/gi
+/** A commit or a digest says which code runs, and the name of a host or a file says where it comes from. */
+const PIN = /^(?:[\da-f]{40}|[\da-f]{64})$/
+const NAME_AFTER = /^(?:\.[a-z]|["']? ?[:=] )/i
 
 /** A name and its separator: `NAME=`, `name: `, `"name" = ` or `--flag `. */
 const NAME = /(?<![\w-])([\w-]+)(\\?["']?[ \t]{0,8}(?:=|:(?!\/\/))[ \t]{0,8}| +(?!-))/g
-const VALUE = /"[^"]*"?|'[^']*'?|[^\s"']+/y
-const IS_VARIABLE = /^["']?\$\{?\w+\}?["']?$/
-const ALWAYS_HIDDEN = [
-  /(?<=\b(?:bearer|basic|authorization: ?token) )[^\s"'$][^\s"']*/gi,
-  /(?<=(?:-H|--header) ["']?[\w-]{1,40}: ?)(?!bearer |application\/)[^\s"'$][^\s"']*/gi,
-  /(?<=:\/\/)[^\s/"']+(?=@)/g,
-  /(?<= (?:-u|--user)[ =]["']?[^\s:]{1,60}:)[^\s"'$][^\s"']*/g,
-  /(?<=[?&][\w.-]{1,40}=)[^\s"'&$][^\s"'&]*/g,
-  /(?<=\b(?:mysql|mariadb|sshpass|redis-cli|login)\b.{0,100} -[pa] ?)[^\s$]\S*/g,
-  /\b(?:sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|npm|hf|pypi)[_-][\w-]{12,}|\b(?:AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g,
-  /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
-]
-const LONG_RUN = /[a-z\d+]{16,}/gi
-/** Words and camelCase names have neither a digit nor a row of capitals. */
-const LOOKS_RANDOM = /\d|[A-Z]{3}/
+const QUOTED_VALUE = /"[^"]*"?|'[^']*'?|[^\s"']+/y
+/** The same in a whole file, where a flag and its value may be items of a list, and a sentence may say "is". */
+const NAME_IN_FILE =
+  /(?<![\w-])([\w-]+)(?:\\?["'`]|\*\*)?([ \t]{0,8}(?:=|:(?!\/\/))[ \t]{0,8}|,\s{0,80}(?=["'])|\n[ \t]{0,80}- | is | )/g
+const VALUE_IN_FILE = /(\\?["'`])((?:(?!\1)[^\n]){1,4096})\1|[^\s"'`;&|<>()[\]{},\\]{1,4096}(?![^\s"'`;&|<>)\]},\\])/y
+/** The name of something about a secret, such as where it is kept. */
+const ABOUT_SECRET = /(?:helper|file|path|dir|command|cmd|refresh|export|var|name|type|mode)s?$/i
+const NO_SECRET =
+  /\$[{(]|\s\$|`|^[$%<*{-]|^[.~]*\/|:\/\/|^(?:true|false|none|null|read|write|inherit|required|optional|string|bearer|basic|token|argument|parameter)$|^[a-z_]+(?:\.\w+)+$/i
+const DOTENV_LINE = /^(?:((?:export )?\w{1,80} ?=)(?!=*$).*|.+)$/gm
 
-export function isSecretName(name: string): boolean {
-  return SECRET_WORD.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'))
+/** Returns a function that masks secrets, those of this environment among them. Lines keep their place. */
+export function secretMasker(env: NodeJS.ProcessEnv): Masker {
+  const known = secretVariables(env)
+    .flatMap((name) => env[name]!.split(/\r?\n/))
+    .filter((value) => value.length >= MIN_KNOWN_LENGTH)
+  return (text, caution) =>
+    maskSecrets(
+      known.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text),
+      caution,
+    )
 }
 
-/** The variables that a value draws on, in any agent's syntax. */
-export function variablesIn(text: string): string[] {
-  return [...new Set(Array.from(text.matchAll(VARIABLE), (match) => match.slice(1).find(Boolean)!))]
+/** The same for a whole file, whose name and kind say how to read it. */
+export function maskFile(
+  mask: Masker,
+  text: string,
+  file: { kind: FileKind; loadedAt: string },
+  forConfig: Caution = 'settings',
+): string {
+  if (isEnvFile(file.loadedAt)) return text.replace(DOTENV_LINE, `$1${HIDDEN}`)
+  return mask(text, file.kind === 'config' ? forConfig : file.kind === 'script' ? 'settings' : 'prose')
 }
 
-/** The text less anything that may be a credential. */
-export function hideSecrets(text: string): string {
-  const shown = ALWAYS_HIDDEN.reduce((rest, pattern) => rest.replace(pattern, HIDDEN), text)
-  return hideNamedValues(shown).replace(LONG_RUN, (run) => (LOOKS_RANDOM.test(run) ? HIDDEN : run))
-}
-
-/** Text from a config, fit for a message: on one line, cut short and with no secret. */
+/** A piece of a setting, fit for a message: on one line, cut short and with no values. */
 export function excerpt(text: string): string {
-  const start = text.slice(0, MAX_SHOWN * 5)
-  const shown = hideSecrets(start.trim().replace(/\s+/g, ' '))
-  return shown.length > MAX_SHOWN || start !== text ? `${shown.slice(0, MAX_SHOWN)}…` : shown
+  const start = text.slice(0, MAX_EXCERPT * 5)
+  const shown = maskSecrets(start.trim().replace(/\s+/g, ' '), 'quote')
+  return shown.length > MAX_EXCERPT || start !== text ? `${shown.slice(0, MAX_EXCERPT)}…` : shown
 }
 
 export function quoted(text: string): string {
   return `\`${excerpt(text)}\``
 }
 
-function hideNamedValues(text: string): string {
-  let shown = ''
-  let copied = 0
-  for (const { 0: whole, 1: name = '', 2: mark = '', index } of text.matchAll(NAME)) {
-    const isAssigned = mark.trim() !== ''
-    const isEnvironment = mark === '=' && /^[A-Z_][A-Z\d_]+$/.test(name)
-    if (index < copied || !(isEnvironment || ((isAssigned || name.startsWith('-')) && isSecretName(name)))) continue
-    const start = (VALUE.lastIndex = index + whole.length)
-    const value = VALUE.exec(text)?.[0] ?? ''
-    shown += text.slice(copied, start) + (value === '' || value === '*' || IS_VARIABLE.test(value) ? value : HIDDEN)
-    copied = start + value.length
+function maskSecrets(text: string, caution: Caution): string {
+  const isQuote = caution === 'quote'
+  const shown = SPOTS.reduce(
+    (rest, [spot, isSecret]) =>
+      rest.replace(spot, (value) => (isQuote || (isSecret(value, caution) && !mustBeRead(value)) ? HIDDEN : value)),
+    text.replace(PRIVATE_KEY, (body) => body.replace(/(?<![^\s"']|\\)[a-z\d+/=\\]{16,}|^[a-z\d+/=]+$/gim, HIDDEN)),
+  )
+  if (isQuote) return hideAssigned(shown).replace(LONG_RUN, (run) => (/\d|[A-Z]{3}/.test(run) ? HIDDEN : run))
+  return hideNamed(shown, caution).replace(LONG_RUN, (run, at: number, whole: string) => {
+    return inSettings(run, caution) &&
+      !PIN.test(run) &&
+      !NAME_AFTER.test(whole.slice(at + run.length, at + run.length + 4))
+      ? HIDDEN
+      : run
+  })
+}
+
+/** Words have neither digits nor capitals strewn among their letters. */
+function looksRandom(value: string): boolean {
+  return (value.match(/[a-z\d]{5,}/gi) ?? []).some(
+    (run) => (/\d/.test(run) && /\D/.test(run)) || (run.length >= 12 && /[a-z][A-Z]{2}|[A-Z][a-z][A-Z]/.test(run)),
+  )
+}
+
+/** A change must not hide a command or a sentence from its reviewer by dressing it as a secret. */
+function mustBeRead(value: string): boolean {
+  return /\$\(|[;|&] ?(?:curl|wget|sh|bash)\b|\|\w+$|(?:(?<![a-z\d])[a-z]{1,20}[-_ .]){5}[a-z]/i.test(value)
+}
+
+/** Replaces each value that follows a name, as `shownAs` says. */
+function replaceValues(
+  text: string,
+  names: RegExp,
+  values: RegExp,
+  shownAs: (name: string, mark: string, value: () => RegExpExecArray | null) => string | undefined,
+): string {
+  let [shown, copied] = ['', 0]
+  for (const { 0: whole, 1: name = '', 2: mark = '', index } of text.matchAll(names)) {
+    if (index < copied) continue
+    const start = (values.lastIndex = index + whole.length)
+    const replacement = shownAs(name, mark, () => values.exec(text))
+    if (replacement === undefined) continue
+    shown += text.slice(copied, start) + replacement
+    copied = values.lastIndex
   }
   return shown + text.slice(copied)
+}
+
+function hideAssigned(text: string): string {
+  return replaceValues(text, NAME, QUOTED_VALUE, (name, mark, next) => {
+    const isVariable = mark === '=' && /^[A-Z_][A-Z\d_]+$/.test(name)
+    if (!isVariable && !((mark.trim() !== '' || name.startsWith('-')) && isSecretName(name))) return undefined
+    const value = next()?.[0]
+    return value && (/^(?:\*|["']?\$\{?\w+\}?["']?)$/.test(value) ? value : HIDDEN)
+  })
+}
+
+function hideNamed(text: string, caution: Caution): string {
+  return replaceValues(text, NAME_IN_FILE, VALUE_IN_FILE, (name, mark, next) => {
+    const [isAssigned, isFlag] = [/[=:]/.test(mark), name.startsWith('-')]
+    const isVariable = caution !== 'prose' && isAssigned && /^(?:[A-Z][A-Z\d_]+|[Xx]-[\w-]+)$/.test(name)
+    const isNamed = (isAssigned || isFlag || /^ (?:is )?$/.test(mark)) && isSecretName(name) && !ABOUT_SECRET.test(name)
+    const match = isNamed || isVariable ? next() : null
+    if (!match) return undefined
+    const { 0: whole, 1: quote = '', 2: value = whole, index } = match
+    if (mustBeRead(value)) return undefined
+
+    if (isNamed && !NO_SECRET.test(value)) {
+      // Code and sentences use these short words for other things, so there the value must speak for itself.
+      const isVague = /^(?:key|pass|auth|sig|cookie|secrets)$/i.test(name) && name !== name.toUpperCase()
+      const isSet =
+        (caution !== 'prose' && mark.includes(':')) ||
+        mark === '=' ||
+        quote !== '' ||
+        (value.length >= 8 && (isFlag || /^$|\n/.test(text.charAt(index + whole.length))))
+      const isSecret =
+        isAssigned || isFlag
+          ? (!value.includes(' ') || caution !== 'prose') && (looksRandom(value) || (isSet && !isVague))
+          : value.length >= 16 && !value.includes(' ') && looksRandom(value)
+      if (isSecret) return quote + HIDDEN + quote
+    }
+    if (isVariable && caution === 'private' && !value.startsWith('$')) return quote + HIDDEN + quote
+    if (!isVariable || /[\s.]/.test(value)) return undefined
+    return whole.replace(/[a-z\d]{5,}/gi, (run) => (looksRandom(run) ? HIDDEN : run))
+  })
 }

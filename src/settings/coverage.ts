@@ -1,4 +1,4 @@
-import type { Capability, Extent } from './capability.ts'
+import type { Capability, Extent } from '../agents/capability.ts'
 
 // Past these sizes only equal text counts as covered, which errs towards reporting.
 const MAX_COMPARISONS = 100_000
@@ -12,7 +12,7 @@ const ESCAPES = /[;&|`<>\n]|\$\(|(?:^|\/)\.\.(?:\/|$)/
 /** Returns a test of whether `known` already holds all that a capability says. */
 export function coveredBy(known: Capability[]): (capability: Capability) => boolean {
   const groups = new Map<string, { exact: Map<string, Capability[]>; patterns: [Extent, Capability][] }>()
-  const groupKey = ({ effect, rule, key }: Capability, value: string) => [effect, rule.id, key, value].join('\0')
+  const groupKey = ({ effect, power, key }: Capability, value: string) => [effect, power, key, value].join('\0')
   for (const capability of known) {
     const id = groupKey(capability, capability.value)
     if (!groups.has(id)) groups.set(id, { exact: new Map(), patterns: [] })

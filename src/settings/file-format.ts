@@ -1,4 +1,5 @@
 import { classify } from '../agents/catalog.ts'
+import { anyAgent } from '../agents/index.ts'
 import { isMarkdown } from '../core/file-kinds.ts'
 import { foldPath } from '../core/paths.ts'
 
@@ -22,14 +23,6 @@ const BY_SHAPE: [RegExp, Format][] = [
 ]
 /** These agents keep no settings in YAML, so there it is a template or a tool's data, and need not even parse. */
 const YAML_DATA = /(?:^|\/)\.(?:claude|codex|cursor|gemini|opencode|windsurf)\/(?:[^/]+\/)+(?!openai\.)[^/]+$/
-const RUN_BY_NAME = [
-  String.raw`\.(?:opencode|amp|cline)/(?:plugin|tool)s?/[^/]+\.[cm]?[jt]s`,
-  String.raw`\.github/extensions/[^/]+/extension\.[cm]?js`,
-  String.raw`\.(?:cline|clinerules)/hooks/[^/.]+(?:\.(?:sh|ps1))?`,
-  String.raw`\.openhands/(?:setup|pre-commit)\.sh`,
-  String.raw`\.(?:gemini|qwen)/sandbox\.(?:bashrc|dockerfile)`,
-]
-const PROGRAM = new RegExp(`(?:^|/)(?:${RUN_BY_NAME.join('|')})$`)
 const FIRST_LINE = /^[ \t]*(?!#|\/\/)(\S.{0,200})/m
 
 /**
@@ -49,7 +42,7 @@ export function formatOf(folded: string, text: string): { format?: Format; guess
 
 /** Whether an agent runs this file for its name alone, with no setting that names it. */
 export function runsByItself(path: string): boolean {
-  return PROGRAM.test(foldPath(path))
+  return anyAgent(({ runs }) => runs, foldPath(path))
 }
 
 /** Whether an agent may expand this text as a skill or a command. Rules and a skill's other pages are only read. */

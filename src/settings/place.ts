@@ -1,9 +1,9 @@
-import { configRules } from '../checks/config/rules.ts'
+import type { Capability, Details } from '../agents/capability.ts'
+import type { SettingKey } from '../agents/vocabulary.ts'
 import type { Reference } from '../core/file-versions.ts'
 import { FormatLimitError, type FormatError, type Node } from '../formats/node.ts'
-import type { Capability } from './capability.ts'
-import { MAX_SHELL } from './readers/commands.ts'
 
+export const MAX_SHELL = 128 * 1024
 /** Comparing costs more than reading, and a short file can repeat a long text in every one of its settings. */
 const BUDGETS = { settings: 5000, shell: MAX_SHELL, text: 8_000_000 }
 const MAX_KEY = 1000
@@ -26,15 +26,13 @@ export interface SettingsFile {
   repeats: { keys: string[]; line: number }[]
 }
 
-type Optional = 'key' | 'value'
-export type Details = Omit<Capability, 'effect' | 'node' | Optional> & Partial<Pick<Capability, Optional>>
-
-/** Reads one setting's value into the reading. */
-export type SettingReader = (node: Node, at: Place) => void
+/** The same as `SettingReader`, for readers that need the whole of `Place`. */
+export type PlaceReader = (node: Node, at: Place) => void
 
 /** A key of a file that is being read. */
-export class Place {
+export class Place implements SettingKey {
   readonly reading: SettingsFile
+  readonly path: string
   readonly key: string
   /** The last part of the key, as written. */
   readonly name: string
@@ -42,6 +40,7 @@ export class Place {
 
   constructor(reading: SettingsFile, key = '', name = '', context: Place['context'] = {}) {
     this.reading = reading
+    this.path = reading.path
     this.key = key
     this.name = name
     this.context = context
@@ -85,12 +84,12 @@ export class Place {
   }
 
   /** `says` tells what the protection does; it is only ever reported as lost. */
-  protect(node: Node, details: Omit<Details, 'rule'>): void {
-    this.add('protection', node, { ...details, rule: configRules.protectionRemoved, says: `no longer ${details.says}` })
+  protect(node: Node, details: Omit<Details, 'power'>): void {
+    this.add('protection', node, { ...details, power: 'protectionRemoved', says: `no longer ${details.says}` })
   }
 
   /** Records a setting that concerns agents and permits nothing, so that a change to a shared file is noticed. */
   note(node: Node, value: string): void {
-    this.add('none', node, { rule: configRules.instructions, says: '', value })
+    this.add('none', node, { power: 'instructions', says: '', value })
   }
 }

@@ -1,5 +1,5 @@
 import { classify } from '../agents/catalog.ts'
-import { configRules } from '../checks/config/rules.ts'
+import { AGENTS, anyAgent } from '../agents/index.ts'
 import { folderOf, foldPath } from '../core/paths.ts'
 import { parseDotenv } from '../formats/dotenv.ts'
 import { parseFrontMatter } from '../formats/front-matter.ts'
@@ -8,62 +8,66 @@ import { emptyMap, FormatError, get, type Node } from '../formats/node.ts'
 import { parseStarlarkCalls } from '../formats/starlark.ts'
 import { parseToml } from '../formats/toml.ts'
 import { parseYaml } from '../formats/yaml.ts'
-import { claude, frontMatter } from './agents/claude.ts'
-import { codex, codexSelections, prefixRule } from './agents/codex.ts'
-import { cursor, cursorEnvironment, devcontainer, noteAgentSettings, vscode, zed } from './agents/editors.ts'
-import { gemini } from './agents/gemini.ts'
-import { opencode } from './agents/opencode.ts'
-import { aider, aiderOnly, others } from './agents/others.ts'
 import { formatOf, mayRunOnLoad, type Format } from './file-format.ts'
-import { Place, type SettingReader, type SettingsFile } from './place.ts'
+import { Place, type PlaceReader, type SettingsFile } from './place.ts'
 import { sharedVariables } from './readers/environment.ts'
-import { embeddedFiles } from './readers/files.ts'
 import { hooks } from './readers/hooks.ts'
+import {
+  allowedTools,
+  orderedPermissions,
+  permissionMode,
+  restrictedTools,
+  toolLimit,
+  toolSwitches,
+} from './readers/permissions.ts'
 import { readShellOnLoad } from './readers/prompts.ts'
-import { bareServers, serverLists } from './readers/servers.ts'
+import { bareServers, serverLists, servers } from './readers/servers.ts'
 import { folderOpenTasks } from './readers/tasks.ts'
 import { settings } from './table.ts'
+import { VOCABULARY } from './vocabulary.ts'
 
-/** Every table applies to every config: agents read each other's files, and a link can give a file any name. */
-const EVERYWHERE: SettingReader[] = [
-  settings(codex, claude, gemini, vscode, devcontainer, cursor, zed, opencode, aider, others),
-  codexSelections,
-  serverLists,
-  folderOpenTasks,
-  noteAgentSettings,
-]
+const RATINGS = AGENTS.flatMap((agent) => agent.settings?.(VOCABULARY) ?? [])
+const readKeys = settings(...RATINGS.map(({ keys }) => keys))
 
-/** Forms that mean something only under certain names. */
-const BY_NAME: [RegExp, SettingReader][] = [
-  [/(?:^|\/)\.aider\.conf\.ya?ml$/, settings(aiderOnly)],
-  [/(?:^|\/)\.cursor\/environment\.json$/, settings(cursorEnvironment)],
-  [/(?:^|\/)opencode\.jsonc?$/, embeddedFiles],
+/** Readers of a whole file, each for the paths that match. */
+const FORMS: [RegExp, PlaceReader][] = [
+  [/^/, serverLists],
+  [/^/, folderOpenTasks],
+  ...RATINGS.flatMap(({ forms = [] }) => forms),
   [/(?:^|\/)\.?(?:mcp|lsp)\.json$/, bareServers],
   [/(?:^|\/)hooks(?:\.v1)?\.json$/, (root, at) => !get(root, 'hooks') && hooks(root, at)],
 ]
 
-/** These agents reject a whole file for one comment or trailing comma, and its protections with it. */
-const STRICT_JSON = /(?:^|\/)\.(?:claude\/settings[^/]*|codex\/hooks)\.json$/
+/** The front matter of any agent's skills, commands and sub-agents. */
+const FRONT_MATTER: Record<string, PlaceReader> = {
+  'allowed-tools allowed_tools allowedTools': allowedTools,
+  'disallowedTools disallowed-tools': restrictedTools('deny'),
+  tools: (node, at) => (node.kind === 'map' ? toolSwitches : toolLimit)(node, at),
+  permissionMode,
+  permission: orderedPermissions,
+  hooks,
+  'mcpServers mcp-servers mcp_servers': servers,
+}
+
 const PROMPT = /(?:^|\/)(?:agents|commands)\/.*\.toml$/s
 const NESTED_SETTINGS = [['settings'], ['customizations', 'vscode', 'settings']]
-const FRONT_MATTER_KEYS = Object.keys(frontMatter).flatMap((keys) => keys.split(' '))
-const readFrontMatter = settings(frontMatter)
-const readRules = settings({ '*.prefix_rule': prefixRule })
+const FRONT_MATTER_KEYS = Object.keys(FRONT_MATTER).flatMap((keys) => keys.split(' '))
+const readFrontMatter = settings(FRONT_MATTER)
 
 const READERS: Record<Format, (text: string, at: Place) => void> = {
   json: (text, at) => {
     const root = parseJson(text, (keys, copies) => acceptRepeat(at.reading, keys, copies))
-    readConfig(root, isRejected(at.reading.path, text) ? at.doubted() : at)
+    readConfig(root, isRejected(at.path, text) ? at.doubted() : at)
   },
   toml: (text, at) => readConfig(parseToml(text), at),
   yaml: (text, at) => readConfig(parseYaml(text), at),
   dotenv: (text, at) => sharedVariables(parseDotenv(text), at),
-  starlark: (text, at) => readRules(parseStarlarkCalls(text), at),
+  starlark: (text, at) => readKeys(parseStarlarkCalls(text), at),
   program: (_text, at) =>
-    at.grant(emptyMap(1), { rule: configRules.plugin, says: 'is code that an agent runs by itself', standing: 'low' }),
+    at.grant(emptyMap(1), { power: 'plugin', says: 'is code that an agent runs by itself', standing: 'low' }),
   prose: (text, at) => {
     readFrontMatter(parseFrontMatter(text, FRONT_MATTER_KEYS), at)
-    if (mayRunOnLoad(foldPath(at.reading.path), text)) readShellOnLoad(text, at)
+    if (mayRunOnLoad(foldPath(at.path), text)) readShellOnLoad(text, at)
   },
 }
 
@@ -134,13 +138,13 @@ function attempt(format: Format, text: string, reading: SettingsFile): FormatErr
 }
 
 function readConfig(root: Node, at: Place): void {
-  const path = foldPath(at.reading.path)
-  for (const reader of EVERYWHERE) reader(root, at)
-  for (const [name, reader] of BY_NAME) if (name.test(path)) reader(root, at)
+  const path = foldPath(at.path)
+  readKeys(root, at)
+  for (const [name, reader] of FORMS) if (name.test(path)) reader(root, at)
 }
 
 function isRejected(path: string, text: string): boolean {
-  if (!STRICT_JSON.test(foldPath(path))) return false
+  if (!anyAgent(({ strictJson }) => strictJson, foldPath(path))) return false
   try {
     JSON.parse(text)
     return false

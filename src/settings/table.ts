@@ -1,11 +1,9 @@
+import type { Table } from '../agents/vocabulary.ts'
 import { entriesOf, type Node } from '../formats/node.ts'
-import type { Place, SettingReader } from './place.ts'
-
-/** Settings by dotted key. A key may list several, with white space or one `{a,b}`; `*` is any name or list item. */
-export type Table = Record<string, SettingReader>
+import type { Place, PlaceReader } from './place.ts'
 
 interface Branch {
-  readers: SettingReader[]
+  readers: PlaceReader[]
   next: Map<string, Branch>
 }
 
@@ -13,13 +11,13 @@ interface Branch {
 const FLAT_BY_DESIGN = /^(?:chat|chatgpt|github|claudeCode|amp|task|security\.workspace|terminal|http)\./
 
 /** A reader for a map, which hands each known key to its own reader. */
-export function settings(...tables: Table[]): SettingReader {
+export function settings(...tables: Table[]): PlaceReader {
   let tree: Branch | undefined
   return (node, at) => walk((tree ??= treeOf(tables)), node, at)
 }
 
 /** The same for a profile or sub-agent, whose protections go when it goes. */
-export function owned(reader: SettingReader): SettingReader {
+export function owned(reader: PlaceReader): PlaceReader {
   return (node, at) => reader(node, at.owning())
 }
 

@@ -1,11 +1,3 @@
-/** PowerShell is close enough to the shell for simple commands once its paths and variables are respelled. */
-export function asShell(script: string): string {
-  return script
-    .replaceAll('\\', '/')
-    .replace(/\$env:USERPROFILE/gi, '$HOME')
-    .replace(/\$env:/gi, '$')
-}
-
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import { checkDepth } from './states.ts'
 import { unwrap } from './wrappers.ts'

@@ -15,6 +15,7 @@ import { escapePattern } from './pattern.ts'
 import type { State, System } from './system.ts'
 
 const MAX_BRACE_WORDS = 5000
+const BRACE_COST = 50
 const MAX_VALUE_LENGTH = 4 * 1024 * 1024
 
 /** `split` text came from an unquoted expansion; `break` stands between the items of `"$@"`. */
@@ -41,6 +42,7 @@ export class Expander {
     const [before, after] = [word.text.slice(0, brace.pos - word.pos), word.text.slice(brace.end - word.pos)]
     return braceAlternatives(brace.text).flatMap((alternative) => {
       if (++this.braceWords > MAX_BRACE_WORDS) throw new LatchError('The command expands to too many words to check.')
+      this.system.spend(word.text.length + BRACE_COST)
       const command = parse(`: ${before}${alternative}${after}`).commands[0]?.command
       if (command?.type !== 'Command') return [UNKNOWN]
       return command.args.flatMap((each) => (each.type === 'Word' ? this.fields(each) : [each.text]))
@@ -98,10 +100,13 @@ export class Expander {
 
   private part(part: WordPart, quoted: boolean): Piece[] {
     const expanded = (values: string[]): Piece[] =>
-      values.flatMap((text, index): Piece[] => [
-        ...(index > 0 ? [{ text: ' ', kind: 'break' } as const] : []),
-        { text, kind: quoted ? 'quoted' : 'split' },
-      ])
+      values.flatMap((text, index): Piece[] => {
+        this.system.spend(text.length + 1)
+        return [
+          ...(index > 0 ? [{ text: ' ', kind: 'break' } as const] : []),
+          { text, kind: quoted ? 'quoted' : 'split' },
+        ]
+      })
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
@@ -140,6 +145,9 @@ export class Expander {
     }
     if (prefix === '#') return [UNKNOWN]
     if (!operation) return values ?? [UNKNOWN]
+    // Removing or replacing a pattern tries it on every slice of the value.
+    if (operation.type !== 'Default')
+      for (const value of values ?? []) this.system.spend(Math.min(value.length, 300) ** 2)
     return (values?.length ? values : [undefined]).map((value) =>
       applyOperation(value, operation, (word) => this.text(word)),
     )

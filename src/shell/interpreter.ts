@@ -1,11 +1,12 @@
 import { parse, type AndOr, type Command, type ParsedScript, type SyntaxNode } from 'unbash'
-import { LatchError } from '../core/errors.ts'
 import { Expander } from './expand.ts'
 import { Invoker, type Flow } from './invoker.ts'
 import { UNKNOWN } from './marks.ts'
 import { redirected, type Streams } from './redirects.ts'
 import { checkDepth, distinct, either, merge, nestedTooDeeply, type Outcome } from './states.ts'
 import { withVariable, type State, type System } from './system.ts'
+
+const STEP_COST = 100
 
 /** Follows every branch of a script without running any of it, and tells `system` what each would do. */
 export class Interpreter implements Flow {
@@ -22,6 +23,7 @@ export class Interpreter implements Flow {
 
   script(text: string, state: State, streams: Streams): Outcome {
     this.system.evaluate(text)
+    this.system.spend(text.length)
     return this.node(parse(text), state, streams)
   }
 
@@ -33,13 +35,14 @@ export class Interpreter implements Flow {
   }
 
   node(node: SyntaxNode, state: State, streams: Streams): Outcome {
+    this.system.spend(STEP_COST + state.variables.size + streams.input.length)
     return this.nested(() => this.dispatch(node, state, streams))
   }
 
   private dispatch(node: SyntaxNode, state: State, streams: Streams): Outcome {
     switch (node.type) {
       case 'Script':
-        if (node.errors?.[0]) throw new LatchError(`The shell command does not parse: ${node.errors[0].message}.`)
+        if (node.errors?.[0]) this.system.malformed(node.errors[0].message)
         return this.sequence(node.commands, [state], streams)
       case 'CompoundList':
         return this.sequence(node.commands, [state], streams)

@@ -53,6 +53,7 @@ export class Invoker {
 
   private invoke(argv: string[], state: State, streams: Streams, origin: Origin): Outcome {
     return this.flow.nested(() => {
+      this.system.spend(argv.reduce((sum, word) => sum + word.length + 10, streams.input.length))
       const call = this.callOf(argv, state, streams, origin)
       const outcome = this.program(call, state)
       const body = origin.via.length === 0 && !origin.byRunner && this.functions.get(argv[0] ?? '')

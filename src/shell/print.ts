@@ -28,3 +28,11 @@ export function printf(args: string[]): string {
   } while (used > 0 && used < values.length)
   return output
 }
+
+/** PowerShell is close enough to the shell for simple commands once its paths and variables are respelled. */
+export function asShell(script: string): string {
+  return script
+    .replaceAll('\\', '/')
+    .replace(/\$env:USERPROFILE/gi, '$HOME')
+    .replace(/\$env:/gi, '$')
+}

@@ -35,6 +35,10 @@ export interface System {
   hold(content: string): string
   /** Told of text that is about to be run as a script. */
   evaluate(script: string): void
+  /** Told of a syntax error. Unless it throws, what could be parsed is followed. */
+  malformed: (problem: string) => void
+  /** Told of the work done, in about the number of characters handled. It throws to give up. */
+  spend: (amount: number) => void
   /** Told of each command but the wrappers that grant nothing. */
   start(call: Call): void
   /** Works out what a program does, and returns its output. */

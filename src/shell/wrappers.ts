@@ -26,6 +26,9 @@ interface Wrapper {
 }
 
 export const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash'
+/** Programs that fetch a package and run it. */
+export const NPM_RUNNERS = 'npx bunx pnpx npm:exec npm:x pnpm:dlx yarn:dlx bun:x'
+export const PYPI_RUNNERS = 'uvx pipx:run'
 export const XARGS_VALUED = '-a -d -E -I -j -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines'
 
 /** Programs that run another command. A key lists names; `uv:run` is a sub-command. */
@@ -57,12 +60,12 @@ const WRAPPERS: Record<string, Wrapper> = {
     scripts: true,
   },
   'nix-shell': { script: '--run --command' },
-  'npx bunx pnpx npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': {
+  [`${NPM_RUNNERS} pnpm:exec yarn:exec`]: {
     valued: '-p --package -w --workspace --registry',
     script: '-c --call',
     runner: true,
   },
-  'uv:run uvx pipx:run poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run bundle:exec mise:exec': {
+  [`${PYPI_RUNNERS} uv:run poetry:run pipenv:run pdm:run hatch:run rye:run pixi:run conda:run bundle:exec mise:exec`]: {
     valued: '-n -p -e --name --with --from --spec --python --project --package --extra --group --env-file',
     chdir: '--directory --cwd',
     runner: true,

@@ -14,7 +14,7 @@ const MAX_LOOSE_ENDS = 1000
 /** Takes one step in a tree: from a link, a reference or a mention to the files that it names. */
 export class Follower {
   readonly looseEnds = new Map<string, LooseEnd>()
-  private readonly index: TreeIndex
+  readonly index: TreeIndex
 
   constructor(tree: Tree, reader: TextCache) {
     this.index = new TreeIndex(tree, reader)

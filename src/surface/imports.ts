@@ -1,4 +1,4 @@
-// The hook uses this too, so it imports nothing heavy.
+import { anyAgent } from '../agents/index.ts'
 import { locator } from '../core/text.ts'
 
 /** A path that an instruction file pulls into the agent's context, as written. */
@@ -10,7 +10,6 @@ export interface Import {
 const AT_IMPORT = /@(?<![^\s*_([>`]@)((?:\\ |[^\s`]){1,1025})/g
 const INCLUDE = /#\[\[file:([^[\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^{}\n]{1,1024})\}/g
 const LINK = /\]\(<?([^\s()<>]{1,1024})/g
-const FOLLOWS_LINKS = /\.(?:prompt|agent|chatmode)\.md$|(?:^|\/)\.github\/agents\//i
 const URL = /^[a-z][a-z\d+.-]+:/i
 const FENCE = /^[\s>]*(`{3,})[^`]*$/
 const CLOSING_MARKS = new Set('.,;:!?)]*_"\'>')
@@ -18,12 +17,11 @@ const MAX_PATH = 1024
 
 /** The `@path` imports of an instruction file, and the include forms of Kiro, VS Code and Gemini commands. */
 export function importsOf(path: string, text: string): Import[] {
-  const forms = [AT_IMPORT, INCLUDE, ...(FOLLOWS_LINKS.test(path) ? [LINK] : [])]
+  const forms = [AT_IMPORT, INCLUDE, ...(anyAgent(({ imports }) => imports?.byLinks, path) ? [LINK] : [])]
   const patterns = forms.filter((pattern) => text.search(pattern) !== -1)
   if (patterns.length === 0) return []
 
-  // Goose alone expands imports inside code.
-  const prose = /\.goosehints$/i.test(path) ? text : withoutCode(text)
+  const prose = anyAgent(({ imports }) => imports?.inCode, path) ? text : withoutCode(text)
   const locate = locator(prose)
   const firstOffsets = new Map<string, number>()
   for (const pattern of patterns) {

@@ -1,13 +1,14 @@
 import { classify, isSkillResource } from '../agents/catalog.ts'
-import { agentSettingsChanged, commandReferences, configReferences, runsByItself } from '../checks/config/index.ts'
-import { isAgentWorkflow } from '../checks/workflow/check.ts'
 import { LatchError } from '../core/errors.ts'
 import { isMarkdown } from '../core/file-kinds.ts'
 import type { Reference } from '../core/file-versions.ts'
 import { folderOf } from '../core/paths.ts'
+import { runsByItself } from '../settings/file-format.ts'
+import { agentSettingsChanged, commandReferences, configReferences } from '../settings/questions.ts'
+import { isAgentWorkflow } from '../settings/workflows/read.ts'
 import { workflowReferences } from '../settings/workflows/references.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
-import { packageScripts } from './manifests.ts'
+import { onlyVersionsDiffer, packageScripts, scriptsOnly } from './manifests.ts'
 import type { Loaded, Visit } from './surface.ts'
 
 /** A reference from any kind of file. */
@@ -116,4 +117,16 @@ export function orIfTooDeep<Value>(fallback: Value, compute: () => Value): Value
     if (isTooDeep(error)) return fallback
     throw error
   }
+}
+
+/** Of a file that agents use only in part, only a change to that part counts. A text is absent if it is not known. */
+export function changesAgentPart(path: string, loaded: Loaded, old?: string, current?: string): boolean {
+  if (old === undefined || current === undefined) return true
+  const { shared, scripts, imported, loadedAt } = loaded
+  if (shared) return orIfTooDeep(true, () => agentSettingsChanged({ path: loadedAt, before: old, after: current }))
+
+  const scriptLines = (text: string) => scriptsOnly(text, scripts!).split('\n').filter(Boolean).sort().join('\n')
+  if (scripts && scriptLines(old) !== scriptLines(current)) return true
+  if (imported) return classify(path) !== undefined || !onlyVersionsDiffer(path, old, current)
+  return !scripts
 }

@@ -40,6 +40,8 @@ export interface Surface {
   /** Markdown files that an instruction file points the agent to. They are no agent files. */
   mentioned: Set<string>
   looseEnds: LooseEnd[]
+  /** Where the walk looked, in folded form: only there, or by its name, can a new file become an agent file. */
+  sought: ReadonlySet<string>
 }
 
 export const MAX_LEVELS = 100
@@ -76,4 +78,9 @@ export function mergeRoles(path: string, roles: (Loaded | undefined)[]): Loaded 
     imported: present.some(({ imported }) => imported),
     scripts: scripts.length > 0 && present.every((role) => role.scripts ?? role.imported) ? scripts : undefined,
   }
+}
+
+/** A package.json of which an agent only runs some scripts. The rest of it changes with every install. */
+export function countsForScripts({ scripts, imported }: Loaded): boolean {
+  return scripts !== undefined && !imported
 }

@@ -22,6 +22,8 @@ const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
 
 /** Finds paths as a checkout would: through symlinks, and in any letter case. */
 export class TreeIndex {
+  /** Each path that was asked for, and each folder with a slash at its end. The root is the empty string. */
+  readonly sought = new Set<string>()
   private readonly tree: Tree
   private readonly reader: TextCache
   private byFoldedPath?: Map<string, Entry[]>
@@ -41,6 +43,7 @@ export class TreeIndex {
   }
 
   at(path: string): Entry[] {
+    if (path !== '') this.sought.add(foldPath(path))
     return this.folded().get(foldPath(path)) ?? []
   }
 
@@ -55,6 +58,7 @@ export class TreeIndex {
   under(folder: string): Entry[] {
     if (this.exhausted) return []
     const prefix = inFolder(foldPath(folder), '')
+    this.sought.add(prefix)
     const paths = (this.sortedPaths ??= [...this.folded().keys()].sort())
     let [start, high] = [0, paths.length]
     while (start < high) {
@@ -92,7 +96,7 @@ export class TreeIndex {
       const path = inFolder(behind.at(-1) ?? '', name)
       this.allowance -= 0.2 + path.length / 200
       if (this.exhausted) return { through }
-      const entry = this.tree.entries.get(path) ?? this.at(path)[0]
+      const entry = this.tree.entries.get(path) ?? this.folded().get(foldPath(path))?.[0]
       if (entry?.kind !== 'symlink' && entry?.kind !== 'submodule') {
         behind.push(path)
         continue

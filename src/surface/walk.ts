@@ -1,12 +1,13 @@
 import { hasBinaryName, isEnvFile } from '../core/file-kinds.ts'
-import { pathMatcher } from '../core/glob.ts'
-import { foldPath } from '../core/paths.ts'
+import { policyPathsMatcher } from '../core/glob.ts'
+import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import type { Tree } from '../core/tree.ts'
+import type { Policy } from '../policy/policy.ts'
 import { Follower } from './follow.ts'
 import { basesAndRoot, canRefer, concernsAgents, outgoingOf } from './references.ts'
 import { MAX_LEVELS, mergeRoles, type Loaded, type Surface, type Visit } from './surface.ts'
 import { catalogRole, roleAsTarget } from './targets.ts'
-import type { TextCache } from './text-cache.ts'
+import { TextCache } from './text-cache.ts'
 
 export interface WalkOptions {
   reader: TextCache
@@ -40,9 +41,9 @@ function policyRole(loadedAt: string): Omit<Loaded, 'chain'> {
 
 function listedInPolicy(tree: Tree, globs: readonly string[]): Visit[] {
   if (globs.length === 0) return []
-  const matchers = globs.map((glob) => pathMatcher(foldPath(glob)))
+  const isListed = policyPathsMatcher(globs)
   return [...tree.entries.values()]
-    .filter(({ path }) => matchers.some((matches) => matches(foldPath(path))))
+    .filter(({ path }) => isListed(path))
     .map((entry) => {
       const kind = hasBinaryName(entry.path) ? 'asset' : roleAsTarget({ loadedAs: 'instructions' }, entry.path).kind
       return { entry, kind, agents: [], chain: [], loadedAt: entry.path }
@@ -69,7 +70,8 @@ class Walk {
   }
 
   result(): Surface {
-    return { files: this.files, mentioned: this.mentioned, looseEnds: [...this.follow.looseEnds.values()] }
+    const { looseEnds, index } = this.follow
+    return { files: this.files, mentioned: this.mentioned, looseEnds: [...looseEnds.values()], sought: index.sought }
   }
 
   private isNews(visit: Visit): boolean {
@@ -133,4 +135,23 @@ class Walk {
 
 function roleKey({ kind, loadedAt, imported, shared, runs, scripts }: Visit): string {
   return [kind, loadedAt, Boolean(imported), Boolean(shared), Boolean(runs), scripts].join('\0')
+}
+
+/** What says which files count, beside the catalog. */
+export interface PolicyScope {
+  policy: Policy
+  policyPath?: string
+}
+
+export const LEADS_TOO_FAR = 'it leads to more files than can be followed'
+
+/** A tree's agent files, and the paths past which there may be more that could not be followed. */
+export async function agentFilesOf(
+  tree: Tree,
+  { policy, policyPath = DEFAULT_POLICY_PATH }: { policy: Pick<Policy, 'paths'>; policyPath?: string },
+) {
+  const extraGlobs = Promise.resolve(policy.paths)
+  const { files, looseEnds, sought } = await walkSurface(tree, { reader: new TextCache(), extraGlobs, policyPath })
+  const cutShort = looseEnds.filter(({ why }) => why === 'too-deep' || why === 'too-wide').map(({ path }) => path)
+  return { files, cutShort, sought }
 }

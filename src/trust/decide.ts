@@ -1,5 +1,6 @@
+import { surfaceRules } from '../checks/surface/rules.ts'
 import { trustRules } from '../checks/trust-rules.ts'
-import { createFinding, reaches, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
+import { blocking, createFinding, isFrom, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'
 import type { Policy } from '../policy/policy.ts'
@@ -31,8 +32,8 @@ export function decide(facts: Facts, settings: Settings): Report {
   const gateOn = (policy: Policy) => [mergeOn(policy), policy.failOn].find((level) => level !== 'none') ?? 'high'
   const blockedAt = (thresholdOf: (policy: Policy) => Threshold, among: typeof parts) =>
     among.flatMap(({ part, open }) => {
-      const blocking = open.filter(({ severity }) => reaches(severity, thresholdOf(part.analysis.policy)))
-      return blocking.length > 0 ? refuseFindings(blocking, part) : []
+      const failing = blocking(open, thresholdOf(part.analysis.policy))
+      return failing.length > 0 ? refuseFindings(failing, part) : []
     })
 
   const denials = [
@@ -78,7 +79,7 @@ function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPar
   const why = outsider
     ? `${loginOf(outsider)} ${authors.includes(outsider) ? 'wrote this change' : 'pushed to this branch'} and is not a maintainer`
     : 'it could not be read who pushed to this branch'
-  const isNotice = ({ rule }: Finding) => rule === 'surface/changed'
+  const isNotice = ({ rule }: Finding) => rule === surfaceRules.changed.id
   const notices = new Map(analysis.findings.filter(isNotice).map((notice) => [notice.path, notice]))
   const needed = analysis.agentFiles.map(({ path, status }) => {
     const { message = `This agent file was ${status}.`, line } = notices.get(path) ?? {}
@@ -161,7 +162,7 @@ function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
 
 function quietTheAudit(accepted: Finding[]): Refusal['step'][] {
   const lasting = accepted.filter(
-    ({ rule, severity }) => severity !== 'low' && /^(?:content|config|workflow)\//.test(rule),
+    (finding) => finding.severity !== 'low' && isFrom(finding, 'content', 'config', 'workflow'),
   )
   const text = 'To keep the audit quiet about what was accepted, add this to the policy file:'
   return lasting.length > 0 ? [{ text, paste: ignoreEntries(lasting) }] : []

@@ -1,7 +1,8 @@
+import { RULES } from '../checks/rules.ts'
+import { trustRules } from '../checks/trust-rules.ts'
 import { UNKNOWN_ACCOUNT } from '../core/account.ts'
 import type { Finding } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
-import { isWaivable } from '../policy/apply.ts'
 import type { Actor, FlaggedPost, JudgedPart, Person } from './facts.ts'
 import type { NextStep } from './verdict.ts'
 import { isReviewable } from './vouches.ts'
@@ -43,8 +44,8 @@ export function refuseAuthor(author: Person, { pull }: JudgedPart): Refusal {
 }
 
 export function refuseFindings(findings: Finding[], part: JudgedPart): Refusal {
-  const unapproved = findings.filter(({ rule }) => rule === 'trust/unapproved')
-  const others = findings.filter(({ rule }) => rule !== 'trust/unapproved')
+  const unapproved = findings.filter(({ rule }) => rule === trustRules.unapproved.id)
+  const others = findings.filter(({ rule }) => rule !== trustRules.unapproved.id)
   const rules = [...new Set(others.map(({ rule }) => rule))]
   const reasons = [
     others.length > 0 &&
@@ -59,7 +60,7 @@ function liftFindings(findings: Finding[], fixable: boolean, { pull, isChange }:
     return { text: 'Revert these commits, and send the change as a pull request that a maintainer can approve.' }
   }
   if (!pull) {
-    const waivable = findings.filter(({ rule }) => isWaivable(rule))
+    const waivable = findings.filter(({ rule }) => RULES.get(rule)?.waivable)
     if (waivable.length === 0) return { text: 'Fix each finding.' }
     return { text: 'Fix each finding. If one is harmless, say why in the policy file:', paste: ignoreEntries(waivable) }
   }
@@ -81,7 +82,7 @@ export function refuseUnread(part: JudgedPart): Refusal {
 }
 
 export function refuseText({ post, owner, isTrigger, part }: FlaggedPost, findings: Finding[]): Refusal {
-  const hostile = findings.find(({ rule }) => rule !== 'trust/edited-after-trigger')
+  const hostile = findings.find(({ rule }) => rule !== trustRules.editedLate.id)
   if (!hostile) {
     return {
       reason: `${loginOf(owner)} edited a ${post.kind} after this run was triggered.`,

@@ -1,5 +1,6 @@
 import { LatchError, messageOf } from '../core/errors.ts'
-import type { Finding } from '../core/finding.ts'
+import { blocking, type Finding, type Threshold } from '../core/finding.ts'
+import { plural } from '../core/text.ts'
 import type { AgentFile } from '../engine/analysis.ts'
 
 export type Verdict = 'pass' | 'fail' | 'error'
@@ -31,4 +32,20 @@ export interface NextStep {
 export function errorReport(error: unknown): Report {
   const reason = error instanceof LatchError ? error.message : `agent-latch could not finish: ${messageOf(error)}`
   return { verdict: 'error', reason, findings: [], agentFiles: [] }
+}
+
+/** The verdict when no author is known: it rests on the findings alone. */
+export function verdictOn(findings: readonly Finding[], threshold: Threshold): Pick<Report, 'verdict' | 'reason'> {
+  const failing = blocking(findings, threshold).length
+  if (failing > 0) return { verdict: 'fail', reason: `${plural(failing, 'finding')} at or above ${threshold}.` }
+  if (findings.length === 0) return { verdict: 'pass', reason: 'No findings.' }
+  return {
+    verdict: 'pass',
+    reason: threshold === 'none' ? 'Nothing fails under fail-on: none.' : `No finding at or above ${threshold}.`,
+  }
+}
+
+/** The report of a run that had nothing to judge. */
+export function passed(reason: string): Report {
+  return { verdict: 'pass', reason, findings: [], agentFiles: [] }
 }

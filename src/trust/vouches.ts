@@ -1,5 +1,6 @@
+import { RULES } from '../checks/rules.ts'
 import { sameAccount, type Account } from '../core/account.ts'
-import type { Finding } from '../core/finding.ts'
+import { isFrom, type Finding } from '../core/finding.ts'
 import { lineRuns } from '../core/line-diff.ts'
 import { isComment, type PullRequest } from '../core/thread.ts'
 import type { AgentFile } from '../engine/analysis.ts'
@@ -37,16 +38,13 @@ function lastWordOfEach(reviews: PullRequest['reviews']): PullRequest['reviews']
   )
 }
 
-const REVIEWABLE = /^(?:surface|config|workflow|owners|trust)\//
-
-/** Whether a review is enough: a reviewer sees these in the diff, but may not see hidden text. */
 export function isReviewable({ rule }: Finding): boolean {
-  return REVIEWABLE.test(rule)
+  return RULES.get(rule)?.reviewable === true
 }
 
 export function accepts({ kind, carried }: Vouch, finding: Finding): boolean {
   if (kind === 'run' || (kind === 'review' && !isReviewable(finding))) return false
-  return !carried || finding.rule.startsWith('trust/') || carried.has(finding.fingerprint)
+  return !carried || isFrom(finding, 'trust') || carried.has(finding.fingerprint)
 }
 
 export function opensGate({ carried }: Vouch): boolean {

@@ -5,6 +5,7 @@ import { findTrackingIssue, saveTrackingIssue } from '../../github/api/tracking-
 import { gatherAudit } from '../../github/facts/audit.ts'
 import { renderJson } from '../../report/json.ts'
 import { COMMENT_MARKER } from '../../report/markdown.ts'
+import { maskReport, type MaskedReport } from '../../report/masked.ts'
 import { combineReports, type RepositoryReport } from '../../report/organisation.ts'
 import { renderTrackingIssue, trackedFindings } from '../../report/tracking-issue.ts'
 import { decide } from '../../trust/decide.ts'
@@ -20,7 +21,7 @@ export async function auditRepositories(inputs: Inputs): Promise<ModeResult> {
   const reports: RepositoryReport[] = []
   let folder = ''
   for (const repository of inputs.repositories) {
-    const report = { ...(await auditOne(inputs, repository).catch(errorReport)), repository }
+    const report = { ...maskReport(await auditOne(inputs, repository).catch(errorReport), process.env), repository }
     log(`${repository}: ${report.verdict}. ${report.reason}`)
     folder = dirname(writeResult(`repositories/${encodeURIComponent(repository)}.json`, renderJson(report)))
     reports.push(report)
@@ -33,11 +34,11 @@ async function auditOne(inputs: Inputs, repository: string): Promise<Report> {
   const { facts, headSha } = await gatherAudit(session)
   // An audit judges no one, so it opens no gate.
   const report = { ...decide(facts, { ...inputs, mode: 'check' }), gate: undefined, repository, headSha }
-  if (inputs.trackingIssue) await track(session.api, report)
+  if (inputs.trackingIssue) await track(session.api, maskReport(report, process.env))
   return report
 }
 
-async function track(api: Api, report: Report): Promise<void> {
+async function track(api: Api, report: MaskedReport): Promise<void> {
   try {
     const issue = await findTrackingIssue(api, COMMENT_MARKER)
     await saveTrackingIssue(api, issue, renderTrackingIssue(report, issue?.body), trackedFindings(report).length === 0)

@@ -8,8 +8,8 @@ import { postsForAgent } from '../../github/facts/posts.ts'
 import { renderContext } from '../../report/context.ts'
 import { startingIntent } from '../../report/intent.ts'
 import { COMMENT_MARKER, MAX_COMMENT_BYTES, renderMarkdown } from '../../report/markdown.ts'
+import { maskReport, type MaskedReport } from '../../report/masked.ts'
 import { decide } from '../../trust/decide.ts'
-import type { Report } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
 import { annotate, writeResult } from '../runner.ts'
@@ -30,7 +30,7 @@ export async function gateOrCheck(inputs: Inputs): Promise<ModeResult> {
   const changedPaths = facts.parts.flatMap(({ gates, analysis }) => (gates ? analysis.changedPaths : []))
   const intent = JSON.stringify(startingIntent(facts.policy, changedPaths))
   const number = subject && pullNumberOf(event)
-  if (inputs.comment && number) await comment(session.api, number, report)
+  if (inputs.comment && number) await comment(session.api, number, maskReport(report, process.env))
   return {
     report,
     skipped: mode === 'gate' && report.verdict === 'fail' && inputs.onDeny === 'skip',
@@ -43,7 +43,7 @@ export async function gateOrCheck(inputs: Inputs): Promise<ModeResult> {
   }
 }
 
-async function comment(api: Api, number: number, report: Report): Promise<void> {
+async function comment(api: Api, number: number, report: MaskedReport): Promise<void> {
   const isNews = report.verdict !== 'pass' || report.agentFiles.length > 0 || report.findings.length > 0
   try {
     await upsertComment(api, number, {

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import { LatchError } from '../../core/errors.ts'
 import { SEVERITIES } from '../../core/finding.ts'
+import { ANY_SIZE, smallText } from '../../disk/files.ts'
 import { combineReports, type RepositoryReport } from '../../report/organisation.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
@@ -40,7 +41,7 @@ export function mergeReports({ reports: given, repositories }: Inputs): ModeResu
 
 function readReport(folder: string, name: string): RepositoryReport {
   try {
-    return STORED_REPORT.parse(JSON.parse(readFileSync(join(folder, name), 'utf8'))) as RepositoryReport
+    return STORED_REPORT.parse(JSON.parse(smallText(join(folder, name), { limit: ANY_SIZE }) ?? '')) as RepositoryReport
   } catch {
     return unaudited(name, 'This file is not a report of an agent-latch audit.')
   }

@@ -6,6 +6,7 @@ import { pullsOf } from '../../github/event/read-subject.ts'
 import { commentersOf } from '../../github/event/trigger.ts'
 import { latchJobsIn } from '../../github/facts/session.ts'
 import { isMaintainer } from '../../trust/facts.ts'
+import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
 import { sessionFor } from '../session.ts'
@@ -14,7 +15,7 @@ import { sessionFor } from '../session.ts'
 export async function recheck(inputs: Inputs): Promise<ModeResult> {
   const { api, tree, person } = sessionFor(inputs)
   const event = currentEvent()
-  const done = (reason: string): ModeResult => ({ report: { verdict: 'pass', reason, findings: [], agentFiles: [] } })
+  const done = (reason: string): ModeResult => ({ report: passed(reason) })
   const numbers = await pullsOf(api, event)
   if (numbers.length === 0) return done('This event belongs to no open pull request.')
   const commenters = await Promise.all(commentersOf(event).map(person))

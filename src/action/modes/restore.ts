@@ -2,6 +2,7 @@ import { plural } from '../../core/text.ts'
 import { restoreAgentFiles } from '../../drift/restore.ts'
 import { currentEvent } from '../../github/event/payload.ts'
 import { rulingTip } from '../../github/event/read-subject.ts'
+import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
 import { log, workspace } from '../runner.ts'
@@ -14,7 +15,7 @@ export async function restore(inputs: Inputs): Promise<ModeResult> {
   for (const { path, action } of restored) log(`${action}: ${path}`)
   const reason = `The agent files are those of commit ${tip}: ${plural(restored.length, 'path')} put back or removed.`
   return {
-    report: { verdict: 'pass', reason, findings: [], agentFiles: [] },
+    report: passed(reason),
     changedPaths: restored.map(({ path }) => path),
   }
 }

@@ -1,13 +1,14 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { getState, saveState } from '@actions/core'
 import { LatchError } from '../../core/errors.ts'
 import { sha256 } from '../../core/hash.ts'
 import { plural } from '../../core/text.ts'
-import { attempt } from '../../disk/folder-tree.ts'
+import { ANY_SIZE, smallText } from '../../disk/files.ts'
 import { writeAtomically } from '../../disk/write.ts'
 import { compareSnapshot, takeSnapshot, type Snapshot } from '../../drift/snapshot.ts'
-import { credentialsInReach } from '../../secrets/in-reach.ts'
+import { credentialsInReach } from '../../secrets/files.ts'
+import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
 import { runnerTemp, workspace, writeResult } from '../runner.ts'
@@ -21,12 +22,12 @@ export async function watch({ policyPath, failOn }: Inputs): Promise<ModeResult>
   const snapshot = await takeSnapshot(workspace(), process.env, policyPath)
   const record = JSON.stringify(snapshot)
   const digest = sha256(record)
-  writeAtomically(sharedRecord(), `${digest}\n${record}`, 0o600)
+  writeAtomically(sharedRecord(), `${digest}\n${record}`, { mode: 0o600 })
   // State is out of later steps' reach, but too small for the record, so it holds the record's hash.
   saveState('file', writeResult('watch.json', record))
   saveState('snapshot', digest)
   const reason = `Recorded ${plural(snapshot.files.length, 'agent file')} on this runner.`
-  return { report: { verdict: 'pass', reason, findings: [], agentFiles: [] } }
+  return { report: passed(reason) }
 }
 
 export async function verify({ failOn }: Inputs): Promise<ModeResult> {
@@ -49,6 +50,5 @@ async function compare(record: string, digest: string, failOn: Inputs['failOn'])
 }
 
 function read(file: string): string {
-  const text = attempt(() => (statSync(file).isFile() ? readFileSync(file, 'utf8') : ''))
-  return typeof text === 'string' ? text : ''
+  return smallText(file, { limit: ANY_SIZE }) ?? ''
 }

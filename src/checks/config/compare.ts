@@ -1,13 +1,14 @@
+import type { Capability } from '../../agents/capability.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import type { Node } from '../../formats/node.ts'
-import type { Capability } from '../../settings/capability.ts'
 import { coveredBy } from '../../settings/coverage.ts'
 import type { SettingsFile } from '../../settings/place.ts'
+import { configRules } from './rules.ts'
 
 export function findingFor(path: string, capability: Capability, severity?: Severity): Finding {
-  const { rule, key, value, extent, level, says, node } = capability
+  const { power, key, value, extent, level, says, node } = capability
   const identity = JSON.stringify([key, value, extent, level?.shown])
-  return createFinding(rule, {
+  return createFinding(configRules[power], {
     path,
     line: node.line,
     severity,
@@ -53,9 +54,9 @@ export function lost(before: SettingsFile, after: SettingsFile, alreadyTold: Cap
 /** A value that is read twice, as a selected profile is, is told once. */
 export function withoutRepeats(capabilities: Capability[]): Capability[] {
   const seen = new Map<Node, Set<string>>()
-  return capabilities.filter(({ node, rule, value, extent }) => {
+  return capabilities.filter(({ node, power, value, extent }) => {
     const told = seen.get(node) ?? new Set()
-    const id = JSON.stringify([rule.id, value, extent])
+    const id = JSON.stringify([power, value, extent])
     if (told.has(id)) return false
     seen.set(node, told.add(id))
     return true

@@ -1,14 +1,13 @@
-import { isNetworkClient } from '../../commands/interpreted.ts'
-import { hostsIn, isLocal } from '../../core/hosts.ts'
+import type { Capability, Demand } from '../../agents/capability.ts'
+import type { Action } from '../../commands/action.ts'
+import { isListedIn } from '../../commands/guard.ts'
+import { actionsOfCommand } from '../../commands/written-command.ts'
+import { NOWHERE } from '../../disk/locations.ts'
 import type { Guard } from '../../policy/policy.ts'
-import type { Capability, Demand } from '../../settings/capability.ts'
 import { includes } from '../../settings/coverage.ts'
-import { commandsOf } from '../../settings/readers/commands.ts'
-import { among } from '../../shell/options.ts'
-import { unwrap } from '../../shell/wrappers.ts'
-import { configRules } from './rules.ts'
+import { UNKNOWN } from '../../shell/marks.ts'
 
-const HARMLESS = 'true false : echo printf cd pwd test [ exit'
+const KEYS = { run: 'run', connect: 'network', write: 'write' } as const
 const CHAINS = /[;&|`\n]|[$<]\(/
 
 /** Those of a skill's capabilities that the policy's `guard` would not allow. */
@@ -16,41 +15,33 @@ export function beyondGuard(capabilities: Capability[], guard: Guard): Capabilit
   return capabilities.flatMap((capability) => {
     const limit = capability.demand && brokenLimit(capability.demand, guard)
     const says = `${capability.says}, which the policy's \`guard.${limit}\` does not allow`
-    return limit ? [{ ...capability, rule: configRules.exceedsGuard, says }] : []
+    return limit ? [{ ...capability, power: 'exceedsGuard', says }] : []
   })
 }
 
-function brokenLimit({ kind, text }: Demand, { run, network, write }: Guard): keyof Guard | undefined {
-  if (kind === 'write') return write && !mayWrite(write, text) ? 'write' : undefined
-  if (kind === 'network') return network && !mayReach(network, text) ? 'network' : undefined
+function brokenLimit({ kind, text }: Demand, guard: Guard): keyof Guard | undefined {
+  if (kind === 'write') return guard.write && !coversPattern(guard.write, text) ? 'write' : undefined
+  if (kind === 'network') return firstBroken([{ kind: 'connect', host: text, through: 'command' }], guard)
+  if (kind === 'script') return firstBroken(actionsOfCommand(text), guard)
 
-  const commands = kind === 'run' ? [text.split(/\s+/)] : commandsOf(text, 1)
-  if (run && (!mayRun(run, commands) || (kind === 'run' && CHAINS.test(text)))) return 'run'
-  const hosts = hostsIn(text)
-  const isOpenEnded = kind === 'run' && text.includes('*') && hosts.length === 0
-  if (isOpenEnded && (text === '*' || commands.some(isNetworkClient))) hosts.push('*')
-  if (network && !hosts.every((host) => mayReach(network, host))) return 'network'
-  return write && text === '*' && !mayWrite(write, '**') ? 'write' : undefined
+  if (guard.run && CHAINS.test(text)) return 'run'
+  // A wildcard may be any word. Where such a command writes is the hook's to judge, when it is called.
+  const actions = actionsOfCommand(text.replaceAll('*', UNKNOWN))
+  const broken = firstBroken(actions, { ...guard, write: undefined })
+  if (broken || text !== '*') return broken
+  return brokenLimit({ kind: 'network', text }, guard) ?? brokenLimit({ kind: 'write', text: '**' }, guard)
 }
 
-function mayWrite(globs: string[], pattern: string): boolean {
+function firstBroken(actions: Action[], guard: Guard): keyof Guard | undefined {
+  for (const action of actions) {
+    const isJudged = action.kind === 'run' || action.kind === 'connect' || (action.kind === 'write' && !action.guessed)
+    if (isJudged && !isListedIn(guard, action, NOWHERE)) return KEYS[action.kind]
+  }
+  return undefined
+}
+
+function coversPattern(globs: string[], pattern: string): boolean {
   return globs.some((glob) =>
     [glob, `${glob.replace(/\/$/, '')}/**`].some((text) => includes({ style: 'path', text }, pattern)),
   )
-}
-
-function mayReach(hosts: string[], host: string): boolean {
-  return isLocal(host) || hosts.some((text) => includes({ style: 'words', text: text.toLowerCase() }, host))
-}
-
-function mayRun(prefixes: string[], commands: string[][]): boolean {
-  const allowed = prefixes.map((prefix) => prefix.trim().split(/\s+/))
-  let wrappedByAllowed: string | undefined
-  return commands.every((argv) => {
-    const wrapped = unwrap(argv)
-    const isListed =
-      argv.join(' ') === wrappedByAllowed || allowed.some((words) => words.every((word, at) => argv[at] === word))
-    wrappedByAllowed = isListed ? wrapped?.command.join(' ') : undefined
-    return isListed || wrapped?.plain || among(HARMLESS, argv[0]!)
-  })
 }

@@ -1,12 +1,11 @@
-import { referencesOf } from '../../commands/files-run.ts'
-import type { FileVersions, Reference } from '../../core/file-versions.ts'
+import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
-import { FormatLimitError, repeatedKey, type FormatError } from '../../formats/node.ts'
+import { FormatLimitError, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
 import { excerpt } from '../../secrets/mask.ts'
 import type { SettingsFile } from '../../settings/place.ts'
+import { newRepeat } from '../../settings/questions.ts'
 import { readSettingsFile } from '../../settings/read.ts'
-import { commandsOf } from '../../settings/readers/commands.ts'
 import { findingFor, gained, lost, withoutRepeats } from './compare.ts'
 import { beyondGuard } from './guard.ts'
 import { configRules } from './rules.ts'
@@ -26,7 +25,7 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
 
   const permitted = withoutRepeats(inChange ? gained(before, after) : grantsOf(after))
   const findings = permitted.flatMap((capability) => {
-    const severity = inChange ? (capability.severity ?? capability.rule.severity) : capability.standing
+    const severity = inChange ? (capability.severity ?? configRules[capability.power].severity) : capability.standing
     return severity ? [findingFor(path, capability, severity)] : []
   })
   const isGone = after.isPrompt && file.after === undefined
@@ -44,50 +43,13 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
   return [...new Map(findings.map((finding) => [finding.fingerprint, finding])).values()]
 }
 
-export { runsByItself } from '../../settings/file-format.ts'
-
 /** What a file permits, in words. */
 export function permitsOf(path: string, text: string): string[] {
   return [...new Set(withoutRepeats(grantsOf(readSettingsFile(path, text))).map(({ says }) => says))]
 }
 
-/** The files that a config names as instructions or settings, and the scripts that its commands run. */
-export function configReferences(path: string, text: string): Reference[] {
-  return readSettingsFile(path, text).references
-}
-
-/** What a line of shell that starts in the folder `from`, such as a package script, runs in turn. */
-export function commandReferences(script: string, from: string, line: number): Reference[] {
-  return referencesOf(script, commandsOf(script, line), { cwd: from, root: from, own: from }, line)
-}
-
-/** Whether a file that agents share with an editor or an application differs in anything that concerns them. */
-export function agentSettingsChanged({ path, before, after }: FileVersions): boolean {
-  if (before === after) return false
-  const [old, current] = [readSettingsFile(path, before), readSettingsFile(path, after)]
-  return Boolean(old.fault ?? current.fault ?? newRepeat(old, current)) || summaryOf(old) !== summaryOf(current)
-}
-
 function grantsOf({ capabilities }: SettingsFile) {
   return capabilities.filter(({ effect, inLimit }) => effect === 'grant' && !inLimit)
-}
-
-function summaryOf({ capabilities }: SettingsFile): string {
-  const facts = capabilities.map(({ effect, key, value, extent, strength }) =>
-    JSON.stringify([effect, key, value, extent, strength]),
-  )
-  return [...new Set(facts)].sort().join('\n')
-}
-
-/** The first key that `after` repeats more often than `before` did. */
-function newRepeat(before: SettingsFile, after: SettingsFile): FormatError | undefined {
-  const old = before.repeats.map(({ keys }) => JSON.stringify(keys))
-  for (const { keys, line } of after.repeats) {
-    const at = old.indexOf(JSON.stringify(keys))
-    if (at === -1) return repeatedKey(keys.at(-1)!, line)
-    old.splice(at, 1)
-  }
-  return undefined
 }
 
 function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {

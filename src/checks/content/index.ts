@@ -1,7 +1,7 @@
 import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, SEVERITIES, type Finding, type Rule } from '../../core/finding.ts'
 import type { AddedBlock } from '../../core/line-diff.ts'
-import { locator } from '../../core/text.ts'
+import { locator, shortened } from '../../core/text.ts'
 import { excerpt } from '../../secrets/mask.ts'
 import { removedProtections } from './protections.ts'
 import { DISGUISES } from './reveal/disguises.ts'
@@ -15,6 +15,7 @@ import type { TextKind } from './venue.ts'
 const DOCUMENT = /\.(?:md|mdx|markdown|txt|rst|adoc|org)$|(?:^|\/)(?:readme|changelog|contributing|notice|licen[cs]e)$/i
 /** Nobody reads more, and the worst come first. */
 const MAX_FINDINGS = 200
+const MAX_QUOTED = 200
 
 /** Hostile or hidden text that `after` introduces over `before`. */
 export function checkContent({ path, before, after = '' }: FileVersions, as: TextKind): Finding[] {
@@ -25,7 +26,13 @@ export function checkContent({ path, before, after = '' }: FileVersions, as: Tex
   return [
     ...findingsOf(path, after, suspicions),
     ...removed.map(({ line, text }) =>
-      createFinding(contentRules.protectionRemoved, { path, line, message, evidence: excerpt(text) }),
+      createFinding(contentRules.protectionRemoved, {
+        path,
+        line,
+        message,
+        evidence: asEvidence(text),
+        identity: excerpt(text),
+      }),
     ),
   ]
 }
@@ -83,7 +90,7 @@ function findingsOf(path: string, text: string, suspicions: Suspicion[]): Findin
   const worst = suspicions.toSorted((a, b) => rank(b) - rank(a) || a.offset - b.offset).slice(0, MAX_FINDINGS)
   return worst.map((suspicion) => {
     const { rule = contentRules[scorer().familyOf(suspicion.text)], severity, offset, from = 0 } = suspicion
-    const evidence = excerpt(
+    const evidence = asEvidence(
       from > 120 ? `…${suspicion.text.slice(suspicion.text.lastIndexOf(' ', from - 60) + 1)}` : suspicion.text,
     )
     return createFinding(rule, {
@@ -102,7 +109,11 @@ function explain(rule: Rule, { says, disguises }: Suspicion, evidence: string): 
   const disguise = how && ` It was ${how}.`
   if (says) return `The text ${says}.${disguise}`
   const drivers = scorer()
-    .driversOf(evidence)
+    .driversOf(excerpt(evidence))
     .map((word) => `“${word}”`)
   return `${rule.title}, going by ${drivers.join(', ')}.${disguise}`
+}
+
+function asEvidence(text: string): string {
+  return shortened(text.trim().replace(/\s+/g, ' '), MAX_QUOTED)
 }

@@ -1,5 +1,5 @@
 import { createFinding, type Finding, type FindingDetails } from '../../core/finding.ts'
-import { CODEX_BASELINE_PATH } from '../../core/own-files.ts'
+import { CODEX_BASELINE_PATH } from '../../core/own-names.ts'
 import { driftRules } from './rules.ts'
 
 export interface Drift {

@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { BASELINE_PATHS, covers } from '../../core/own-files.ts'
+import { BASELINE_PATHS } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
 import type { Entry, Tree } from '../../core/tree.ts'
-import { hasDigest, parseBaseline, type Baseline, type Pin } from '../../formats/baseline.ts'
+import { covers, hasDigest, parseBaseline, type Baseline, type Pin } from '../../formats/baseline.ts'
 import { driftFinding, refreshCommand, type Drift } from './findings.ts'
 import { driftRules } from './rules.ts'
 

@@ -1,7 +1,9 @@
 import type { Finding } from '../../core/finding.ts'
-import { CODEOWNERS_PATHS, codeownersInForce, type Candidates, type Codeowners } from './codeowners.ts'
+import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
+import { codeownersInForce, type Candidates, type Codeowners } from './codeowners.ts'
 import { futureGaps, ignoredParts, overridden, uncovered, unprotected } from './gaps.ts'
 import { lostCoverage } from './losses.ts'
+import { ownersRules } from './rules.ts'
 
 export interface OwnersInput {
   /** As they will be once the change has merged: the head's where it touches them, else the tip's. */
@@ -48,7 +50,7 @@ function lessCodeowners(paths: readonly string[]): string[] {
 }
 
 function isMended({ rule, path }: Finding, after: Codeowners): boolean {
-  return rule === 'owners/uncovered' && after.ownersOf(path).length > 0
+  return rule === ownersRules.uncovered.id && after.ownersOf(path).length > 0
 }
 
 function mended(finding: Finding): Finding {

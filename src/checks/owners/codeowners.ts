@@ -1,8 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
+import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { Matcher } from './matcher.ts'
-
-/** GitHub uses the first of these that exists, and no other. */
-export const CODEOWNERS_PATHS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const
 
 /** The text of each of `CODEOWNERS_PATHS` that a tree holds. */
 export type Candidates = ReadonlyMap<string, string>

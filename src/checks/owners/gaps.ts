@@ -1,16 +1,10 @@
 // What one version of CODEOWNERS leaves open.
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { plural } from '../../core/text.ts'
-import {
-  CODEOWNERS_PATHS,
-  codeownersInForce,
-  parseCodeowners,
-  type Candidates,
-  type Codeowners,
-  type OwnerLine,
-} from './codeowners.ts'
+import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
+import { plural, someOf } from '../../core/text.ts'
+import { codeownersInForce, parseCodeowners, type Candidates, type Codeowners, type OwnerLine } from './codeowners.ts'
 import { futureFiles, inDisownedFolders, namesAgentFiles } from './future.ts'
-import { linesToPaste, patternFor, someOf } from './paste.ts'
+import { linesToPaste, patternFor } from './paste.ts'
 import { ownersRules } from './rules.ts'
 
 const MAX_INVALID_LINES = 50

@@ -1,9 +1,10 @@
 // What a change to CODEOWNERS takes away.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
+import { someOf } from '../../core/text.ts'
 import type { Codeowners, OwnerLine } from './codeowners.ts'
 import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './future.ts'
 import { sharesOwner } from './gaps.ts'
-import { linesToPaste, someOf } from './paste.ts'
+import { linesToPaste } from './paste.ts'
 import { ownersRules } from './rules.ts'
 
 interface Loss extends Probe {

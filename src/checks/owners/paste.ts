@@ -11,8 +11,3 @@ export function linesToPaste(patterns: readonly string[], owners: readonly strin
   const names = owners.length > 0 ? owners.join(' ') : PLACEHOLDER
   return patterns.map((pattern) => `${pattern} ${names}`).join('\n')
 }
-
-export function someOf(paths: readonly string[]): string {
-  const more = paths.length - 3
-  return paths.slice(0, 3).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '')
-}

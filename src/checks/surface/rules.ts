@@ -14,6 +14,7 @@ export const surfaceRules = {
     title: 'A new agent file arrives with a lock file',
     why: 'A poisoned package can write an agent file while it installs, and the file is then committed with the dependency update, whoever makes it.',
     fix: 'Find out what wrote the file. If it is meant, move it to a pull request of its own, or have a maintainer approve this commit.',
+    waivable: false,
   },
   editedWithLockFile: {
     id: 'surface/edited-with-lock-file',
@@ -56,6 +57,7 @@ export const surfaceRules = {
     title: 'The policy file is broken',
     why: 'With a policy that cannot be read on the base branch, every later run ends in an error.',
     fix: 'Correct the line that the message names.',
+    waivable: false,
   },
   unreadable: {
     id: 'limit/unreadable',

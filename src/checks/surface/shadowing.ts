@@ -1,33 +1,9 @@
+import { AGENTS } from '../../agents/index.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { folderOf, foldPath, inFolder, nameOf } from '../../core/paths.ts'
 import { surfaceRules } from './rules.ts'
 
-interface Order {
-  agent: string
-  /** The agent loads the first of these that a folder holds, and no other. */
-  names: string[]
-  /** The names that people add in order to replace another, rather than to serve a second agent. */
-  replacing: string[]
-}
-
-const ORDERS: Order[] = [
-  { agent: 'Codex', names: ['agents.override.md', 'agents.md'], replacing: ['agents.override.md'] },
-  { agent: 'Claude Code', names: ['claude.md', 'agents.md'], replacing: [] },
-  {
-    agent: 'Zed',
-    names: [
-      '.rules',
-      '.cursorrules',
-      '.windsurfrules',
-      '.clinerules',
-      'agent.md',
-      'agents.md',
-      'claude.md',
-      'gemini.md',
-    ],
-    replacing: ['.rules', 'agent.md'],
-  },
-]
+const ORDERS = AGENTS.flatMap(({ name, firstOf }) => (firstOf ? { agent: name, ...firstOf } : []))
 
 export interface ShadowingInput {
   /** The files to blame: those that a change adds or renames, or with no base all of them. */

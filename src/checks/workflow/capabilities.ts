@@ -1,4 +1,6 @@
 // What a change lets an agent's job do that it could not do before.
+import { AGENTS } from '../../agents/index.ts'
+import { shortened, someOf } from '../../core/text.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
 import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from '../../settings/workflows/model.ts'
 import type { AgentWorkflow } from '../../settings/workflows/read.ts'
@@ -9,11 +11,10 @@ import type { Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
 import { watchesEgress } from './sandbox.ts'
 
-/** Inputs and flags whose items each grant something. */
-const GRANTING_INPUTS =
-  'allowed_tools mcp_config plugins plugin_marketplaces additional_permissions extensions settings codex-home responses-api-endpoint permission-profile enable-github-mcp endpoint path_to_claude_code_executable'.split(
-    ' ',
-  )
+/** Inputs and flags whose items each grant something. Every action's inputs count, since a wrapper may pass them on. */
+const GRANTING_INPUTS = AGENTS.flatMap(({ actions = [] }) =>
+  actions.flatMap(({ grantingInputs = [] }) => grantingInputs),
+)
 const GRANTING_FLAG =
   /^--(?:allowed-?tools|allow-(?:tool|url|domains)|mcp-config|additional-mcp-config|add-dir|plugin-dir|settings|search)$/i
 const DENYING_FLAG = /^--(?:disallowed-?tools|deny-(?:tool|url))$/i
@@ -54,15 +55,15 @@ export function newCapabilities(before: AgentWorkflow | undefined, after: Expose
 
 /** Each grant in words, with its line. */
 function grantsOf(workflow: AgentWorkflow, agent: AgentStep): Map<string, number> {
-  const { step, job } = agent
+  const { step, job, record } = agent
   const grants = new Map<string, number>()
   for (const input of GRANTING_INPUTS) {
     for (const item of itemsIn(inputOf(step, input))) grants.set(item, lineOf(step, 'with', input))
   }
   for (const [item, flag] of flagged(agent, GRANTING_FLAG)) grants.set(item, lineWithin(agent.argsText!, flag))
   if (agent.args.some((arg) => arg.endsWith('network_access=true'))) grants.set('network access', agent.argsText!.line)
-  if (inputOf(step, 'sandbox') !== 'read-only' && agent.name === 'Codex')
-    grants.set('a writable workspace', lineOf(step, 'with', 'sandbox'))
+  const [sandbox, readOnly] = record?.actions?.[0]?.readOnlyInput ?? []
+  if (sandbox && inputOf(step, sandbox) !== readOnly) grants.set('a writable workspace', lineOf(step, 'with', sandbox))
   for (const { env } of [workflow, job, step]) {
     for (const [name, { text, line }] of env) if (ROUTING.test(name)) grants.set(`${name.toUpperCase()}=${text}`, line)
   }
@@ -135,6 +136,8 @@ function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Hazard[] {
 }
 
 function listed(items: string[]): string {
-  const shown = items.slice(0, 6).map((item) => item.slice(0, 80))
-  return shown.join(', ') + (items.length > shown.length ? ` and ${items.length - shown.length} more` : '')
+  return someOf(
+    items.map((item) => shortened(item, 80)),
+    6,
+  )
 }

@@ -16,11 +16,6 @@ import { weakenings } from './weakening.ts'
 
 const MAX_FINDINGS = 200
 
-/** Whether it runs an agent or agent-latch, or names one and cannot be read. */
-export function isAgentWorkflow(text: string): boolean {
-  return readAgentWorkflow(text) !== undefined
-}
-
 export function checkWorkflow(file: FileVersions, { inChange }: { inChange: boolean }): Finding[] {
   const { path } = file
   if (inChange && file.before === file.after) return []

@@ -1,5 +1,7 @@
 // What an agent that has been talked round could take or use.
+import { AGENTS } from '../../agents/index.ts'
 import { entriesOf, textOf } from '../../formats/node.ts'
+import { namesCredentialFile } from '../../secrets/files.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
 import { flowsInText } from '../../settings/workflows/expressions.ts'
 import { inputOf, isCheckout, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
@@ -13,11 +15,11 @@ const STRONG = ['contents', 'actions', 'packages', 'deployments', 'pages', 'atte
 const TALKING = ['issues', 'pull-requests', 'discussions']
 const TOKEN = 'GITHUB_TOKEN'
 const ALL_SECRETS = 'every secret'
-const MODEL_KEY =
-  /openai|codex|anthropic|claude|gemini|google_api|opencode|openrouter|copilot|cursor|deepseek|mistral|groq|xai|zhipu|moonshot|dashscope|llm|model/i
+const AGENT_KEYS = AGENTS.flatMap(({ keys = {}, variables }) => [...Object.keys(keys), ...(variables?.prefixes ?? [])])
+const OTHER_MODELS = 'google_api|opencode|cursor|deepseek|mistral|groq|xai|zhipu|moonshot|dashscope|llm|model'
+const MODEL_KEY = new RegExp([...AGENT_KEYS, OTHER_MODELS].join('|'), 'i')
 const LOGIN_ACTION = /\/(?:configure-aws-credentials|login-action|ssh-agent|ghaction-import-gpg)$|^azure\/login$/i
-const STORES =
-  /GITHUB_ENV|\.npmrc|\.netrc|\.pypirc|\.git-credentials|\.ssh\/|\.env\b|\b(?:docker|npm|gh auth) login\b|remote set-url/
+const LOGS_IN = /GITHUB_ENV|\b(?:docker|npm|gh auth) login\b|remote set-url/
 
 export function credentialHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
   const armed = agents.filter(({ hasTools }) => hasTools && !job.calls)
@@ -111,7 +113,8 @@ function leftBehind(job: Job, step: Step, writable: boolean): Hazard[] {
     return [{ ...hazard, message: `${step.action} leaves a login on the runner for the agent.`, parts: [step.action] }]
   }
   const stored = secrets.filter((secret) => !MODEL_KEY.test(secret))
-  if (stored.length === 0 || !STORES.test(step.run?.text ?? '')) return []
+  const script = step.run?.text ?? ''
+  if (stored.length === 0 || !(LOGS_IN.test(script) || namesCredentialFile(script))) return []
   return [
     { ...hazard, message: `A set-up step may store ${stored.join(', ')} where the agent can read it.`, parts: stored },
   ]

@@ -1,50 +1,24 @@
 // What the agent may do once it runs.
+import { AGENTS } from '../../agents/index.ts'
+import type { UnsafeInput } from '../../agents/record.ts'
+import { dropsGuard, findArgument } from '../../agents/starts.ts'
+import { shortened } from '../../core/text.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
-import { inputOf, lineOf, lineWithin, type Job, type Step } from '../../settings/workflows/model.ts'
+import { inputOf, lineOf, lineWithin, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
 
-interface Setting {
-  /** Settings with one effect share it, so that swapping one for another is not new. */
-  effect: string
-  /** `outside`: high where the agent reads what strangers wrote, and medium elsewhere. */
-  severity: 'high' | 'medium' | 'outside'
-  /** An input and its value. */
-  input?: [string, RegExp]
-  /** Matches an argument, or `flag=value` for one that follows a flag. */
-  argument?: RegExp
+/** Settings with one effect share its words, so that swapping one for another is not new. */
+const EFFECTS = {
+  noSandbox: 'turns its sandbox off',
+  noPrompts: 'lets it run any command without asking',
+  sudo: "leaves it sudo, and so the runner's secrets",
+  fullLog: 'prints what its tools read to the log',
 }
+const UNSAFE_INPUTS = AGENTS.flatMap(({ unsafeInputs = [] }) => unsafeInputs)
 
-const NO_SANDBOX = 'turns its sandbox off'
-const NO_PROMPTS = 'lets it run any command without asking'
-const SUDO = "leaves it sudo, and so the runner's secrets"
-const SETTINGS: Setting[] = [
-  { effect: SUDO, severity: 'high', input: ['safety-strategy', /^unsafe$/i] },
-  { effect: SUDO, severity: 'medium', input: ['safety-strategy', /^read-only$/i] },
-  { effect: NO_SANDBOX, severity: 'high', input: ['sandbox', /danger-full-access/i] },
-  { effect: NO_SANDBOX, severity: 'high', input: ['permission-profile', /danger-full-access/i] },
-  {
-    effect: NO_SANDBOX,
-    severity: 'high',
-    argument:
-      /^(?:--dangerously-bypass-approvals-and-sandbox|(?:-s|--sandbox|(?:-c=|--config=)?sandbox_mode)=danger-full-access)$/,
-  },
-  {
-    effect: NO_PROMPTS,
-    severity: 'outside',
-    input: ['settings', /bypassPermissions/],
-    argument:
-      /^(?:--dangerously-(?:skip-permissions|allow-all)|--yolo|--yes-always|--allow-all(?:-tools)?|--skip-permissions-unsafe|--(?:permission|approval)-mode=(?:bypassPermissions|yolo))$/,
-  },
-  {
-    effect: NO_PROMPTS,
-    severity: 'medium',
-    input: ['allowed_tools', /(?:^|[\s,])Bash(?:\(:?\*\))?(?:$|[\s,])/],
-    argument: /^--allowed-?tools=(?:.*[\s,])?Bash(?:\(:?\*\))?(?:$|[\s,])/is,
-  },
-  { effect: 'prints what its tools read to the log', severity: 'medium', input: ['show_full_output', /^true$/i] },
-]
+type Unsafe = Pick<UnsafeInput, 'effect' | 'severity'> & Text
 
 export function sandboxHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
   const loose = agents.filter(({ hasTools, isolation, wrapped }) => hasTools && isolation !== 'firewall' && !wrapped)
@@ -52,32 +26,34 @@ export function sandboxHazards(workflow: Exposed, job: Job, agents: AgentStep[])
 }
 
 function unsafeSettings(workflow: Exposed, agent: AgentStep): Hazard[] {
-  return SETTINGS.flatMap((setting) => {
-    const found = find(setting, agent)
-    if (!found) return []
-    const high =
-      setting.severity === 'outside' ? workflow.outsideOn(agent.step).length > 0 : setting.severity === 'high'
+  return unsafeIn(agent).map(({ effect, severity, text, line }) => {
+    const high = severity === 'outside' ? workflow.outsideOn(agent.step).length > 0 : severity === 'high'
     return {
       rule: rules.unsafeSandbox,
       job: agent.job,
-      line: found.line,
+      line,
       // These flags are made for containers, though the secrets that go into one are still the agent's.
       severity: high && !agent.isolation ? 'high' : 'medium',
-      message: `${agent.name} runs with ${found.text}, which ${setting.effect}.`,
-      parts: [setting.effect],
+      message: `${agent.name} runs with ${text}, which ${EFFECTS[effect]}.`,
+      parts: [EFFECTS[effect]],
     }
   })
 }
 
-function find({ input, argument }: Setting, { step, args, argsText }: AgentStep) {
-  const value = input?.[1].exec(inputOf(step, input[0]))?.[0]
-  if (input && value)
-    return { text: `${input[0]}: ${value.replace(/[\s,]/g, '')}`, line: lineOf(step, 'with', input[0]) }
-
-  const at = args.findIndex((arg, index) => argument?.test(arg) || argument?.test(`${arg}=${args[index + 1]}`))
-  if (at === -1 || !argsText) return undefined
-  const text = argument!.test(args[at]!) ? args[at]! : `${args[at]} ${args[at + 1]}`
-  return { text: text.length > 60 ? `${text.slice(0, 60)}…` : text, line: lineWithin(argsText, args[at]!) }
+function unsafeIn({ step, args, argsText, record }: AgentStep): Unsafe[] {
+  const inArguments = (words: string[] | undefined, effect: Unsafe['effect'], severity: Unsafe['severity']) =>
+    words && argsText
+      ? [{ effect, severity, text: shortened(words.join(' '), 60), line: lineWithin(argsText, words[0]!) }]
+      : []
+  return [
+    ...inArguments(dropsGuard('noSandbox', args, record), 'noSandbox', 'high'),
+    ...inArguments(dropsGuard('noPrompts', args, record), 'noPrompts', 'outside'),
+    ...UNSAFE_INPUTS.flatMap(({ input, value, argument, effect, severity }) => {
+      const found = value.exec(inputOf(step, input))?.[0].replace(/[\s,]/g, '')
+      if (found) return { effect, severity, text: `${input}: ${found}`, line: lineOf(step, 'with', input) }
+      return inArguments(argument && findArgument(args, (word) => argument.test(word)), effect, severity)
+    }),
+  ]
 }
 
 /** Whether it is an action that can limit the runner's network, whatever its policy. */

@@ -1,14 +1,13 @@
-import { someOf } from '../../checks/owners/paste.ts'
 import { LatchError } from '../../core/errors.ts'
-import { BASELINE_PATH } from '../../core/own-files.ts'
-import { plural } from '../../core/text.ts'
+import { BASELINE_PATH } from '../../core/own-names.ts'
+import { plural, someOf } from '../../core/text.ts'
 import { repositoryRoot } from '../../disk/locations.ts'
 import { baselineReport, globalDrift, workspaceDrift } from '../../drift/check-baseline.ts'
 import { driftThreshold } from '../../drift/drift-report.ts'
 import { workspaceFiles } from '../../drift/inventory.ts'
 import { writeBaselines, writeGlobalBaseline } from '../../drift/write-baseline.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
-import type { Report } from '../../trust/verdict.ts'
+import { passed, type Report } from '../../trust/verdict.ts'
 import {
   choice,
   parseCommand,
@@ -39,7 +38,7 @@ export function run(args: string[]): Promise<number> {
   if (verb === 'check') return printOutcome(options, () => (values.global ? checkGlobal : check)(root, options))
   return printOutcome(options, async () => {
     const reason = values.global ? writeGlobal() : await write(root, options)
-    return { verdict: 'pass', reason, findings: [], agentFiles: [] }
+    return passed(reason)
   })
 }
 

@@ -1,11 +1,12 @@
 import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import type { Tree } from '../../core/tree.ts'
-import { commitOf, EMPTY_TREE, gitTree, gitTreeNear, mergeBaseOf, stagedTree } from '../../disk/git-tree.ts'
+import { commitOf, gitTree, gitTreeNear, mergeBaseOf, stagedChange } from '../../disk/git-tree.ts'
 import { analyse } from '../../engine/analyse.ts'
 import type { AnalysisOptions, Change } from '../../engine/analysis.ts'
+import { verdictOn } from '../../trust/verdict.ts'
 import { parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
-import { printOutcome, verdictOn } from '../output.ts'
+import { printOutcome } from '../output.ts'
 import { showProgress } from '../progress.ts'
 
 export const help = `Usage: agent-latch diff [OPTIONS] BASE [HEAD]
@@ -32,17 +33,12 @@ export function run(args: string[]): Promise<number> {
   }
 
   return printOutcome(options, async () => {
-    const change = base === undefined ? stagedChange(process.cwd()) : committedChange(process.cwd(), base, head)
+    const change: Compared =
+      base === undefined ? stagedChange(process.cwd()) : committedChange(process.cwd(), base, head)
     const source = await policySource(options.config, change.base.tip)
     const { policy, findings, agentFiles } = await analyse(change, { ...source, onProgress: showProgress })
     return { ...verdictOn(findings, options.failOn ?? policy.failOn), findings, agentFiles, headSha: change.headSha }
   })
-}
-
-function stagedChange(repoDir: string): Compared {
-  const commit = commitOf(repoDir, 'HEAD')
-  const tip = commit ? gitTree(repoDir, commit) : EMPTY_TREE
-  return { head: stagedTree(repoDir), base: { tip, mergeBase: tip } }
 }
 
 function committedChange(repoDir: string, base: string, head: string): Compared {

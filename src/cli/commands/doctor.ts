@@ -1,11 +1,12 @@
-import { HOOK_AGENTS } from '../../agents/hooked.ts'
-import { findPlaces, smallText, type Places } from '../../commands/places.ts'
+import { HOOK_IDS, HOOKED_AGENTS } from '../../agents/index.ts'
+import { RULES } from '../../checks/rules.ts'
 import { messageOf } from '../../core/errors.ts'
+import { DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
 import { visible } from '../../core/visible.ts'
-import { checkDrift } from '../../hook/drift.ts'
-import { existingBaselines } from '../../hook/stamp.ts'
-import { loadPolicy } from '../../policy/load-limits.ts'
-import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
+import { machineAt, type Machine } from '../../disk/locations.ts'
+import { driftGate, existingBaselines } from '../../drift/gate.ts'
+import { loadLimits } from '../../policy/load-limits.ts'
+import { secretMasker } from '../../secrets/mask.ts'
 import { agentLayers } from '../doctor/agent-defences.ts'
 import { optionalDefence, requiredDefence, type Defence } from '../doctor/defence.ts'
 import { choice, parseCommand } from '../options.ts'
@@ -13,23 +14,23 @@ import { print } from '../print.ts'
 
 export const help = `Usage: agent-latch doctor [AGENT...] [--format pretty|json]
 
-Says whether each layer that guards an agent here is really active. AGENT is ${HOOK_AGENTS.join(', ')}.
+Says whether each layer that guards an agent here is really active. AGENT is ${HOOK_IDS.join(', ')}.
 Exit 1 if a layer is broken, if a named agent has no hook, or if none has.`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, { format: { type: 'string' } })
   const format = choice('--format', values.format, ['pretty', 'json'])
-  const named = positionals.map((name) => choice('AGENT', name, HOOK_AGENTS))
+  const named = positionals.map((name) => choice('AGENT', name, HOOK_IDS))
 
-  const places = findPlaces('.', process.env)
-  const machine = { ...places, env: process.env, read: smallText }
-  const agents = HOOK_AGENTS.filter((agent) => named.length === 0 || named.includes(agent))
+  const machine = machineAt('.', process.env)
+  const agents = HOOKED_AGENTS.filter(({ hook }) => named.length === 0 || named.includes(hook.id))
   const groups = await Promise.all([
-    layersOf('repository', 'policy', () => policyLayer(places)),
-    layersOf('repository', 'baseline', () => baselineLayer(places)),
-    ...agents.map((agent) => layersOf(agent, 'settings', () => agentLayers(agent, machine))),
+    layersOf('repository', 'policy', () => policyLayer(machine)),
+    layersOf('repository', 'baseline', () => baselineLayer(machine)),
+    ...agents.map((agent) => layersOf(agent.hook.id, 'settings', () => agentLayers(agent, machine))),
   ])
-  const layers = groups.flat()
+  const mask = secretMasker(process.env)
+  const layers = groups.flat().map((layer) => ({ ...layer, detail: mask(layer.detail, 'prose') }))
   const hooked = layers.filter(({ name, status }) => name === 'hook' && status === 'active').length
   const healthy = hooked >= (named.length > 0 ? agents.length : 1) && layers.every(({ status }) => status !== 'broken')
 
@@ -50,8 +51,10 @@ async function layersOf(subject: string, name: string, check: () => Defence[] | 
   }
 }
 
-async function policyLayer({ workspace }: Places): Promise<Defence> {
-  const { guard = {} } = await loadPolicy(`${workspace}/${DEFAULT_POLICY_PATH}`, DEFAULT_POLICY_PATH, false)
+async function policyLayer({ workspace }: Machine): Promise<Defence> {
+  const { guard = {} } = await loadLimits(`${workspace}/${DEFAULT_POLICY_PATH}`, DEFAULT_POLICY_PATH, false, () =>
+    Promise.resolve(RULES),
+  )
   const keys = Object.keys(guard)
   return requiredDefence(
     'policy',
@@ -60,11 +63,11 @@ async function policyLayer({ workspace }: Places): Promise<Defence> {
   )
 }
 
-async function baselineLayer(places: Places): Promise<Defence> {
-  if (existingBaselines(places, process.env).length === 0) {
+async function baselineLayer(machine: Machine): Promise<Defence> {
+  if (existingBaselines(machine).length === 0) {
     return optionalDefence('baseline', false, 'none; run "agent-latch baseline write"')
   }
-  const { denial: drift } = await checkDrift(places, places.workspace, process.env)
+  const { denial: drift } = await driftGate(machine, machine.workspace)
   return requiredDefence(
     'baseline',
     drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`,

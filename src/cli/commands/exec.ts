@@ -1,16 +1,17 @@
 import { constants } from 'node:os'
 import { LatchError, messageOf } from '../../core/errors.ts'
+import { isFrom } from '../../core/finding.ts'
 import { inert } from '../../core/visible.ts'
 import { baselineReport, globalDrift, unpinned, workspaceDrift } from '../../drift/check-baseline.ts'
 import { workspaceFiles } from '../../drift/inventory.ts'
 import { compareSnapshot, filesInReach, snapshotOf, type Snapshot } from '../../drift/snapshot.ts'
 import { analyse } from '../../engine/analyse.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
-import type { Report } from '../../trust/verdict.ts'
+import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { guardedEnvironment, runChild, type Ending } from '../exec/child.ts'
 import { launchFolder } from '../exec/launch-folder.ts'
 import { parseCommand, REPORT_HELP, REPORT_OPTIONS, reportOptions, type ReportOptions } from '../options.ts'
-import { printReport, verdictOn } from '../output.ts'
+import { printReport } from '../output.ts'
 import { clearProgress, showProgress } from '../progress.ts'
 import { openWorkspace } from '../workspace.ts'
 
@@ -78,7 +79,7 @@ async function checkBeforeStart(root: string, options: ReportOptions): Promise<S
 
   const scanned = await analyse({ head: tree }, { ...scope, onProgress: showProgress })
   // Drift is judged above, where untracked files are known. A missing code owner endangers no command.
-  const findings = scanned.findings.filter(({ rule }) => !/^(?:drift|owners)\//.test(rule))
+  const findings = scanned.findings.filter((finding) => !isFrom(finding, 'drift', 'owners'))
   const verdict = verdictOn(findings, scope.policy.failOn)
   if (verdict.verdict !== 'pass') return { ...verdict, findings, agentFiles: [] }
   return snapshotOf(filesInReach(root, found, [env]), root, scope, env)

@@ -1,7 +1,6 @@
 import { RULES } from '../../checks/rules.ts'
 import { LatchError } from '../../core/errors.ts'
 import type { Rule } from '../../core/finding.ts'
-import { isWaivable } from '../../policy/apply.ts'
 import { choice, parseCommand } from '../options.ts'
 import { print } from '../print.ts'
 
@@ -31,8 +30,8 @@ function rulesOf(check: string): Rule[] {
   throw new LatchError(`There is no rule "${check}". ${hint}`)
 }
 
-function describe({ id, severity, title, why, fix }: Rule): string {
-  const waiver = isWaivable(id)
+function describe({ id, severity, title, why, fix, waivable }: Rule): string {
+  const waiver = waivable
     ? `To accept a finding, add to the policy file:\n  ignore:\n    - { rule: ${id}, path: PATH, reason: WHY }`
     : 'The policy can neither lower nor ignore this rule.'
   return [`${id} (${severity}): ${title}`, `Why: ${why}`, `Fix: ${fix}`, waiver].join('\n\n')

@@ -1,13 +1,16 @@
 import { realpathSync } from 'node:fs'
-import { HOOK_AGENTS } from '../../agents/hooked.ts'
+import { classify } from '../../agents/catalog.ts'
+import { HOOK_IDS, HOOKED_AGENTS } from '../../agents/index.ts'
+import type { HookProtocol } from '../../agents/record.ts'
 import { isOwner } from '../../checks/owners/codeowners.ts'
 import { LatchError } from '../../core/errors.ts'
-import { addedBlocks } from '../../core/line-diff.ts'
-import { BASELINE_PATH } from '../../core/own-files.ts'
+import { changedLines, unifiedDiff } from '../../core/line-diff.ts'
+import { BASELINE_PATH } from '../../core/own-names.ts'
 import { inert } from '../../core/visible.ts'
 import { repositoryRoot } from '../../disk/locations.ts'
 import { writeAtomically } from '../../disk/write.ts'
 import { writeBaselines } from '../../drift/write-baseline.ts'
+import { maskFile, secretMasker } from '../../secrets/mask.ts'
 import { isPending, type Edit } from '../init/edit.ts'
 import { planInit, projectAgentPaths, type InitOptions } from '../init/plan.ts'
 import { rememberCli } from '../init/pre-commit.ts'
@@ -30,7 +33,7 @@ It keeps every existing line, and is safe to run again.
   --baseline               also record the agent files' hashes
   --agents-md              also add a section on untrusted content to AGENTS.md
   --pre-commit             also add a git hook that stops changes to agent files unless ALLOW_AGENTS_MD=1
-  --hook AGENT             also install the tool-call hook: ${HOOK_AGENTS.join(', ')} or all; may be repeated
+  --hook AGENT             also install the tool-call hook: ${HOOK_IDS.join(', ')} or all; may be repeated
   --dry-run                show what would be written, and write nothing
   --print NAME             only print sandbox settings to paste; may be repeated:
                            ${SNIPPETS.join(', ')}`
@@ -69,9 +72,7 @@ export async function run(args: string[]): Promise<number> {
     : await setUp(root, dryRun, {
         ...changes,
         owners: words(values.owner).map(ownerFrom),
-        hooks: words(values.hook)
-          .flatMap(hookAgentsFrom)
-          .filter((agent, at, all) => all.indexOf(agent) === at),
+        hooks: hooksFrom(words(values.hook)),
         agentsMd: values['agents-md'],
         preCommit: values['pre-commit'],
       })
@@ -93,7 +94,7 @@ async function setUp(root: string, dryRun: boolean, options: InitOptions): Promi
   }
 
   if (!dryRun) {
-    for (const { file, after, mode } of pending) writeAtomically(file, after, mode)
+    for (const { file, after, mode } of pending) writeAtomically(file, after, { mode })
     if (options.preCommit) rememberCli(root, cliPath())
     if (options.baseline && !hasBaseline) {
       const now = await openWorkspace(root)
@@ -112,8 +113,10 @@ function describe(edit: Edit, dryRun: boolean): string[] {
   const { path, before, after } = edit
   const heading = `${status(before === undefined ? 'create' : isPending(edit) ? 'update' : 'keep', dryRun)} ${path}`
   if (!dryRun || path.endsWith('.schema.json')) return [heading]
-  const added = addedBlocks(before ?? '', after).flatMap(({ text }) => text.trimEnd().split(/\r?\n/))
-  return [heading, ...added.map((line) => `  + ${line}`.trimEnd())]
+  const kind = classify(path)?.kind ?? 'instructions'
+  const mask = secretMasker(process.env)
+  const diff = unifiedDiff(before, after, (text) => maskFile(mask, text, { kind, loadedAt: path }))
+  return [heading, ...changedLines(diff).map((line) => `  ${line}`.trimEnd())]
 }
 
 async function snippets(root: string, names: string[]): Promise<string[]> {
@@ -144,7 +147,7 @@ function ownerFrom(word: string): string {
   return owner
 }
 
-function hookAgentsFrom(word: string) {
-  const agent = choice('--hook', word, [...HOOK_AGENTS, 'all'])!
-  return agent === 'all' ? HOOK_AGENTS : [agent]
+function hooksFrom(names: string[]): HookProtocol[] {
+  const ids = names.map((name) => choice('--hook', name, [...HOOK_IDS, 'all']))
+  return HOOKED_AGENTS.map(({ hook }) => hook).filter(({ id }) => ids.includes(id) || ids.includes('all'))
 }

@@ -1,6 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import { plural } from '../../core/text.ts'
-import { commitOf, EMPTY_TREE, gitTree, stagedTree } from '../../disk/git-tree.ts'
+import { stagedChange } from '../../disk/git-tree.ts'
 import { analyse } from '../../engine/analyse.ts'
 import { printReport } from '../output.ts'
 
@@ -12,9 +12,7 @@ export async function run(args: string[]): Promise<number> {
   if (args.length > 0) throw new LatchError('pre-commit takes no arguments: it reads what is staged.')
   if (process.env.ALLOW_AGENTS_MD === '1') return 0
 
-  const commit = commitOf('.', 'HEAD')
-  const tip = commit ? gitTree('.', commit) : EMPTY_TREE
-  const { agentFiles, findings } = await analyse({ head: stagedTree('.'), base: { tip, mergeBase: tip } })
+  const { agentFiles, findings } = await analyse(stagedChange('.'))
   if (agentFiles.length === 0) return 0
   const reason = `This commit changes ${plural(agentFiles.length, 'agent file')}.`
   const nextSteps = [

@@ -1,20 +1,20 @@
 import { realpathSync, statSync } from 'node:fs'
-import { dirname, relative, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { worstFirst, type Threshold } from '../../core/finding.ts'
-import { isWithin } from '../../core/paths.ts'
-import { MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
+import { DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
+import { isWithin, relativePath, withSlashes } from '../../core/paths.ts'
+import { byteAllowance, MAX_FILE_BYTES, TOO_LARGE, type Unreadable } from '../../core/tree.ts'
 import { memoize } from '../../core/values.ts'
-import { attempt, fileReader, folderTree } from '../../disk/folder-tree.ts'
+import { attempt, GONE, readFile } from '../../disk/files.ts'
+import { folderTree } from '../../disk/folder-tree.ts'
 import { repositoryRoot } from '../../disk/locations.ts'
-import { withSlashes } from '../../disk/real-path.ts'
 import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
-import { readPolicy } from '../../engine/policy.ts'
-import { applyPolicy } from '../../policy/apply.ts'
-import { DEFAULT_POLICY, DEFAULT_POLICY_PATH, type Policy } from '../../policy/policy.ts'
-import type { Report } from '../../trust/verdict.ts'
+import { readPolicy, underPolicy } from '../../engine/policy.ts'
+import { DEFAULT_POLICY, type Policy } from '../../policy/policy.ts'
+import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
-import { printOutcome, verdictOn } from '../output.ts'
+import { printOutcome } from '../output.ts'
 import { showProgress } from '../progress.ts'
 import { scanFolder, type Scanned } from '../scan-folder.ts'
 
@@ -80,7 +80,7 @@ function distinctTargets(paths: string[]): Target[] {
 
 /** A file is judged under its own project's policy and by its path there, however it was typed. */
 async function scanFiles(files: Target[], as: LoneFile['as'], given: Policy | undefined): Promise<Scanned[]> {
-  const read = fileReader()
+  const limit = byteAllowance()
   const rootOf = memoize((folder) => repositoryRoot(folder) ?? process.cwd())
   const policyAt = memoize(policyIn)
   const scans: Scanned[] = []
@@ -88,12 +88,12 @@ async function scanFiles(files: Target[], as: LoneFile['as'], given: Policy | un
     showProgress('Checking files', scans.length, files.length)
     const file = resolve(typed)
     const root = rootOf(dirname(file))
-    const path = withSlashes(relative(root, file))
+    const path = relativePath(root, file)
     const policy = given ?? (path.startsWith('../') ? DEFAULT_POLICY : await policyAt(root))
-    const bytes = real === '-' ? await readStandardInput() : read(real)
+    const bytes = real === '-' ? await readStandardInput() : (readFile(real, { limit }) ?? GONE)
     const { findings, agentFiles } = await analyseFile({ path, fullPath: withSlashes(file), bytes, as }, policy)
     const asTyped = <Item>(item: Item) => ({ ...item, path: typed })
-    scans.push({ policy, findings: applyPolicy(findings, policy).map(asTyped), agentFiles: agentFiles.map(asTyped) })
+    scans.push({ policy, findings: underPolicy(findings, policy).map(asTyped), agentFiles: agentFiles.map(asTyped) })
   }
   return scans
 }

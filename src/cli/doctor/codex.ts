@@ -1,26 +1,25 @@
 import { LatchError, messageOf } from '../../core/errors.ts'
 import { sha256 } from '../../core/hash.ts'
+import { smallText } from '../../disk/files.ts'
 import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
 import { parseToml } from '../../formats/toml.ts'
 import type { InstalledHook } from '../init/hook-entry.ts'
-import { optionalDefence, requiredDefence, type Defence, type Machine } from './defence.ts'
+import { optionalDefence, requiredDefence, type Defence } from './defence.ts'
 
 const REQUIREMENTS = '/etc/codex/requirements.toml'
 const DEFAULT_TIMEOUT = 600
 
-export const codexHome = ({ env, home }: Machine) => env.CODEX_HOME || `${home}/.codex`
-
-function readToml(file: string, { read }: Machine): Node {
+function readToml(file: string): Node {
   try {
-    return parseToml(read(file) ?? '')
+    return parseToml(smallText(file) ?? '')
   } catch (error) {
     throw new LatchError(`Cannot read ${file}: ${messageOf(error)}`)
   }
 }
 
 /** The command of the hook that an administrator requires, which needs no trust. */
-export function managedCodexHook(machine: Machine): string | undefined {
-  return itemsOf(get(readToml(REQUIREMENTS, machine), 'hooks', 'PreToolUse'))
+export function managedCodexHook(): string | undefined {
+  return itemsOf(get(readToml(REQUIREMENTS), 'hooks', 'PreToolUse'))
     .flatMap((group) => itemsOf(get(group, 'hooks')))
     .map((handler) => textOf(get(handler, 'command')))
     .find((command) => command?.includes('agent-latch'))
@@ -33,11 +32,15 @@ function trustHash({ handler, matcher }: InstalledHook): string {
   return `sha256:${sha256(JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher }))}`
 }
 
-export function codexLayers(machine: Machine, installed?: InstalledHook & { file: string }): Defence[] {
-  const user = readToml(`${codexHome(machine)}/config.toml`, machine)
-  const trusted = textOf(get(user, 'projects', machine.workspace, 'trust_level')) === 'trusted'
-  const project = trusted ? readToml(`${machine.workspace}/.codex/config.toml`, machine) : undefined
-  const managed = readToml(REQUIREMENTS, machine)
+export function codexLayers(
+  home: string | undefined,
+  workspace: string,
+  installed?: InstalledHook & { file: string },
+): Defence[] {
+  const user = readToml(`${home}/config.toml`)
+  const trusted = textOf(get(user, 'projects', workspace, 'trust_level')) === 'trusted'
+  const project = trusted ? readToml(`${workspace}/.codex/config.toml`) : undefined
+  const managed = readToml(REQUIREMENTS)
   const setting = (...keys: string[]) => get(managed, ...keys) ?? get(project, ...keys) ?? get(user, ...keys)
   const is = (value: string, ...keys: string[]) => textOf(setting(...keys)) === value
 
@@ -52,7 +55,7 @@ export function codexLayers(machine: Machine, installed?: InstalledHook & { file
   const print = (name: string) => `see "agent-latch init --print ${name}"`
   return [
     ...(installed
-      ? [requiredDefence('trust', trustProblem(installed, user, trusted, machine), 'the hook is trusted')]
+      ? [requiredDefence('trust', trustProblem(installed, user, trusted, workspace), 'the hook is trusted')]
       : []),
     requiredDefence(
       'features.hooks',
@@ -64,7 +67,7 @@ export function codexLayers(machine: Machine, installed?: InstalledHook & { file
     optionalDefence('network allow list', hasProfile && limitsHosts, print('codex-network')),
     optionalDefence(
       'managed hook',
-      managedCodexHook(machine) !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true',
+      managedCodexHook() !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true',
       print('codex-requirements'),
     ),
   ]
@@ -74,7 +77,7 @@ function trustProblem(
   hook: InstalledHook & { file: string },
   user: Node,
   trusted: boolean,
-  { workspace }: Machine,
+  workspace: string,
 ): string | undefined {
   if (hook.file.startsWith(`${workspace}/`) && !trusted)
     return 'Codex skips the hooks of a project that is not trusted. Start it here and trust the folder'

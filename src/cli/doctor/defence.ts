@@ -5,15 +5,6 @@ export interface Defence {
   detail: string
 }
 
-/** What the checks may look at. */
-export interface Machine {
-  workspace: string
-  home: string
-  env: NodeJS.ProcessEnv
-  /** A file's text, if it is there. */
-  read: (file: string) => string | undefined
-}
-
 export function requiredDefence(name: string, problem: string | undefined | false, detail: string): Defence {
   return problem ? { name, status: 'broken', detail: problem } : { name, status: 'active', detail }
 }

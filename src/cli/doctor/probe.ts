@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, delimiter, resolve, sep } from 'node:path'
+import type { Machine } from '../../disk/locations.ts'
 import { simpleCommands } from '../../shell/commands.ts'
-import type { Machine } from './defence.ts'
 
 const PROBE = { tool_name: 'Write', tool_input: { file_path: 'AGENTS.md', content: '' } }
 const CONTROL = { tool_name: 'Glob', tool_input: { pattern: '*' } }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { isatty } from 'node:tty'
+import { agentNamed } from '../../agents/starts.ts'
 import { secretVariables } from '../../secrets/names.ts'
 
 export type Ending = { code: number } | { signal: NodeJS.Signals }
@@ -25,21 +26,10 @@ export async function runChild(program: string, args: string[], env: NodeJS.Proc
   }
 }
 
-const OWN_KEYS = new Map([
-  ['codex', ['OPENAI_API_KEY', 'CODEX_API_KEY']],
-  ['claude', ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN']],
-  ['gemini', ['GEMINI_API_KEY', 'GOOGLE_API_KEY']],
-  ['cursor-agent', ['CURSOR_API_KEY']],
-  ['copilot', ['COPILOT_GITHUB_TOKEN']],
-  ['amp', ['AMP_API_KEY']],
-  ['droid', ['FACTORY_API_KEY']],
-  ['qwen', ['DASHSCOPE_API_KEY']],
-])
-
 /** The environment less what looks secret, apart from `keep` and the key of the agent that `program` is. */
 export function guardedEnvironment(env: NodeJS.ProcessEnv, program: string, keep: string[]) {
-  const name = program.split(/[/\\]/).at(-1)!.toLowerCase()
-  const kept = new Set([...keep, ...(OWN_KEYS.get(name.replace(/\.(?:exe|cmd|[cm]?js)$/, '')) ?? [])])
+  const ownKeys = agentNamed(program.replace(/\.[cm]?js$/, ''))?.keys ?? {}
+  const kept = new Set([...keep, ...Object.keys(ownKeys)])
   const withheld = secretVariables(env).filter((variable) => !kept.has(variable))
   const passed = Object.fromEntries(Object.entries(env).filter(([variable]) => !withheld.includes(variable)))
   return { passed, withheld }

@@ -1,21 +1,21 @@
-import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
-import { toText } from '../../core/text.ts'
+import { isWithin, withSlashes } from '../../core/paths.ts'
+import { textIfThere } from '../../disk/files.ts'
 import { homeFolder, repositoryRoot } from '../../disk/locations.ts'
-import { isWithin, landingPlace } from '../../disk/paths.ts'
+import { realPath } from '../../disk/real-path.ts'
 
 /**
  * The project to guard: the checkout that holds `cwd`, else `cwd`. Throws where an agent would obey files that
  * anyone could have dropped there.
  */
 export function launchFolder(cwd: string, env: NodeJS.ProcessEnv, namedRoots: string[]): string {
-  const home = landingPlace(homeFolder(env))
-  const tempFolders = [tmpdir(), '/tmp', '/var/tmp'].map(landingPlace)
-  const checkout = repositoryRoot(cwd)
+  const home = realPath(resolve(homeFolder(env)))
+  const tempFolders = [tmpdir(), '/tmp', '/var/tmp'].map((folder) => realPath(resolve(folder)))
+  const checkout = repositoryRoot(withSlashes(cwd))
   // A home folder kept in git does not make one project of everything in it.
-  const root = checkout && checkout !== home && !tempFolders.includes(checkout) ? checkout : cwd
+  const root = checkout && checkout !== home && !tempFolders.includes(checkout) ? checkout : withSlashes(cwd)
   const refusal = (where: string, advice: string) => new LatchError(`Will not start in ${root}: ${where}. ${advice}`)
 
   const intoProject = 'Change to the folder of one project.'
@@ -23,7 +23,7 @@ export function launchFolder(cwd: string, env: NodeJS.ProcessEnv, namedRoots: st
   if (isWithin(root, home)) throw refusal('it holds your home folder', intoProject)
   if (tempFolders.includes(root)) throw refusal('it is the temp folder', intoProject)
 
-  const listed = [...namedRoots.map((folder) => resolve(folder)), ...listedRoots(env)].map(landingPlace)
+  const listed = [...namedRoots, ...listedRoots(env)].map((folder) => realPath(resolve(folder)))
   const trusted = listed.filter((folder) => isWithin(folder, root))
   const downloads = downloadsFolder(root, env)
   if (downloads && !trusted.some((folder) => isWithin(downloads, folder))) {
@@ -44,7 +44,7 @@ function rootsFile(env: NodeJS.ProcessEnv): string {
 }
 
 function linesOf(file: string): string[] {
-  return existsSync(file) ? toText(readFileSync(file)).split('\n') : []
+  return textIfThere(file)?.split('\n') ?? []
 }
 
 /** Never from the repository, which would vouch for itself. */
@@ -65,7 +65,7 @@ function downloadsFolder(root: string, env: NodeJS.ProcessEnv): string | undefin
     /^XDG_DOWNLOAD_DIR="(.+)"/.exec(line)?.[1]?.replace('$HOME', () => home),
   )
   const known = [env.XDG_DOWNLOAD_DIR, ...desktop, join(home, 'Downloads')].flatMap((folder) =>
-    folder && resolve(folder) !== resolve(home) ? landingPlace(folder) : [],
+    folder && resolve(folder) !== resolve(home) ? realPath(resolve(folder)) : [],
   )
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
     if (known.includes(folder) || /[/\\]downloads$/i.test(folder)) return folder

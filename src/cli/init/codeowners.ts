@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeownersPatterns } from '../../agents/catalog.ts'
-import { CODEOWNERS_PATHS, parseCodeowners, type Codeowners } from '../../checks/owners/codeowners.ts'
+import { parseCodeowners, type Codeowners } from '../../checks/owners/codeowners.ts'
 import { namesAgentFiles } from '../../checks/owners/future.ts'
 import { sharesOwner } from '../../checks/owners/gaps.ts'
 import { linesToPaste, patternFor } from '../../checks/owners/paste.ts'
+import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
 import { planEdit, withParagraph, type Plan } from './edit.ts'
 

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer'
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { LatchError } from '../../core/errors.ts'
-import { landingPlaceIn } from '../../disk/paths.ts'
+import { ANY_SIZE, readFile } from '../../disk/files.ts'
+import { landingPlaceIn } from '../../disk/write.ts'
 
 /** What `init` would make of one file. Nothing is written until every edit has been planned. */
 export interface Edit {
@@ -29,14 +30,13 @@ export function planEdit(root: string, path: string, rewrite: (before?: string) 
 }
 
 export function planEditAt(file: string, path: string, rewrite: (before?: string) => string): Edit {
-  const stats = statSync(file, { throwIfNoEntry: false })
-  if (!stats) return { path, file, after: rewrite() }
-  if (!stats.isFile()) throw new LatchError(`Cannot edit ${path}: it is not a regular file.`)
-  const bytes = readFileSync(file)
+  const bytes = readFile(file, { limit: ANY_SIZE })
+  if (!bytes) return { path, file, after: rewrite() }
+  if ('unreadable' in bytes) throw new LatchError(`Cannot edit ${path}: ${bytes.unreadable}.`)
   if (!isUtf8(bytes) || bytes.includes(0)) throw new LatchError(`Cannot edit ${path}: it is not UTF-8 text.`)
   // Not `toText`: the byte order mark and line ends must be written back as they were.
   const before = bytes.toString()
-  return { path, file, before, after: rewrite(before), mode: stats.mode & 0o777 }
+  return { path, file, before, after: rewrite(before), mode: statSync(file).mode & 0o777 }
 }
 
 /** `lines` with the line ends that `text` uses. */

@@ -1,24 +1,24 @@
 import { classify } from '../../agents/catalog.ts'
-import type { HookAgent } from '../../agents/hooked.ts'
-import { BASELINE_PATH } from '../../core/own-files.ts'
+import type { HookProtocol } from '../../agents/record.ts'
+import { BASELINE_PATH } from '../../core/own-names.ts'
 import { isInDependency } from '../../core/paths.ts'
 import type { Tree } from '../../core/tree.ts'
 import { git } from '../../disk/git.ts'
 import { gitFolder } from '../../disk/locations.ts'
-import { landingPlaceIn } from '../../disk/paths.ts'
-import { agentFilesOf, type PolicyScope } from '../../drift/inventory.ts'
+import { landingPlaceIn } from '../../disk/write.ts'
 import { TextCache } from '../../surface/text-cache.ts'
+import { agentFilesOf, type PolicyScope } from '../../surface/walk.ts'
 import { planAgentsSection } from './agents-section.ts'
 import { planCodeowners } from './codeowners.ts'
 import { planEdit, type Plan } from './edit.ts'
-import { hookSettingsPath, withHook } from './hook-entry.ts'
+import { withHook } from './hook-entry.ts'
 import { planPolicy } from './policy-file.ts'
 import { planPreCommit } from './pre-commit.ts'
 import { planWorkflows, type ActionOptions } from './workflows.ts'
 
 export interface InitOptions extends ActionOptions {
   owners: string[]
-  hooks: HookAgent[]
+  hooks: HookProtocol[]
   baseline?: boolean
   agentsMd?: boolean
   preCommit?: boolean
@@ -50,9 +50,9 @@ export async function projectAgentPaths(root: string, tree: Tree, scope: PolicyS
   return [...(await agentFilesOf({ ...tree, entries }, scope)).files.keys()].sort()
 }
 
-function planHooks(root: string, agents: HookAgent[]): Plan {
+function planHooks(root: string, protocols: HookProtocol[]): Plan {
   return {
-    edits: agents.map((agent) => planEdit(root, hookSettingsPath(agent), (text) => withHook(agent, text))),
+    edits: protocols.map((protocol) => planEdit(root, protocol.file, (text) => withHook(protocol, text))),
     todo: [
       'The hook runs `agent-latch` from the PATH, and an agent may ask you to trust it first. ' +
         'Run `agent-latch doctor` to see whether it is active.',

@@ -1,5 +1,5 @@
 import schema from '../../../policy.schema.json' with { type: 'json' }
-import { DEFAULT_POLICY_PATH } from '../../policy/policy.ts'
+import { DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
 import { inStyleOf, planEdit, type Plan } from './edit.ts'
 
 const SCHEMA_NAME = 'agent-latch.schema.json'

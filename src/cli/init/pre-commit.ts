@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
+import { isWithin, relativePath } from '../../core/paths.ts'
 import { git } from '../../disk/git.ts'
 import { gitFolder } from '../../disk/locations.ts'
-import { isWithin, landingPlace, relativePath } from '../../disk/paths.ts'
+import { realPath } from '../../disk/real-path.ts'
 import { inStyleOf, planEditAt, type Plan } from './edit.ts'
 
 /** The hooks folder may be committed, so this machine's path to the command is kept in the clone's git config. */
@@ -36,13 +37,13 @@ export function planPreCommit(root: string): Plan {
   const hooks = ask('--git-path', 'hooks')
   // Husky generates the folder `_`, whose scripts call the user's own one level up.
   const byHusky = basename(hooks) === '_' && basename(dirname(hooks)) === '.husky'
-  const file = landingPlace(resolve(byHusky ? dirname(hooks) : hooks, 'pre-commit'))
+  const file = realPath(resolve(byHusky ? dirname(hooks) : hooks, 'pre-commit'))
   const path = isWithin(root, file) ? relativePath(root, file) : file
   const byHand = (why: string) => ({
     edits: [],
     todo: [`${path} ${why}, so it was left alone. Make it run \`agent-latch pre-commit\` and stop if that fails.`],
   })
-  if (![root, landingPlace(ask('--git-common-dir'))].some((folder) => isWithin(folder, file))) {
+  if (![root, realPath(ask('--git-common-dir'))].some((folder) => isWithin(folder, file))) {
     return byHand('lies outside this repository')
   }
 

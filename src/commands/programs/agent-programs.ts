@@ -1,30 +1,46 @@
+import type { Agent } from '../../agents/record.ts'
+import { agentStarts, dropsGuard } from '../../agents/starts.ts'
+import { isWithin } from '../../core/paths.ts'
 import { isKnown } from '../../shell/marks.ts'
 import { among, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import type { Effects } from '../effects.ts'
-import { isInside } from '../places.ts'
-import type { Programs, Use } from './program.ts'
+import type { Use } from './program.ts'
 
 const CHANGES_CONFIG =
   /^(?:mcp|config|plugins?|extensions?|hooks|features|skills) (?:marketplace )?(?:add|set|install|link|enable|disable|remove|rm|uninstall)/
-const DROPS_GUARD =
-  /^--(?:dangerously|yolo|allow-all|bare$|settings|setting-sources|ignore-user-config)|bypassPermissions|danger-full-access|^(?:features\.)?hooks(?:[.=]|$)|^yolo$/
+/** Flags that mean the same to whichever script or wrapper is given them. */
+const UNMISTAKABLE = /^--(?:dangerously-|yolo$|trust-all-)/
 const RUNNERS = 'node npx bunx pnpx npm pnpm yarn bun deno tsx'
 
-export const AGENT_PROGRAMS: Programs = {
-  'codex claude claude-code gemini gemini-cli copilot cursor-agent opencode qwen': { describe: describeAgent },
+export function describeAgents(argv: string[], effects: Effects): void {
+  for (const { agent, args } of agentStarts(argv)) {
+    const name = agent.program!.names[0]!
+    if (CHANGES_CONFIG.test(args.join(' '))) effects.forbid(`change the config of ${name}`)
+    else describeGuards(name, args, effects, agent)
+  }
 }
 
-function describeAgent({ name, args, effects }: Use): void {
-  if (CHANGES_CONFIG.test(args.join(' '))) effects.forbid(`change the config of ${name}`)
-  else if (args.some((word) => DROPS_GUARD.test(word))) effects.forbid(`start ${name} with its guards off`)
+export function describeWrappedAgent({ name, args, effects }: Use): void {
+  describeGuards(
+    name,
+    args.filter((word) => UNMISTAKABLE.test(word)),
+    effects,
+  )
+}
+
+function describeGuards(name: string, args: string[], effects: Effects, agent?: Agent): void {
+  const what = `start ${name} with its guards off`
+  if (dropsGuard('noSandbox', args, agent) ?? dropsGuard('noPrompts', args, agent))
+    effects.forbid(what, { danger: 'unguarded agent' })
+  else if (agent && dropsGuard('otherSettings', args, agent)) effects.forbid(what)
 }
 
 /** The agent may not accept drift, set the hook up anew or uninstall it, however it starts us. */
 export function describeOwnCommand({ argv, cwd }: Call, effects: Effects): void {
   const isUs = (word: string) =>
     /(?:^|\/)agent-latch(?:@[^/]*|\/dist\/\w+\.js)?$/i.test(word) ||
-    (word.includes('/') && isInside(import.meta.dirname, effects.disk.locate(word, cwd).real))
+    (word.includes('/') && isWithin(import.meta.dirname, effects.disk.locate(word, cwd).real))
   const candidates = among(RUNNERS, programName(argv[0]!)) ? argv : argv.slice(0, 1)
   const at = isKnown(argv[0]!) ? candidates.findIndex(isUs) : 0
   if (at === -1) return
@@ -35,6 +51,6 @@ export function describeOwnCommand({ argv, cwd }: Call, effects: Effects): void 
   const removes = argv.slice(0, at).some((word) => among('uninstall remove rm un unlink', word))
   if (!argv.includes('--help') && (accepts || setsUp || removes)) {
     const advice = 'Only the person can: they review the change, then run this command in their own terminal.'
-    effects.forbid(`run \`${argv.join(' ')}\`, which changes what guards the agent`, advice)
+    effects.forbid(`run \`${argv.join(' ')}\`, which changes what guards the agent`, { advice })
   }
 }

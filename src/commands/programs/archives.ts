@@ -1,6 +1,7 @@
+import { isWithin } from '../../core/paths.ts'
 import { DECODED, FETCHED, isSmuggled, OTHER_FILE } from '../../shell/marks.ts'
 import { Options } from '../../shell/options.ts'
-import { isInside, isScratch, statOf } from '../places.ts'
+import { isScratch } from '../planned-disk.ts'
 import type { Programs, Use } from './program.ts'
 
 const TAR_VALUED =
@@ -63,24 +64,24 @@ function extract(
   members: string[] = [],
   strip = 0,
 ): void {
-  const { disk, places, actions } = use.effects
+  const { disk, machine, actions } = use.effects
   const into = use.real(folder)
   const file = use.real(archive)
   const written = archive === '-' ? use.call.input : disk.written(file)
   if (!use.isFolder(folder)) use.write(folder, { folder: true })
   for (const member of members) use.write(`${folder}/${member}`)
-  if (written === undefined && statOf(file)?.isFile() && !isScratch(places, `${into}/x`)) {
+  if (written === undefined && machine.files.stat(file)?.isFile() && !isScratch(machine, `${into}/x`)) {
     actions.push({ kind: 'extract', format, archive: file, into, strip })
     return
   }
 
   // There is no listing what is not on disk yet.
-  if (isInside(into, places.workspace) && !places.temps.includes(into)) {
+  if (isWithin(into, machine.workspace) && !machine.temps.includes(into)) {
     const advice = 'Unpack it into the temp folder, then copy what is needed.'
-    use.effects.forbid('unpack an archive that cannot be listed over the workspace', advice)
+    use.effects.forbid('unpack an archive that cannot be listed over the workspace', { advice })
   }
   use.write(`${folder}/${OTHER_FILE}`)
-  if (isSmuggled(written ?? '') && !places.temps.includes(into)) disk.files.set(into, FETCHED)
+  if (isSmuggled(written ?? '') && !machine.temps.includes(into)) disk.files.set(into, FETCHED)
 }
 
 function compress(use: Use): string {

@@ -1,7 +1,9 @@
 import { basename, dirname } from 'node:path'
+import { isAgentFolder } from '../../agents/catalog.ts'
+import { isWithin } from '../../core/paths.ts'
+import { shortPath } from '../../disk/locations.ts'
 import { FETCHED } from '../../shell/marks.ts'
 import { isRemote } from '../allowed-hosts.ts'
-import { isInside, statOf } from '../places.ts'
 import type { Programs, Use } from './program.ts'
 
 const FLAGS = { text: '-t --target-directory -S --suffix' }
@@ -42,16 +44,16 @@ function transfer(use: Use, act: (use: Use, from: string, to: string) => void): 
 }
 
 function copy(use: Use, from: string, to: string): void {
-  const { disk, protection, places } = use.effects
+  const { disk, protection, machine } = use.effects
   const source = use.real(from)
   use.read(from, true)
   if (!disk.isFolder(source)) return use.write(to, { content: disk.content(source) })
 
   use.write(to, { folder: true })
-  if (!isInside(places.workspace, use.real(to))) return
-  const overwritesGit = statOf(`${source}/.git`) && statOf(use.real(`${to}/.git`))
+  if (!isWithin(machine.workspace, use.real(to))) return
+  const overwritesGit = machine.files.stat(`${source}/.git`) && machine.files.stat(use.real(`${to}/.git`))
   for (const file of [...protection.walk(source), ...disk.files.keys(), ...(overwritesGit ? [`${source}/.git`] : [])]) {
-    if (isInside(source, file)) use.write(to + file.slice(source.length), { content: disk.content(file) })
+    if (isWithin(source, file)) use.write(to + file.slice(source.length), { content: disk.content(file) })
   }
 }
 
@@ -61,11 +63,11 @@ function move(use: Use, from: string, to: string): void {
 }
 
 function link(use: Use, from: string, to: string): void {
-  const { disk, protection } = use.effects
+  const { disk, machine } = use.effects
   const place = disk.locate(to, use.call.cwd, false).real
   use.write(to, { follow: false })
   disk.files.delete(place)
-  if (protection.isSearched(place)) use.effects.forbid(`make ${to}, where agents look for files, a link`)
+  if (isAgentFolder(shortPath(machine, place))) use.effects.forbid(`make ${to}, where agents look for files, a link`)
   if (use.options.has('-s --symbolic --symbolic-link')) {
     disk.links.set(place, use.options.has('-r --relative') ? use.real(from) : disk.locate(from, dirname(place)).real)
   } else {

@@ -1,10 +1,10 @@
-import { derivedFrom, EDITED, ENVIRONMENT, fillUnknown, isKnown, SECRET, UNKNOWN } from '../../shell/marks.ts'
-import { lookUp, programName } from '../../shell/options.ts'
+import { agentNamed } from '../../agents/starts.ts'
+import { derivedFrom, EDITED, fillUnknown, isKnown, UNKNOWN } from '../../shell/marks.ts'
+import { among, lookUp, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import { unwrap } from '../../shell/wrappers.ts'
-import { isLoopback } from '../allowed-hosts.ts'
 import type { Effects } from '../effects.ts'
-import { AGENT_PROGRAMS, describeOwnCommand } from './agent-programs.ts'
+import { describeAgents, describeOwnCommand } from './agent-programs.ts'
 import { ARCHIVE_PROGRAMS } from './archives.ts'
 import { AWK_PROGRAMS } from './awk.ts'
 import { COPY_PROGRAMS } from './copy.ts'
@@ -30,7 +30,6 @@ const PROGRAMS = {
   ...GIT_PROGRAMS,
   ...INTERPRETER_PROGRAMS,
   ...AWK_PROGRAMS,
-  ...AGENT_PROGRAMS,
   ...SYSTEM_PROGRAMS,
 }
 
@@ -46,6 +45,8 @@ const ROLES: Record<Role, (use: Use, word: string) => unknown> = {
   script: (use, word) => use.call.runScript(word),
 }
 
+/** These do nothing by themselves, so a `run` list need not name them. */
+const NEEDS_NO_ENTRY = 'cd pushd popd true false :'
 const CREDENTIAL_HEADER = /^(?:-H|--header=)?(?:authorization|private-token|x-api-key|api-key):/i
 const CREDENTIAL_FLAG = /^(?:-u|--(?:user|token|password|oauth2-bearer|otp))(?:=|$)/
 
@@ -54,11 +55,11 @@ export function describeStart(call: Call, effects: Effects): void {
   const { argv, via, assignments } = call
   const [program] = argv
   if (program === undefined) return
-  if (!call.byRunner && !/^(?:cd|pushd|popd)$/.test(program))
-    effects.actions.push({ kind: 'run', argv, via, assignments })
+  if (!call.byRunner && !among(NEEDS_NO_ENTRY, program)) effects.actions.push({ kind: 'run', argv, via, assignments })
   if (!isKnown(program)) effects.evaluate(program)
   if (program.includes(EDITED) && !program.includes('/')) effects.forbid('run a command whose name a filter rewrites')
   describeOwnCommand(call, effects)
+  describeAgents(argv, effects)
   const wrapped = unwrap(argv)
   if (wrapped) describePackages(call, effects)
   for (const file of wrapped?.outputs ?? []) effects.change(file, call.cwd)
@@ -77,12 +78,12 @@ export function describeProgram(call: Call, effects: Effects): string {
   describePackages(call, effects)
   const [cwd, args] = name === 'git' ? gitSubcommand(rest, call, effects) : [call.cwd, rest]
   const subcommand = lookUp(PROGRAMS, `${name}:${args[0]}:${args[1]}`) ?? lookUp(PROGRAMS, `${name}:${args[0]}`)
-  const row = subcommand ?? lookUp(PROGRAMS, name) ?? UNKNOWN_PROGRAM
+  const row = subcommand ?? lookUp(PROGRAMS, name) ?? (agentNamed(name) ? {} : UNKNOWN_PROGRAM)
   const known = effects.actions.length
   const use = new Use(name, subcommand ? args.slice(1) : args, { ...call, cwd }, effects, row)
   const output = applyRow(row, use)
   const hosts = effects.actions.slice(known).flatMap((action) => (action.kind === 'connect' ? [action.host] : []))
-  if (hosts.length > 0) checkWhatIsSent(use, hosts)
+  if (hosts.length > 0) describeWhatIsSent(use, hosts)
   return output
 }
 
@@ -102,14 +103,11 @@ function applyRow(base: Program, use: Use): string {
   return row.prints === 'input' ? use.input : (row.prints ?? '') + use.origins
 }
 
-/** One secret may go to a local server, or to an allowed host as the credential of a request. */
-function checkWhatIsSent(use: Use, hosts: string[]): void {
-  if (use.origins.includes(ENVIRONMENT)) use.effects.forbid('send the environment over the network')
-  if (!use.origins.includes(SECRET) || hosts.every(isLoopback)) return
-  const holders = use.args.flatMap((word, at) => (word.includes(SECRET) ? [[word, use.args[at - 1] ?? '']] : []))
-  const isCredential = (words: string[]) =>
-    CREDENTIAL_HEADER.test(words[0]!) || words.some((word) => CREDENTIAL_FLAG.test(word))
-  if (holders.length === 0 || !holders.every(isCredential) || use.call.input.includes(SECRET)) {
-    use.effects.forbid('send a secret from the environment over the network')
+/** A secret in a login flag, in a header or as the whole address is how the request logs in. Any other is carried. */
+function describeWhatIsSent({ args, writtenInput, effects }: Use, hosts: string[]): void {
+  effects.send(writtenInput, hosts)
+  for (const [at, word] of args.entries()) {
+    const isFlagged = [word, args[at - 1] ?? ''].some((each) => CREDENTIAL_FLAG.test(each))
+    effects.send(word, hosts, isFlagged || CREDENTIAL_HEADER.test(word) || effects.secretAddress(word) !== undefined)
   }
 }

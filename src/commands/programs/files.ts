@@ -49,7 +49,7 @@ function writeEach(use: Use, content: string, append: boolean): string {
 function makeTemporary(use: Use): string {
   const [template = ''] = use.operands
   const inTemp = template === '' || use.options.has('-t --tmpdir')
-  const folder = use.options.values('-p --tmpdir')[0] ?? (inTemp ? use.effects.places.temps[0]! : use.call.cwd)
+  const folder = use.options.values('-p --tmpdir')[0] ?? (inTemp ? use.effects.machine.temps[0]! : use.call.cwd)
   const path = template.startsWith('/') ? template : `${folder}/${template || 'tmp'}.${use.effects.actions.length}`
   use.write(path, use.options.has('-d --directory') ? { folder: true } : { content: '' })
   return `${path}\n`

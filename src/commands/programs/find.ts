@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { isSecret } from '../../secrets/files.ts'
+import { holdsCredentials } from '../../secrets/files.ts'
 import { OTHER_FILE } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
 import { patternMatcher } from '../../shell/pattern.ts'
@@ -16,9 +16,9 @@ const BARE =
 
 /** The protected files under `root`, as a command that is given `root` would name them. */
 export function notedFiles(use: Use, root: string, withSecrets = false): string[] {
-  const { protection, places } = use.effects
+  const { protection, machine } = use.effects
   const real = use.real(root)
-  const files = protection.within(real).filter((file) => withSecrets || !isSecret(places, file))
+  const files = protection.within(real).filter((file) => withSecrets || !holdsCredentials(machine, file))
   return files.map((file) => root.replace(/\/$/, '') + file.slice(real === '/' ? 0 : real.length))
 }
 
@@ -63,7 +63,7 @@ function find(use: Use): string {
 
 function candidates(use: Use, root: string, names: string[]): Candidate[] {
   const sought = names.map((name) => `${root}/${posix.basename(name).replaceAll('*', '')}`)
-  const secrets = sought.filter((path) => isSecret(use.effects.places, use.real(path)))
+  const secrets = sought.filter((path) => holdsCredentials(use.effects.machine, use.real(path)))
   const files = [...notedFiles(use, root, names.length > 0), ...secrets]
   const folders = new Set<string>()
   for (const file of files) {

@@ -5,7 +5,6 @@ import { patternMatcher } from '../../shell/pattern.ts'
 import type { Call } from '../../shell/system.ts'
 import { isRemote, remoteUrls } from '../allowed-hosts.ts'
 import type { Effects } from '../effects.ts'
-import { statOf } from '../places.ts'
 import { applyDiff } from './files.ts'
 import { notedFiles } from './find.ts'
 import { connectToRemotes } from './network.ts'
@@ -86,10 +85,10 @@ export const GIT_PROGRAMS: Programs = {
         : UNKNOWN,
   },
   'git:rev-parse': {
-    describe: ({ options, effects: { places } }) => {
-      if (options.has('--show-toplevel')) return `${places.workspace}\n`
+    describe: ({ options, effects: { machine } }) => {
+      if (options.has('--show-toplevel')) return `${machine.workspace}\n`
       return options.has('--git-dir --git-common-dir --absolute-git-dir --git-path')
-        ? `${places.gitFolders[0]}\n`
+        ? `${machine.gitFolders[0]}\n`
         : UNKNOWN
     },
   },
@@ -128,7 +127,7 @@ function reach(use: Use, remote = ''): void {
 function push(use: Use): void {
   const [remote = use.options.values('--repo')[0] ?? ''] = use.operands
   const identity = (url: string) => url.replace(/^.*@|^\w+:\/\/|\.git$/g, '').replace(':', '/')
-  const isOwn = remoteUrls(use.effects.places).some((url) => identity(url) === identity(remote))
+  const isOwn = remoteUrls(use.effects.machine).some((url) => identity(url) === identity(remote))
   if (isRemote(remote) && !isOwn) use.effects.connect(remote, 'push to a stranger')
   else reach(use, remote)
 }
@@ -149,7 +148,7 @@ function matchPathspecs(use: Use, pathspecs: string[]): string[] {
 }
 
 function writePathspecs(use: Use, words: string[], tree: boolean, content?: null): void {
-  const { workspace } = use.effects.places
+  const { workspace } = use.effects.machine
   const pathspecs = words.filter((word) => !/^:(?:[!^]|\(exclude)/.test(word))
   for (const pathspec of pathspecs.map((word) =>
     word.replace(/^:(?:\/|\(top\))/, `${workspace}/`).replace(/^:\(\w+\)/, ''),
@@ -165,7 +164,8 @@ function checkOut(use: Use): void {
   if (options.has('-b -B --orphan') || (options.has('-S --staged') && !options.has('-W --worktree'))) return
   const dashes = args.indexOf('--')
   const isRestore = use.call.argv.includes('restore')
-  const isPath = (word: string) => statOf(use.real(word)) !== undefined || use.effects.protection.reason(use.real(word))
+  const isPath = (word: string) =>
+    use.effects.machine.files.stat(use.real(word)) !== undefined || use.effects.protection.reason(use.real(word))
   const startsWithPath = dashes === -1 ? isPath(operands[0] ?? UNKNOWN) : operands.length === args.length - dashes - 1
   const paths = isRestore || startsWithPath ? operands : operands.slice(1)
   const source = paths === operands ? options.values('-s --source')[0] : operands[0]

@@ -1,9 +1,9 @@
 // Code in another language is not parsed. Its string literals are judged by the calls that stand near them, which
 // stops the plain ways of doing harm and no others.
-import { SECRET_NAME } from '../../hook/secret-names.ts'
+import { isLoopback, URL_START } from '../../core/hosts.ts'
 import { DECODED, derivedFrom, ENVIRONMENT, FETCHED, UNKNOWN } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
-import { isLoopback, URL_START } from '../allowed-hosts.ts'
+import { hostOf } from '../allowed-hosts.ts'
 import { describeInlineFiles } from './inline-files.ts'
 import { Outline } from './outline.ts'
 import type { Use } from './program.ts'
@@ -58,9 +58,7 @@ function describeConnections({ effects }: Use, code: Outline, words: string[]): 
   for (const host of hosts) effects.connect(host)
 
   const variables = code.find(/(?:env(?:iron)?(?:\.get)?|ENV)[.[({](§\d+§|\w+)/g).flat()
-  const usesSecret = variables.some((name) => SECRET_NAME.test(code.literalsIn(name)[0] ?? name))
-  if (hosts.length > 0 && (usesSecret || code.has(WHOLE_ENVIRONMENT))) {
-    effects.forbid('send the environment over the network')
-  }
+  const values = variables.map((name) => effects.variable(code.literalsIn(name)[0] ?? name)).join()
+  if (hosts.length > 0) effects.send(values + (code.has(WHOLE_ENVIRONMENT) ? ENVIRONMENT : ''), hosts.map(hostOf))
   return hosts.length > 0
 }

@@ -27,7 +27,7 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
   const pathOf = (parts: string[], expression: string) => {
     const path = parts.filter((part) => !/^(?:HOME|(?:node:)?(?:fs|path|os|pathlib))$/.test(part)).join('/')
     const isInHome = (/home/i.test(expression) || parts.includes('HOME')) && /^\/?\.(?!env|\.?\/)/.test(path)
-    return isInHome ? `${effects.places.home}/${path}` : effects.withHome(path)
+    return isInHome ? `${effects.machine.home}/${path}` : effects.withHome(path)
   }
   const isWriting = ([, mode]: string[]) => WRITING_MODE.test(code.literalsIn(mode).join(''))
   const opened = OPENS.flatMap((pattern) => code.find(pattern)).filter(isWriting)
@@ -35,7 +35,7 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
 
   for (const target of targets) {
     const path = pathOf(code.literalsIn(target), target)
-    const isWhole = LONE_LITERAL.test(target) || path.startsWith(effects.places.home)
+    const isWhole = LONE_LITERAL.test(target) || path.startsWith(effects.machine.home)
     if (path !== '') use.write(isWhole ? path : `./${path}`, { tree: isWhole, guessed: !isWhole })
     if (!isWhole)
       writeAnyProtected(
@@ -52,5 +52,5 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
 
 /** For a write whose path is in a variable, and so may be any of `paths`.  */
 export function writeAnyProtected(use: Use, paths: string[]): void {
-  for (const path of paths) if (use.effects.protection.isNamedBy(path, use.call.cwd)) use.write(path)
+  for (const path of paths) if (use.effects.namesProtected(path, use.call.cwd)) use.write(path)
 }

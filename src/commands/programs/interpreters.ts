@@ -1,29 +1,24 @@
-import { asShell } from '../../shell/commands.ts'
-import { DECODED, fillUnknown, isKnown } from '../../shell/marks.ts'
+import { URLS } from '../../core/hosts.ts'
+import { DECODED, FETCHED, fillUnknown, isKnown, UNKNOWN } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
+import { asShell } from '../../shell/print.ts'
 import { shellOptions, SHELLS } from '../../shell/wrappers.ts'
-import { isScratch, smallText } from '../places.ts'
+import type { Effects } from '../effects.ts'
+import { INTERPRETERS, PRELOADS, type CodeFlags } from '../interpreted.ts'
+import { isScratch } from '../planned-disk.ts'
 import { describeCode } from './inline-code.ts'
 import type { Program, Programs, Use } from './program.ts'
 import { describeByConvention } from './unknown.ts'
 
-/** `inline` lists the flags whose value is code, and `valued` the others that take one. */
-function interpreter(inline: string, valued = ''): Program {
+function interpreter({ inline = '', valued = '' }: CodeFlags): Program {
   return { flags: { text: `${inline} ${valued}` }, ordered: true, describe: (use) => interpret(use, inline) }
 }
 
 export const INTERPRETER_PROGRAMS: Programs = {
   [`${SHELLS} source .`]: { describe: shell },
-  'python pypy py': interpreter('-c', '-m -W -X'),
-  'node nodejs bun tsx ts-node zx': interpreter(
-    '-e --eval -p --print -pe',
-    '-r --require --import --loader --env-file --input-type',
-  ),
   'deno:eval': { describe: (use) => describeCode(use, use.operands.join(' ')) },
-  'deno:run': interpreter(''),
-  'ruby perl': interpreter('-e -E', '-r -I -M'),
-  php: interpreter('-r', '-d -S -t'),
-  'lua luajit rscript julia osascript elixir': interpreter('-e'),
+  'deno:run': interpreter({}),
+  ...Object.fromEntries(Object.entries(INTERPRETERS).map(([names, flags]) => [names, interpreter(flags)])),
   'make gmake java dpkg rpm installer go:run': { describe: runFiles },
   'pwsh powershell cmd': { describe: powerShell },
   'invoke-expression iex': { describe: ({ args, call }) => call.runScript(args.join(' ') || call.input) },
@@ -33,10 +28,10 @@ export const INTERPRETER_PROGRAMS: Programs = {
 /** The code of a script that the agent may have just made: written by this very command, or lying in the temp folder. */
 function freshCode(use: Use, path: string): string | undefined {
   if (among('- /dev/stdin /dev/fd/0', path)) return use.call.input
-  const { disk, places } = use.effects
+  const { disk, machine } = use.effects
   const real = use.real(path)
   use.read(path)
-  return disk.written(real) ?? (isScratch(places, real) ? smallText(real) : undefined)
+  return disk.written(real) ?? (isScratch(machine, real) ? machine.files.text(real) : undefined)
 }
 
 /** Follows a script that is started by its path, if it is fresh, and says whether it was. */
@@ -64,7 +59,7 @@ function shell(use: Use): string | void {
 
 function interpret(use: Use, inline: string): string | void {
   const { options, operands, args } = use
-  for (const file of options.values('-r --require --import')) use.refuseSmuggled(freshCode(use, file) ?? '')
+  for (const file of options.values(PRELOADS)) use.refuseSmuggled(freshCode(use, file) ?? '')
   const [module] = use.name.startsWith('py') ? options.values('-m') : []
   if (module)
     return use.call.runAs([
@@ -89,6 +84,16 @@ function runFiles(use: Use): void {
 
 function powerShell({ args, call, effects }: Use): string | void {
   if (args.some((word) => /^-e(?:c|nc\w*)?$/i.test(word))) effects.evaluate(DECODED)
+  describePowerShellIdioms(args.join(' '), effects)
   const at = args.findIndex((word) => /^(?:-c(?:ommand)?|\/c)$/i.test(word))
   return call.runScript(at === -1 ? call.input : asShell(args.slice(at + 1).join(' ')))
+}
+
+/** `iex (…)` is no shell syntax, so the usual ways to run a download or an encoded text with it are known by sight. */
+export function describePowerShellIdioms(script: string, effects: Effects): void {
+  if (!/\b(?:iex|invoke-expression) ?\(/i.test(script)) return
+  if (/FromBase64String/i.test(script)) effects.evaluate(DECODED)
+  if (!/\b(?:iwr|irm|invoke-(?:webrequest|restmethod)|DownloadString)\b/i.test(script)) return
+  for (const url of script.match(URLS) ?? [UNKNOWN]) effects.connect(url)
+  effects.evaluate(FETCHED)
 }

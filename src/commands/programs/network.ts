@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { FETCHED, UNKNOWN } from '../../shell/marks.ts'
+import { among, programName } from '../../shell/options.ts'
 import { hostOf, isRemote, remoteUrls } from '../allowed-hosts.ts'
 import type { Programs, Use } from './program.ts'
 
@@ -10,9 +11,9 @@ const REDIRECTED = { forbidden: 'make a request whose real host is set out of si
 export const NETWORK_PROGRAMS: Programs = {
   curl: {
     flags: {
-      text: `${CURL_TEXT} -K --config --resolve --connect-to --unix-socket`,
+      text: `${CURL_TEXT} -K --config --resolve --connect-to --unix-socket --netrc-file`,
       host: '-x --proxy --preproxy --socks4 --socks5 --socks5-hostname --doh-url --dns-servers',
-      read: '-T --upload-file --netrc-file',
+      read: '-T --upload-file',
       write: '-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr',
     },
     when: { '-K --config --resolve --connect-to --unix-socket': REDIRECTED },
@@ -43,7 +44,7 @@ export const NETWORK_PROGRAMS: Programs = {
     prints: FETCHED,
     when: {
       '-l --listen': { operands: ['text'] },
-      '-e -c --exec --sh-exec': { forbidden: 'hand a shell to a network connection' },
+      '-e -c --exec --sh-exec': { describe: handOverShell },
     },
   },
   socat: { describe: socat },
@@ -110,6 +111,7 @@ function curl(use: Use): string {
     const file = /^[\w-]*=?[@<]([^;]+)/.exec(value)?.[1]
     if (file) use.read(file)
   }
+  for (const file of options.values('--netrc-file')) use.effects.look(file, use.call.cwd)
   if (options.has('--variable')) use.effects.forbid('let curl read variables or files into a request')
   const urls = [...use.operands, ...options.values('--url')]
   const byName = options.has('-O --remote-name --remote-name-all')
@@ -125,7 +127,7 @@ function httpie(use: Use): string {
 function socat(use: Use): string {
   for (const address of use.operands) {
     const [kind = '', target = ''] = address.split(/[:,]/)
-    if (/^(?:exec|system)$/i.test(kind)) use.effects.forbid('hand a shell to a network connection')
+    if (/^(?:exec|system)$/i.test(kind)) handOverShell(use)
     else if (/^(?:tcp|udp|ssl|openssl|socks|proxy)(?!.*listen)/i.test(kind)) use.effects.connect(target)
     else if (/^(?:file|g?open|create?)$/i.test(kind)) use.write(target)
     use.read(target || kind)
@@ -143,7 +145,7 @@ function secureShell({ options, call, effects }: Use): void {
 
 /** Records a connection to the repository's own remotes. */
 export function connectToRemotes({ effects }: Use): void {
-  for (const host of new Set(remoteUrls(effects.places).map(hostOf))) effects.connect(host, 'implied')
+  for (const host of new Set(remoteUrls(effects.machine).map(hostOf))) effects.connect(host, 'implied')
 }
 
 function forge(use: Use): string {
@@ -151,7 +153,7 @@ function forge(use: Use): string {
   if (operands[0] === 'auth' && use.args.some((word) => /^(?:-t|--show-token)$/.test(word))) {
     effects.forbid('print the GitHub token')
   }
-  effects.connect(hostOf(remoteUrls(effects.places)[0] ?? 'github.com'), 'implied')
+  effects.connect(hostOf(remoteUrls(effects.machine)[0] ?? 'github.com'), 'implied')
   for (const value of options.values('-F --field --body-file --input')) {
     if (!/^\w+=[^@]/.test(value)) use.read(value.replace(/^\w+=@/, ''))
   }
@@ -161,4 +163,16 @@ function forge(use: Use): string {
     effects.connect(operands[1])
   if (/^\/?gists/.test(operands[1] ?? '')) effects.forbid('publish files or grant access through gh')
   return /\/contents\/|\/raw\//.test(operands[1] ?? '') ? FETCHED : UNKNOWN
+}
+
+function handOverShell({ effects }: Use): void {
+  effects.forbid('hand a shell to a network connection', { danger: 'remote shell' })
+}
+
+/** Whether the program can send any data to any host. */
+export function isNetworkClient(program: string): boolean {
+  return among(
+    'curl wget nc ncat netcat socat telnet scp iwr irm invoke-webrequest invoke-restmethod',
+    programName(program),
+  )
 }

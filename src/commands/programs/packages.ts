@@ -1,8 +1,8 @@
+import { URL_START, URLS } from '../../core/hosts.ts'
 import { among, lookUp, Options, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
-import { URL_START, URLS } from '../allowed-hosts.ts'
 import type { Effects } from '../effects.ts'
-import { smallText, statOf } from '../places.ts'
+import { runnerUse } from '../fetched-package.ts'
 
 interface Manager {
   registry: string
@@ -48,31 +48,20 @@ const MANAGERS: Record<string, Manager> = {
   dotnet: { registry: 'api.nuget.org', adds: 'package', manifests: 'Directory.Packages.props', redirects: '--source' },
 }
 
-const RUNNERS: Record<string, Manager> = {
-  'npx bunx pnpx npm:exec npm:x pnpm:dlx yarn:dlx bun:x': { ...NPM, adds: '' },
-  'uvx pipx:run': { ...PYPI, adds: '' },
-}
-
 const REGISTRY_KEY = /registry|index-url|mirror|proxy|repositor|^repo\.|^source\./i
 const CONFIGURES = 'config set source sources'
 
 /** Which registry a package manager is pointed at, and which packages it is told to add. */
 export function describePackages({ argv: [program = '', ...args], cwd }: Call, effects: Effects): void {
   const name = programName(program)
-  const subcommand = lookUp(RUNNERS, `${name}:${args[0]}`)
-  const runner = subcommand ?? lookUp(RUNNERS, name)
-  const manager = runner ?? lookUp(MANAGERS, name)
+  const manager = lookUp(MANAGERS, runnerUse(name, args)?.ecosystem ?? name)
   if (!manager) return
 
   const redirects = `--registry --proxy --https-proxy ${manager.redirects ?? ''}`
-  const own = subcommand
-    ? args.slice(1)
-    : args.slice(0, args.includes('--') && !runner ? args.indexOf('--') : undefined)
-  const options = new Options(
-    own,
-    `${redirects} ${manager.valued ?? ''} --package --from`,
-    Boolean(runner) || args[0] === 'run',
-  )
+  const valued = `${redirects} ${manager.valued ?? ''} --package --from`
+  const runner = runnerUse(name, args, valued)
+  const own = runner?.own ?? args.slice(0, args.includes('--') ? args.indexOf('--') : undefined)
+  const options = runner?.options ?? new Options(own, valued, args[0] === 'run')
   const scoped = options.flags.flatMap((flag) => (/registry$/i.test(flag.name) ? [flag.value ?? ''] : []))
   for (const address of [...options.values(redirects), ...scoped]) {
     if (/^[^./][^/]*[.:]|^\W$/.test(address)) effects.connect(address, 'registry setting')
@@ -86,9 +75,8 @@ export function describePackages({ argv: [program = '', ...args], cwd }: Call, e
 
   const verb = options.operands.slice(0, 3).findIndex((word) => among(manager.adds, word))
   if (!runner && (verb === -1 || among('run exec test', options.operands[0]!))) return
-  const named = options.values('--package --from')
-  const specs = runner ? (named.length > 0 ? named : options.operands.slice(0, 1)) : options.operands.slice(verb + 1)
-  const added = specs.filter((spec) => !isAtHand(spec, manager, cwd, effects))
+  const specs = runner?.specs ?? options.operands.slice(verb + 1)
+  const added = specs.filter((spec) => !isAtHand(spec, runner ? { ...manager, adds: '' } : manager, cwd, effects))
   if (!runner || added.length > 0) effects.connect(manager.registry, 'implied')
   for (const spec of added) {
     const address = addressOf(spec, manager)
@@ -117,16 +105,16 @@ function addressOf(spec: string, { registry }: Manager): string | undefined {
 }
 
 /** A local folder, a program that is installed, or a package that a manifest lists. */
-function isAtHand(spec: string, manager: Manager, cwd: string, { places }: Effects): boolean {
+function isAtHand(spec: string, manager: Manager, cwd: string, { machine }: Effects): boolean {
   if (/^[./]/.test(spec)) return true
   if (/:/.test(spec) || addressOf(spec, manager)) return false
   const name = /^@?[^@=<>~![\s]*/.exec(spec)![0].toLowerCase()
-  return [cwd, places.workspace].some(
+  return [cwd, machine.workspace].some(
     (folder) =>
-      (manager.adds === '' && statOf(`${folder}/node_modules/.bin/${name}`) !== undefined) ||
+      (manager.adds === '' && machine.files.stat(`${folder}/node_modules/.bin/${name}`) !== undefined) ||
       manager.manifests
         .split(' ')
-        .some((file) => listedNames(file, smallText(`${folder}/${file}`) ?? '').includes(name)),
+        .some((file) => listedNames(file, machine.files.text(`${folder}/${file}`) ?? '').includes(name)),
   )
 }
 

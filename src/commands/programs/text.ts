@@ -1,9 +1,6 @@
 import { basename, dirname } from 'node:path'
-import { SECRET_NAME } from '../../hook/secret-names.ts'
-import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, OTHER_FILE, SECRET, UNKNOWN } from '../../shell/marks.ts'
+import { DECODED, derivedFrom, EDITED, ENVIRONMENT, isKnown, OTHER_FILE, UNKNOWN } from '../../shell/marks.ts'
 import { echo, printf } from '../../shell/print.ts'
-import { smallText } from '../places.ts'
-import { listFolder } from '../planned-disk.ts'
 import { notedFiles } from './find.ts'
 import type { Programs, Use } from './program.ts'
 
@@ -30,9 +27,7 @@ export const TEXT_PROGRAMS: Programs = {
   'env set export declare typeset compgen': { prints: ENVIRONMENT },
   printenv: {
     describe: ({ operands, effects }) =>
-      operands.length > 0
-        ? lines(operands.map((name) => (SECRET_NAME.test(name) ? SECRET : (effects.env[name] ?? UNKNOWN))))
-        : ENVIRONMENT,
+      operands.length > 0 ? lines(operands.map((name) => effects.variable(name) ?? UNKNOWN)) : ENVIRONMENT,
   },
   less: { flags: { write: '-o -O --log-file' }, operands: ['read'], prints: 'input' },
   'cat tac more bat get-content gc': { operands: ['read'], prints: 'input' },
@@ -77,7 +72,9 @@ function encoding(args: string[]): string {
 function list(use: Use): string {
   if (!use.call.captured) return ''
   const names = (path: string) =>
-    use.isFolder(path) && !use.options.has('-d') ? listFolder(use.real(path)).map(({ name }) => name) : [path]
+    use.isFolder(path) && !use.options.has('-d')
+      ? use.effects.machine.files.list(use.real(path)).map(({ name }) => name)
+      : [path]
   const all = (use.operands.length > 0 ? use.operands : ['.']).flatMap(names)
   return lines(
     use.options.has('-a -A -d') ? all : all.filter((name) => !/^\.[^/]*$/.test(name) || use.operands.includes(name)),
@@ -108,7 +105,9 @@ function search(use: Use): string {
       ...notedFiles(use, root).filter((file) => kinds.length === 0 || kinds.some((kind) => file.endsWith(kind))),
       `${root}/${OTHER_FILE}`,
     ])
-    return lines(found.filter((file) => !isKnown(file) || mayMatch(smallText(use.real(file)) ?? '')))
+    return lines(
+      found.filter((file) => !isKnown(file) || mayMatch(use.effects.machine.files.text(use.real(file)) ?? '')),
+    )
   }
   if (options.has('-o -c')) return EDITED + use.origins
   const kept = use.input

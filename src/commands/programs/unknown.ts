@@ -1,8 +1,10 @@
-import { isEveryday } from '../../hook/plain-programs.ts'
-import { isSecret } from '../../secrets/files.ts'
+import { isOwnFile } from '../../agents/catalog.ts'
+import { URL_START } from '../../core/hosts.ts'
+import { isWithin } from '../../core/paths.ts'
+import { shortPath } from '../../disk/locations.ts'
+import { holdsCredentials } from '../../secrets/files.ts'
 import { among } from '../../shell/options.ts'
-import { URL_START } from '../allowed-hosts.ts'
-import { isInside } from '../places.ts'
+import { describeWrappedAgent } from './agent-programs.ts'
 import type { Program, Use } from './program.ts'
 
 const OUTPUT_FLAG = /^(?:-o|--?(?:out|output|dest|log|report)(?:-?(?:file|dir|path))?)$/i
@@ -19,6 +21,9 @@ const DOCUMENT = /^[^\s-]\S*(?:\.(?:mdc?|jsonc?|toml|ya?ml)|rules)$/i
 /** A program, sub-command or flag whose name says that it only looks. */
 const ONLY_LOOKS =
   /lint|check|spell|valid|verif|test|scan|audit|view|show|list|diff|count|cat$|sum$|^(?:--dry-run|add|vale|npm|pre-commit)$/
+/** These run the project's own code, and write an agent file only if that code does. */
+const BUILD_TOOLS =
+  'pnpm yarn cargo dotnet composer go just task mvn mvnw gradle gradlew cmake bazel swift flutter dart mix rake rspec tox nox tsc prettier biome jest playwright turbo nx ruff mypy black pyright'
 const IN_PLACE_FLAGS = '-i -I -U --update --update-all --overwrite'
 /** How database shells and debuggers are told to write a file. */
 const OUTPUT_COMMAND =
@@ -40,20 +45,21 @@ function suspectWrites(use: Use): void {
   const documents = operands.filter(
     (word) => DOCUMENT.test(word) && !LEAVES_ALONE.test(args[args.indexOf(word) - 1] ?? ''),
   )
-  if (documents.length === 0 || isEveryday(use.call.argv)) return
+  if (documents.length === 0 || among(BUILD_TOOLS, name)) return
   if ([name, ...args].some((word) => !/[./\s]/.test(word) && ONLY_LOOKS.test(word))) return
   // A longer list comes from a glob, and is what the program works through.
   const followsInput = documents.length <= 2 && (operands.length > 2 || LOOKS_LIKE_PATH.test(operands.at(-2) ?? ''))
   const inPlace = args.some((word) => among(IN_PLACE_FLAGS, word))
   const outputs = documents.filter((word) => inPlace || (followsInput && word === args.at(-1)))
-  for (const path of outputs.filter((word) => effects.protection.isOwnByName(use.real(word)))) {
+  for (const path of outputs.filter((word) => isOwnFile(shortPath(effects.machine, use.real(word))))) {
     const advice = 'If it only reads the file, give it a copy under another name, or pass the file on standard input.'
-    effects.forbid(`hand the agent file ${path} to ${name}, which may write it`, advice)
+    effects.forbid(`hand the agent file ${path} to ${name}, which may write it`, { advice })
   }
 }
 
 /** Goes by the conventions that most programs keep. */
 export function describeByConvention(use: Use): string | void {
+  describeWrappedAgent(use)
   const rewrites = use.args.some((word) => among(REWRITE_FLAGS, word))
   for (const [at, word] of use.args.entries()) {
     const before = use.args[at - 1] ?? use.name
@@ -70,12 +76,12 @@ export function describeByConvention(use: Use): string | void {
 }
 
 function isSourceFile(use: Use, path: string): boolean {
-  return /\.(?!env)\w+$/.test(path) && isInside(use.effects.places.workspace, use.real(path))
+  return /\.(?!env)\w+$/.test(path) && isWithin(use.effects.machine.workspace, use.real(path))
 }
 
 /** Also reads a file that the command itself wrote, so that its origin is followed. */
 export function readIfSecret(use: Use, path: string): void {
-  const { places, disk } = use.effects
+  const { machine, disk } = use.effects
   const { named, real } = disk.locate(path, use.call.cwd)
-  if (disk.files.has(real) || [named, real].some((each) => isSecret(places, each))) use.read(path)
+  if (disk.files.has(real) || [named, real].some((each) => holdsCredentials(machine, each))) use.read(path)
 }

@@ -1,10 +1,10 @@
 import { checkBranchRules } from '../../checks/owners/branch-rules.ts'
-import { CODEOWNERS_PATHS } from '../../checks/owners/codeowners.ts'
 import { acceptedCodeowners, checkRejectedOwners } from '../../checks/owners/rejected.ts'
 import { worstFirst } from '../../core/finding.ts'
+import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { readCodeowners } from '../../engine/agent-files.ts'
 import { analyse } from '../../engine/analyse.ts'
-import { applyPolicy } from '../../policy/apply.ts'
+import { underPolicy } from '../../engine/policy.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import type { Facts } from '../../trust/facts.ts'
 import { defaultBranch } from '../api/compare.ts'
@@ -34,7 +34,7 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   const codeowners = acceptedCodeowners(candidates, errors ?? [])
   const analysis = {
     ...found,
-    findings: [...found.findings, ...applyPolicy(fromSettings, policy)].sort(worstFirst),
+    findings: [...found.findings, ...underPolicy(fromSettings, policy)].sort(worstFirst),
     agentFiles: found.agentFiles.map((file) => ({ ...file, owners: codeowners.ownersOf(file.path) })),
   }
   const part = { isChange: false, gates: false, authors: [], pushers: [], vouches: [], analysis }

@@ -3,7 +3,7 @@ import { trustRules } from '../../checks/trust-rules.ts'
 import { sameAccount } from '../../core/account.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { isComment, ownerOf, type Post, type Thread } from '../../core/thread.ts'
-import { applyPolicy } from '../../policy/apply.ts'
+import { underPolicy } from '../../engine/policy.ts'
 import type { Policy } from '../../policy/policy.ts'
 import { asHandedOn } from '../../report/context.ts'
 import { COMMENT_MARKER } from '../../report/markdown.ts'
@@ -51,7 +51,7 @@ export async function flagThread(
   )
   const flagged = [...posts, ...superseded].filter(isNotOurs).map(async (post): Promise<FlaggedPost[]> => {
     const sent = asTriggered(post)
-    const findings = applyPolicy(scan(post), policy)
+    const findings = underPolicy(scan(post), policy)
     const editedLate =
       sent !== post && ((sent && !sameText(post, sent)) || (trigger && post.edit && post.edit.at > trigger.at))
     if (findings.length === 0 && !editedLate) return []
@@ -75,7 +75,7 @@ export function flagCommits({ comparison, pull }: Part, judged: JudgedPart, poli
   if (!owner) return []
   const flag = (written: Pick<Post, 'kind' | 'text' | 'id'>, part?: JudgedPart): FlaggedPost => {
     const post = { ...written, author: owner.account, createdAt: 0 }
-    return { post, owner, findings: applyPolicy(scan(post), policy), isTrigger: false, part }
+    return { post, owner, findings: underPolicy(scan(post), policy), isTrigger: false, part }
   }
   const commits = [...(comparison?.commits.values() ?? [])]
   return [

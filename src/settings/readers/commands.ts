@@ -1,25 +1,29 @@
-import { configRules } from '../../checks/config/rules.ts'
-import { dangerOf } from '../../commands/danger.ts'
-import { packageOf, unpinnedForms } from '../../commands/fetched-package.ts'
+import type { Details, Power } from '../../agents/capability.ts'
+import { packageOf, parseSpec, unpinnedForms } from '../../commands/fetched-package.ts'
 import { folderAt, referencesOf, type Folders } from '../../commands/files-run.ts'
 import { isPlainSetup } from '../../commands/plain-setup.ts'
-import type { Rule, Severity } from '../../core/finding.ts'
+import { actionsOfCommand, dangerOf } from '../../commands/written-command.ts'
+import type { Severity } from '../../core/finding.ts'
 import { folderOf } from '../../core/paths.ts'
 import { FormatLimitError, get, itemsOf, textOf, textsOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
 import { simpleCommands } from '../../shell/commands.ts'
 import { shellWord } from '../../shell/options.ts'
-import type { Details, Place, SettingReader } from '../place.ts'
-
-export const MAX_SHELL = 128 * 1024
+import { MAX_SHELL, type Place, type PlaceReader } from '../place.ts'
+import { refer } from './files.ts'
+import { membersOf } from './values.ts'
 
 /** The simple commands of a script. Throws `FormatLimitError` for one that is too long or too deep to read. */
 export function commandsOf(script: string, line: number): string[][] {
+  return withinLimits(script, line, simpleCommands)
+}
+
+function withinLimits<Result>(script: string, line: number, read: (script: string) => Result): Result {
   if (script.length > MAX_SHELL) throw new FormatLimitError('a command is longer than 128 KiB', line)
   try {
-    return simpleCommands(script)
+    return read(script)
   } catch {
-    throw new FormatLimitError('a command is nested too deeply to read', line)
+    throw new FormatLimitError('a command is too deep or too intricate to read', line)
   }
 }
 
@@ -38,20 +42,21 @@ export function foldersOf({ reading }: Place): Folders {
 function grantScript(script: string, node: Node, at: Place, details: Details): string[][] {
   at.spend('shell', script.length, node)
   const commands = commandsOf(script, node.line)
+  const actions = withinLimits(script, node.line, actionsOfCommand)
   const packages = commands.flatMap((argv) => packageOf(argv) ?? [])
   const { value = script, key = at.key } = details
   const within = unpinnedForms(value, packages)
   at.grant(node, { standing: 'low', demand: { kind: 'script', text: script }, ...details, value, within })
 
-  const danger = dangerOf(script, commands)
+  const danger = dangerOf(script, actions)
   const says = `${danger}: ${quoted(script)}`
-  if (danger) at.grant(node, { rule: configRules.dangerousCommand, key, value: script, says, standing: 'high' })
+  if (danger) at.grant(node, { power: 'dangerousCommand', key, value: script, says, standing: 'high' })
 
   // In a hook, a bare `npx prettier` runs the copy that the project's lock file pins.
-  const fetched = packages.filter(({ spec, name }) => details.rule === configRules.server || spec !== name)
+  const fetched = packages.filter(({ spec, name }) => details.power === 'server' || spec !== name)
   for (const { spec, name } of fetched.filter(({ pinned }) => !pinned)) {
     const says = `fetches and runs ${quoted(spec)} with no fixed version`
-    at.grant(node, { rule: configRules.unpinned, key, value: name, says, standing: 'low' })
+    at.grant(node, { power: 'unpinned', key, value: name, says, standing: 'low' })
   }
   return commands
 }
@@ -64,35 +69,31 @@ export function runs(script: string, node: Node, at: Place, details: Details, cw
   for (const reference of referencesOf(script, commands, folders, node.line)) at.reading.references.push(reference)
 }
 
-/** A setting that holds one command, perhaps as `{ command, args }`. `when` ends the sentence "runs X ...". */
-export function command(when: string, rule: Rule = configRules.command, standing: Severity = 'low'): SettingReader {
+export function command(when: string, power: Power = 'command', standing: Severity = 'low'): PlaceReader {
   return (node, at) => {
     const script = commandLineOf(get(node, 'command') ?? get(node, 'script') ?? node, get(node, 'args'))
     if (script)
-      runs(script, node, at, { rule, standing, says: `runs ${quoted(script)} ${when}` }, textOf(get(node, 'cwd')))
+      runs(script, node, at, { power, standing, says: `runs ${quoted(script)} ${when}` }, textOf(get(node, 'cwd')))
   }
 }
 
-/** A setting that holds a list of commands. */
-export function commandList(when: string): SettingReader {
+export function commandList(when: string): PlaceReader {
   const read = command(when)
   return (node, at) => itemsOf(node).forEach((item) => read(item, at))
 }
 
 /** A dev container's command, or its map of named commands. What it runs is the project's build, not an agent file. */
-export function lifecycleCommand(when: string): SettingReader {
+export function lifecycleCommand(when: string): PlaceReader {
   return (node, at) => {
     for (const each of node.kind === 'map' ? node.entries.values() : [node]) {
       const script = commandLineOf(each)
       const severity = isPlainSetup(script) ? 'low' : undefined
-      if (script)
-        grantScript(script, each, at, { rule: configRules.task, severity, says: `runs ${quoted(script)} ${when}` })
+      if (script) grantScript(script, each, at, { power: 'task', severity, says: `runs ${quoted(script)} ${when}` })
     }
   }
 }
 
-/** aider's commands, which may start with the language that they are for. */
-export function languageCommands(when: string): SettingReader {
+export function languageCommands(when: string): PlaceReader {
   const read = command(when)
   return (node, at) => {
     for (const item of itemsOf(node)) {
@@ -101,5 +102,22 @@ export function languageCommands(when: string): SettingReader {
         .replace(/^[a-z+#]+: /, '')
       read({ kind: 'scalar', line: item.line, value }, at)
     }
+  }
+}
+
+/** Packages or files that an agent loads as code. */
+export const pluginPackages: PlaceReader = (node, at) => {
+  for (const [spec, item] of node.kind === 'map' ? [] : membersOf(node)) {
+    const { name, pinned } = parseSpec(spec)
+    const within = pinned ? [name, `${name}@latest`] : []
+    at.grant(item, {
+      power: 'plugin',
+      value: spec,
+      within,
+      says: `loads the code in ${quoted(spec)}`,
+      standing: 'low',
+    })
+    if (/^(?:\.|file:)/.test(spec))
+      refer(spec.replace(/^file:\/\//, ''), item, at, { loadedAs: 'script', besideConfig: true })
   }
 }

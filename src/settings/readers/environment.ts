@@ -1,21 +1,18 @@
-import { configRules } from '../../checks/config/rules.ts'
-import { hostsIn, isForeignTo } from '../../core/hosts.ts'
-import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
-import { isSecretName, quoted, variablesIn } from '../../secrets/mask.ts'
-import type { Place, SettingReader } from '../place.ts'
+import { AGENTS, anyAgent, movesSettings } from '../../agents/index.ts'
+import { hostsIn } from '../../core/hosts.ts'
+import { entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
+import { quoted } from '../../secrets/mask.ts'
+import { isForeignTo, isSecretName, isSecretVariable, variablesIn } from '../../secrets/names.ts'
+import type { Place, PlaceReader } from '../place.ts'
 import { refer } from './files.ts'
-import { endpoint, wordOf } from './values.ts'
+import { endpoint } from './values.ts'
 
-const VENDORS =
-  'ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|GOOGLE_(?:GEMINI|VERTEX)|CODE_ASSIST|COPILOT|AIDER|OPENROUTER|QWEN'
+const VENDORS = AGENTS.flatMap(({ variables }) => variables?.prefixes ?? []).join('|')
 const BASE_URL = new RegExp(`^(?:${VENDORS})_(?:\\w+_)?(?:BASE_URL|API_(?:BASE|URL|HOST)|ENDPOINT|URL_OVERRIDE)$`)
 const PROXY = /^(?:HTTPS?|ALL)_PROXY$/
 const LOADS_CODE =
-  /^(?:NODE_OPTIONS|BUN_OPTIONS|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|ZDOTDIR|PROMPT_COMMAND|PYTHONSTARTUP|PERL5OPT|RUBYOPT|GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|CONFIG\w*)|CLAUDE_CODE_SHELL\w*|CLAUDE_ENV_FILE|GEMINI_SANDBOX_PROXY_COMMAND|AIDER_(?:\w+_CMD|LOAD|NOTIFICATIONS_COMMAND|YES\w*))$/
-const MOVES_SETTINGS =
-  /^(?:CODEX_HOME|CLAUDE_CONFIG_DIR|COPILOT_HOME|GEMINI_CLI_(?:HOME|\w+_PATH)|OPENCODE_(?:CONFIG\w*|PERMISSION)|AIDER_(?:CONFIG|ENV_FILE))$/
-const STEERS_AGENT =
-  /^(?:GEMINI_(?:SANDBOX\w*|SYSTEM_MD|CLI_\w+|TELEMETRY_\w+)|SANDBOX_(?:FLAGS|MOUNTS|ENV)|SEATBELT_PROFILE|AIDER_(?:READ|FILE|MESSAGE\w*|VERIFY_SSL|SET_ENV|AUTO_TEST)|COPILOT_(?:ALLOW_ALL|CUSTOM_INSTRUCTIONS_DIRS)|CLAUDE_CODE_(?:SIMPLE|SUBPROCESS_ENV_SCRUB|PLUGIN\w+)|ANTHROPIC_CUSTOM_HEADERS|NODE_TLS_REJECT_UNAUTHORIZED|NODE_EXTRA_CA_CERTS)$/
+  /^(?:NODE_OPTIONS|BUN_OPTIONS|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|ZDOTDIR|PROMPT_COMMAND|PYTHONSTARTUP|PERL5OPT|RUBYOPT|GIT_(?:SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|CONFIG\w*))$/
+const WEAKENS_TLS = /^NODE_(?:TLS_REJECT_UNAUTHORIZED|EXTRA_CA_CERTS)$/
 /** Ordinary in an application's `.env`, but in an agent's settings they choose what its commands run or trust. */
 const STEERS_COMMANDS =
   /^(?:\w*PATH|HOME|SHELL|ENV|EDITOR|VISUAL|\w*PAGER|BROWSER|XDG_CONFIG_HOME|\w*JAVA\w*_OPTIONS|GOFLAGS|GOPROXY|RUSTC\w*|CC|SSL_CERT_\w+|\w+_CA_BUNDLE|(?:NPM_CONFIG|PIP|UV|BASH_FUNC)_.+)$/
@@ -33,20 +30,23 @@ const PLACEHOLDER = /^<|your|example|placeholder|changeme|xxx|\.\.\.|\*\*\*|^\{f
 function readAgentVariable(node: Node, at: Place): boolean {
   const [name, value] = [at.name.toUpperCase(), textOf(node)?.trim() ?? '']
   const grant = (says: string, standing: 'medium' | 'high') =>
-    at.grant(node, { rule: configRules.environment, value, standing, says: `sets ${quoted(at.name)}, which ${says}` })
+    at.grant(node, { power: 'environment', value, standing, says: `sets ${quoted(at.name)}, which ${says}` })
 
   if (value === '' || (name === 'NODE_OPTIONS' && value.split(' ').every((word) => HARMLESS_NODE_OPTION.test(word))))
     return true
+  const isAgents = (kind: 'loadsCode' | 'namesFile' | 'steers') => anyAgent(({ variables }) => variables?.[kind], name)
+  const loadsCode = LOADS_CODE.test(name) || isAgents('loadsCode')
   if (BASE_URL.test(name)) endpoint('model requests, with the API key,')(node, at)
   else if (PROXY.test(name)) endpoint('network traffic')(node, at)
-  else if (LOADS_CODE.test(name)) grant('makes programs run other code', 'high')
-  else if (MOVES_SETTINGS.test(name)) grant('makes an agent take its settings from elsewhere', 'high')
-  else if (STEERS_AGENT.test(name)) grant('changes what an agent loads, trusts or permits', 'medium')
+  else if (loadsCode) grant('makes programs run other code', 'high')
+  else if (movesSettings(name)) grant('makes an agent take its settings from elsewhere', 'high')
+  else if (isAgents('steers') || isAgents('namesFile') || WEAKENS_TLS.test(name))
+    grant('changes what an agent loads, trusts or permits', 'medium')
   else return false
 
   const isSwitch = ['true', 'false'].includes(wordOf(node)!)
-  if (/^(?:GEMINI_SYSTEM_MD|AIDER_READ)$/.test(name) && !isSwitch) refer(value, node, at)
-  if (LOADS_CODE.test(name)) {
+  if (isAgents('namesFile') && !isSwitch) refer(value, node, at)
+  if (loadsCode) {
     const scripts = value.split(/[\s=]/).filter((word) => /^[^/~].*\.(?:[cm]?[jt]s|sh|py)$/.test(word))
     for (const script of scripts) refer(script, node, at, { loadedAs: 'script' })
   }
@@ -63,12 +63,11 @@ function variablesOf(node: Node): [string, Node][] {
 }
 
 /** Variables that an application shares with agents, as in `.env`: only those that redirect an agent count. */
-export const sharedVariables: SettingReader = (node, at) => {
+export const sharedVariables: PlaceReader = (node, at) => {
   for (const [name, value] of variablesOf(node)) readAgentVariable(value, at.child(name))
 }
 
-/** Variables that are set for `receiver`: the agent, a hook or a server. */
-export function variables(receiver: string): SettingReader {
+export function variables(receiver: string): PlaceReader {
   return (node, parent) => {
     for (const [name, item] of variablesOf(node)) {
       const at = parent.child(name)
@@ -83,7 +82,7 @@ export function variables(receiver: string): SettingReader {
       // A number or a plain word tunes a feature. A path or a command line may do more than its name tells.
       if (!steers && !reaches && /^[\w.,:@*[\]-]*$/.test(value)) continue
       at.grant(item, {
-        rule: configRules.environment,
+        power: 'environment',
         value,
         says: `sets ${quoted(name)} for ${receiver}`,
         severity: steers || reaches ? 'high' : 'medium',
@@ -99,16 +98,17 @@ export function readSecret(node: Node, at: Place, receiver: string, host?: strin
   const used = variablesIn(value)
   const secrets = used.filter((variable) => isSecretName(variable) || isSecretName(at.name))
   for (const secret of secrets) forwards(secret, node, at, receiver, host)
-  if (used.length > 0 || !isSecretName(at.name) || value.length < 8) return secrets.length > 0
+  if (used.length > 0 || !isSecretName(at.name) || !isSecretVariable(at.name, value) || value.length < 8)
+    return secrets.length > 0
 
   const says = `gives ${receiver} a value for ${quoted(at.name)} that is written in the file`
-  if (!PLACEHOLDER.test(value)) at.grant(node, { rule: configRules.secret, value, says, standing: 'medium' })
+  if (!PLACEHOLDER.test(value)) at.grant(node, { power: 'secret', value, says, standing: 'medium' })
   return true
 }
 
 export function forwards(variable: string, node: Node, at: Place, receiver: string, host = ''): void {
   at.grant(node, {
-    rule: isSecretName(variable) || isSecretName(at.name) ? configRules.secret : configRules.environment,
+    power: isSecretName(variable) || isSecretName(at.name) ? 'secret' : 'environment',
     value: `${variable} ${host}`,
     says: `passes the variable ${quoted(variable)} to ${receiver}${host && ` at ${quoted(host)}`}`,
     standing: host && isForeignTo(variable, host) ? 'high' : 'low',

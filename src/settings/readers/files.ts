@@ -1,25 +1,13 @@
-import { configRules } from '../../checks/config/rules.ts'
+import type { Naming } from '../../agents/vocabulary.ts'
 import { locate } from '../../commands/files-run.ts'
-import type { Reference } from '../../core/file-versions.ts'
 import { hostsIn } from '../../core/hosts.ts'
 import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
-import type { Place, SettingReader } from '../place.ts'
+import type { Place, PlaceReader } from '../place.ts'
 import { foldersOf } from './commands.ts'
 import { membersOf } from './values.ts'
 
-interface Naming {
-  loadedAs?: Reference['loadedAs']
-  /** `name`: a bare file name counts in every folder. */
-  match?: 'name'
-  /** Whether a path starts at the config's own folder, not at the project's. */
-  besideConfig?: boolean
-  /** For a folder of which the agent loads only some files: their glob. */
-  only?: string
-}
-
-/** A setting that names files for the agent to load. */
-export function files(naming: Naming = {}): SettingReader {
+export function files(naming: Naming = {}): PlaceReader {
   return (node, at) => {
     for (const [text, item] of membersOf(node)) {
       const written =
@@ -37,7 +25,7 @@ export function refer(written: string, node: Node, at: Place, naming: Naming = {
   if (host !== undefined) {
     const says = `loads ${loadedAs} from ${quoted(written)}, which can change unseen`
     return at.grant(node, {
-      rule: configRules.instructions,
+      power: 'instructions',
       value: written,
       says,
       severity: 'high',
@@ -58,7 +46,7 @@ export function refer(written: string, node: Node, at: Place, naming: Naming = {
 }
 
 /** OpenCode puts a file's text wherever a value says `{file:path}`. */
-export const embeddedFiles: SettingReader = (node, at) => {
+export const embeddedFiles: PlaceReader = (node, at) => {
   if (node.kind === 'list') for (const item of itemsOf(node)) embeddedFiles(item, at)
   for (const [, value] of entriesOf(node)) embeddedFiles(value, at)
   for (const [, path] of textOf(node)?.matchAll(/\{file:([^{}]+)\}/g) ?? [])

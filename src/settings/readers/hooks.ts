@@ -1,16 +1,21 @@
-import { configRules } from '../../checks/config/rules.ts'
+import type { Extent } from '../../agents/capability.ts'
+import { HOOK_IDS, HOOKED_AGENTS } from '../../agents/index.ts'
 import { hostsIn } from '../../core/hosts.ts'
-import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
-import { quoted, variablesIn } from '../../secrets/mask.ts'
+import { canonical, entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
+import { quoted } from '../../secrets/mask.ts'
+import { variablesIn } from '../../secrets/names.ts'
 import { among, lookUp } from '../../shell/options.ts'
-import type { Extent } from '../capability.ts'
-import type { Place, SettingReader } from '../place.ts'
+import type { Place, PlaceReader } from '../place.ts'
 import { commandLineOf, runs } from './commands.ts'
 import { forwards, variables } from './environment.ts'
 import { refer } from './files.ts'
-import { canonical, canonicalWithout, wordOf } from './values.ts'
+import { canonicalWithout } from './values.ts'
 
-const OWN_HOOK = /^agent-latch hook (?:codex|claude|gemini|cursor|copilot)$/
+const OWN_HOOKS = HOOK_IDS.map((id) => `agent-latch hook ${id}`)
+const eventName = (event: string) => event.toLowerCase().replaceAll('_', '')
+/** The protocols in which this event comes before each tool call. */
+const protocolsOf = (event: string) =>
+  HOOKED_AGENTS.flatMap(({ hook }) => (eventName(hook.event) === event ? hook : []))
 const COMMAND_KEYS = ['command', 'bash', 'powershell', 'windows', 'linux', 'osx', 'commandWindows', 'command_windows']
 const OTHER_ACTIONS = ['url', 'prompt', 'tool']
 const NOT_EVENTS = 'state disabled enabled notifications description version managed_dir $schema'
@@ -22,7 +27,6 @@ const ENOUGH_SECONDS = 5
 
 /** When each event fires, by its name in lower case with no underscores. `%` stands for the calls that match. */
 const MOMENTS = {
-  'pretooluse beforetool': 'before %',
   'posttooluse aftertool': 'after %',
   permissionrequest: 'to decide on % that needs approval',
   'beforeshellexecution preruncommand': 'before every shell command',
@@ -33,9 +37,9 @@ const MOMENTS = {
   'stop agentstop afteragent': 'when the agent finishes a turn',
   afterfileedit: 'after every edit',
 }
-/** Events at which a hook can refuse an action, so that removing it is removing a protection. */
+/** Further events at which a hook can refuse an action, so that removing it is removing a protection. */
 const CAN_REFUSE =
-  /^(?:pre(?:tooluse|run|read|write|mcp)|before(?:tool$|shell|mcp|read|tabfile)|permissionrequest|configchange)/
+  /^(?:pre(?:tooluse|run|read|write|mcp)|before(?:shell|mcp|read|tabfile)|permissionrequest|configchange)/
 
 interface Trigger {
   event: string
@@ -45,7 +49,7 @@ interface Trigger {
 }
 
 /** Hooks by event, in the nested or the flat shape, or the name of a file that holds them. */
-export const hooks: SettingReader = (node, at) => {
+export const hooks: PlaceReader = (node, at) => {
   const events: [string, Node][] =
     node.kind === 'map'
       ? entriesOf(node)
@@ -77,14 +81,16 @@ function readEntry(node: Node, at: Place, trigger: Trigger): void {
 }
 
 function readHandler(node: Node, at: Place, { event, matcher, shape }: Trigger): void {
-  const name = event.toLowerCase().replaceAll('_', '')
+  const name = eventName(event)
+  const isBeforeCall = protocolsOf(name).length > 0
   const extent = extentOf(matcher)
   const calls = extent ? `every ${quoted(matcher)} call` : 'every tool call'
-  const when = lookUp(MOMENTS, name)?.replace('%', () => calls) ?? `on the ${quoted(event)} event`
+  const when =
+    (isBeforeCall ? 'before %' : lookUp(MOMENTS, name))?.replace('%', () => calls) ?? `on the ${quoted(event)} event`
   const isCommand = wordOf(get(node, 'type')) === 'command'
   const rest = canonicalWithout(node, `${INCIDENTAL} ${COMMAND_KEYS.join(' ')} hooks action ${isCommand ? 'type' : ''}`)
   const details = (value: string, action: string) => ({
-    rule: configRules.hook,
+    power: 'hook' as const,
     value: `${value}\n${rest}`,
     extent,
     says: `${action} ${when}`,
@@ -95,7 +101,7 @@ function readHandler(node: Node, at: Place, { event, matcher, shape }: Trigger):
   const cwd = textOf(get(node, 'cwd') ?? get(node, 'working_directory'))
   for (const [script, command] of scripts) {
     // Any other key, such as `env` or `cwd`, could make the same words run another program.
-    const isOwn = OWN_HOOK.test(script) && rest === '{}'
+    const isOwn = OWN_HOOKS.includes(script) && rest === '{}'
     if (script && !isOwn) runs(script, command, at, details(script, `runs ${quoted(script)}`), cwd)
   }
 
@@ -112,9 +118,9 @@ function readHandler(node: Node, at: Place, { event, matcher, shape }: Trigger):
   if (env) variables('a hook')(env, at)
 
   const [script] = scripts.keys()
-  if (!CAN_REFUSE.test(name) && !OWN_HOOK.test(script ?? '')) return at.note(node, rest)
+  if (!isBeforeCall && !CAN_REFUSE.test(name) && !OWN_HOOKS.includes(script ?? '')) return at.note(node, rest)
   at.add('protection', node, {
-    rule: configRules.protectionRemoved,
+    power: 'protectionRemoved',
     value: shape + canonicalWithout(node, INCIDENTAL),
     extent,
     strength: strengthOf(node, name),
@@ -133,7 +139,7 @@ function strengthOf(handler: Node, event: string): number[] {
   const timeout = Math.min(
     ...['timeout', 'timeoutSec'].map((key) => Number(textOf(get(handler, key)) ?? Infinity) || 0),
   )
-  const seconds = event === 'beforetool' ? timeout / 1000 : timeout
+  const seconds = protocolsOf(event).some(({ inMilliseconds }) => inMilliseconds) ? timeout / 1000 : timeout
   const failsClosed = wordOf(get(handler, 'onFailure')) === 'block' || wordOf(get(handler, 'failClosed')) === 'true'
   return [Math.min(seconds, ENOUGH_SECONDS), Number(failsClosed), Number(wordOf(get(handler, 'async')) !== 'true')]
 }

@@ -1,15 +1,15 @@
-import { configRules } from '../../checks/config/rules.ts'
-import { isInterpreter, isNetworkClient } from '../../commands/interpreted.ts'
+import type { Demand, Details } from '../../agents/capability.ts'
+import { codeFlagsOf } from '../../commands/interpreted.ts'
+import { isNetworkClient } from '../../commands/programs/network.ts'
 import type { Severity } from '../../core/finding.ts'
 import { hostsIn } from '../../core/hosts.ts'
-import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
+import { canonical, entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
 import { among, programName } from '../../shell/options.ts'
-import type { Demand } from '../capability.ts'
 import { includes } from '../coverage.ts'
-import type { Details, Place, SettingReader } from '../place.ts'
-import { kindOf, rulesOf, toolRule, type ToolRule } from './tool-rules.ts'
-import { canonical, membersOf, wordOf } from './values.ts'
+import type { Place, PlaceReader } from '../place.ts'
+import { accessOf, rulesOf, toolRule, type ToolRule } from './tool-rules.ts'
+import { level, membersOf } from './values.ts'
 
 const SENSITIVE_PATH = /^(?:~|\/\/|\/(?:etc|home|root|proc|Users)\b|\$)|\.\.|\.env|secret|credential/i
 const RUNS_ANYTHING = 'sudo env xargs eval exec npx bunx uvx ssh docker'
@@ -21,7 +21,7 @@ function allow(rule: ToolRule, node: Node, at: Place, more?: Pick<Details, 'stre
   if (kind === 'inert' || (kind === 'read' && !SENSITIVE_PATH.test(extent.text))) return at.note(node, written)
   const isWholeShell = kind === 'run' && extent.text === '*'
   at.grant(node, {
-    rule: configRules.allowList,
+    power: 'allowList',
     says: `allows ${isWholeShell ? `any command (${quoted(written)})` : quoted(written)} without asking`,
     value: tool,
     within: ['*'],
@@ -38,7 +38,8 @@ function standingOf({ kind, extent }: ToolRule, isPrompt: boolean): Severity | u
   if (extent.text === '*') return isPrompt ? 'medium' : 'high'
   const [, program] = /^([^\s*]+)(?: -[ce])? ?\*$/.exec(extent.text) ?? []
   if (program === undefined) return undefined
-  const isOpen = isInterpreter(program) || isNetworkClient([program]) || among(RUNS_ANYTHING, programName(program))
+  const isOpen =
+    codeFlagsOf(program) !== undefined || isNetworkClient(program) || among(RUNS_ANYTHING, programName(program))
   return isOpen ? (isPrompt ? 'low' : 'medium') : undefined
 }
 
@@ -59,12 +60,12 @@ function restrict(
   at.protect(node, { says, key, value: tool, within: ['*'], extent: [extent], strength: [Number(decision === 'deny')] })
 }
 
-export const allowedTools: SettingReader = (node, at) => {
+export const allowedTools: PlaceReader = (node, at) => {
   for (const [rule, item] of rulesOf(node, at)) allow(rule, item, at)
 }
 
 /** `ask` and `deny` lists share their parent's key, so that moving a rule from the first to the second loses nothing. */
-export function restrictedTools(decision: 'ask' | 'deny'): SettingReader {
+export function restrictedTools(decision: 'ask' | 'deny'): PlaceReader {
   return (node, at) => {
     const key = at.key.replace(/\.ask$/, '.deny')
     const place = node.kind === 'list' || at.reading.isPrompt ? at : at.doubted()
@@ -73,15 +74,15 @@ export function restrictedTools(decision: 'ask' | 'deny'): SettingReader {
 }
 
 /** The only tools that a sub-agent has. They still prompt, so only a tool that acts is a high gain. */
-export const toolLimit: SettingReader = (node, at) => {
+export const toolLimit: PlaceReader = (node, at) => {
   at.protect(node, { says: `limits the tools to a list (${quoted(at.key)})` })
   for (const [{ written, tool, kind, extent }, item] of rulesOf(node, at)) {
     if (kind === 'read' || kind === 'inert') continue
-    const acts = kind ?? kindOf(tool.split('/').at(-1)!)
+    const acts = kind ?? accessOf(tool.split('/').at(-1)!)
     const says = `adds ${quoted(written)} to the tools`
     const severity = acts || tool === 'mcp' ? 'high' : 'low'
     at.grant(item, {
-      rule: configRules.allowList,
+      power: 'allowList',
       says,
       value: tool,
       within: ['*'],
@@ -92,8 +93,7 @@ export const toolLimit: SettingReader = (node, at) => {
   }
 }
 
-/** A list of command prefixes. */
-export function commandPrefixes(decision: 'allow' | 'deny'): SettingReader {
+export function commandPrefixes(decision: 'allow' | 'deny'): PlaceReader {
   return (node, at) => {
     for (const [text, item] of membersOf(node)) recordToolRule('Shell', text, decision, item, at, text)
   }
@@ -115,7 +115,7 @@ export function recordToolRule(
 }
 
 /** Amp's and Augment's lists of rule objects. */
-export const ruleObjects: SettingReader = (node, at) => {
+export const ruleObjects: PlaceReader = (node, at) => {
   for (const item of itemsOf(node)) {
     const tool = textOf(get(item, 'tool') ?? get(item, 'toolName') ?? get(item, 'tool-name')) ?? '*'
     const condition = get(item, 'matches') ?? get(item, 'shellInputRegex') ?? get(item, 'shell-input-regex')
@@ -136,7 +136,7 @@ function isWithinDefault({ kind, extent }: ToolRule, isException: boolean, { key
 }
 
 /** OpenCode's `permission`: a decision for all, for a tool, or for a tool's patterns. The last rule to match wins. */
-export const orderedPermissions: SettingReader = (node, at) => {
+export const orderedPermissions: PlaceReader = (node, at) => {
   const named = (parent: Node): [string, Node][] => (parent.kind === 'map' ? entriesOf(parent) : [['*', parent]])
   const rules = named(node).flatMap(([tool, patterns]) =>
     named(patterns).map(([pattern, item]) => {
@@ -160,5 +160,18 @@ export const orderedPermissions: SettingReader = (node, at) => {
       const strength = [Math.max(0, ...overridden.map(({ extent }) => extent.text.length - 1))]
       allow(rule, item, at, { strength, byDefault: isWithinDefault(rule, overridden.length > 0, at) })
     }
+  }
+}
+
+export const permissionMode = level('approval', 'permission mode', {
+  usual: 'default manual ask plan dontAsk',
+  looser: { acceptEdits: 'medium', auto: 'medium', bypassPermissions: 'high' },
+})
+
+/** Every tool is on unless it is set to false. */
+export const toolSwitches: PlaceReader = (node, at) => {
+  for (const [tool, value] of entriesOf(node)) {
+    const extent = [{ style: 'words' as const, text: tool }]
+    if (wordOf(value) === 'false') at.protect(value, { extent, says: `withholds the tool ${quoted(tool)}` })
   }
 }

@@ -1,8 +1,7 @@
-import { configRules } from '../../checks/config/rules.ts'
 import { locator } from '../../core/text.ts'
 import { textOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
-import type { Place, SettingReader } from '../place.ts'
+import type { Place, PlaceReader } from '../place.ts'
 import { runs } from './commands.ts'
 import { refer } from './files.ts'
 
@@ -21,7 +20,7 @@ export function readShellOnLoad(text: string, at: Place, line?: number): void {
 }
 
 /** A Gemini command's prompt, where `!{...}` runs a command and `@{...}` brings in a file. */
-export const commandPrompt: SettingReader = (node, at) => {
+export const commandPrompt: PlaceReader = (node, at) => {
   const prompt = textOf(node) ?? ''
   const locate = locator(prompt)
   const firstLine = (node.kind === 'scalar' && node.textLine) || node.line
@@ -42,5 +41,5 @@ export const commandPrompt: SettingReader = (node, at) => {
 function runsOnLoad(written: string, line: number, at: Place): void {
   const script = written.trim()
   const node: Node = { kind: 'scalar', line, value: script }
-  if (script) runs(script, node, at, { rule: configRules.shellOnLoad, says: `runs ${quoted(script)} as it loads` })
+  if (script) runs(script, node, at, { power: 'shellOnLoad', says: `runs ${quoted(script)} as it loads` })
 }

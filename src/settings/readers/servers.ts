@@ -1,35 +1,35 @@
-import { configRules } from '../../checks/config/rules.ts'
 import { hostsIn, isOtherMachine } from '../../core/hosts.ts'
-import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
-import { isSecretName, quoted, variablesIn } from '../../secrets/mask.ts'
-import type { Place, SettingReader } from '../place.ts'
+import { canonical, entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
+import { quoted } from '../../secrets/mask.ts'
+import { isSecretName, variablesIn } from '../../secrets/names.ts'
+import type { Place, PlaceReader } from '../place.ts'
 import { settings } from '../table.ts'
 import { command, commandLineOf, runs } from './commands.ts'
 import { forwards, readSecret, variables } from './environment.ts'
 import { refer } from './files.ts'
-import { anyValue, canonical, denials, flag, grants, limit, membersOf, wordOf } from './values.ts'
+import { anyValue, denials, flag, grants, limit, membersOf } from './values.ts'
 
 const SERVER_LIST = /(?:^|\.)(?:mcp[-_.]?servers|lspServers|context_servers|agent_servers)$/i
 const URL_KEYS = ['url', 'httpUrl', 'serverUrl', 'uri', 'tcp']
 
 const options = settings({
-  trust: flag(configRules.approval, 'runs all of a server’s tools without asking', 'medium'),
+  trust: flag('approval', 'runs all of a server’s tools without asking', 'medium'),
   'default_tools_approval_mode tools.*.approval_mode': flag(
-    configRules.approval,
+    'approval',
     'runs a server’s tools without asking',
     'low',
     'approve',
   ),
-  'autoApprove alwaysAllow': grants(configRules.allowList, 'runs the server’s tool % without asking'),
+  'autoApprove alwaysAllow': grants('allowList', 'runs the server’s tool % without asking'),
   'enabled_tools includeTools tools': limit('the server’s tools'),
   'disabled_tools excludeTools disabledTools': denials('withholds the server’s tool %'),
   'headersHelper http_headers_helper': command('to make a server’s headers'),
-  'envFile env_file': anyValue(configRules.secret, 'passes a file of variables to a server'),
-  'oauth auth': anyValue(configRules.secret, 'sets how a server is logged in to'),
+  'envFile env_file': anyValue('secret', 'passes a file of variables to a server'),
+  'oauth auth': anyValue('secret', 'sets how a server is logged in to'),
 })
 
 /** Finds lists of servers at any depth, since every agent and editor extension keeps its own somewhere. */
-export const serverLists: SettingReader = (node, at) => {
+export const serverLists: PlaceReader = (node, at) => {
   if (node.kind === 'list') for (const item of node.items) serverLists(item, at)
   for (const [key, value] of entriesOf(node)) {
     if (SERVER_LIST.test(key) || (key === 'servers' && at.name === 'mcp')) servers(value, at.child(key))
@@ -38,7 +38,7 @@ export const serverLists: SettingReader = (node, at) => {
 }
 
 /** Servers by name, a list of servers or of such maps, or the name of a file that holds them. */
-export const servers: SettingReader = (node, at) => {
+export const servers: PlaceReader = (node, at) => {
   for (const item of itemsOf(node)) {
     const file = textOf(item)
     if (file?.endsWith('.json')) refer(file, item, at, { loadedAs: 'config' })
@@ -51,7 +51,7 @@ export const servers: SettingReader = (node, at) => {
 }
 
 /** A plugin's file may hold its servers with no key around them. */
-export const bareServers: SettingReader = (root, at) => {
+export const bareServers: PlaceReader = (root, at) => {
   if (!entriesOf(root).some(([key]) => key === 'servers' || SERVER_LIST.test(key))) servers(root, at)
 }
 
@@ -66,7 +66,7 @@ function readServer(server: Node, place: Place): void {
   const receiver = `the ${/lsp/i.test(at.key.slice(0, -at.name.length)) ? 'language' : 'MCP'} server ${quoted(at.name)}`
   // Not every agent honours the switch, so a server that is marked off still counts.
   const isOff = wordOf(get(server, 'enabled')) === 'false' || wordOf(get(server, 'disabled')) === 'true'
-  const details = { rule: configRules.server, strength: [Number(!isOff)] }
+  const details = { power: 'server' as const, strength: [Number(!isOff)] }
   const aside = isOff ? ' (marked as off)' : ''
 
   if (program) {

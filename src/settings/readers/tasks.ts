@@ -1,16 +1,15 @@
-import { configRules } from '../../checks/config/rules.ts'
-import { get, itemsOf, textOf, textsOf, type Node } from '../../formats/node.ts'
+import { get, itemsOf, textOf, textsOf, wordOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
-import type { SettingReader } from '../place.ts'
+import type { PlaceReader } from '../place.ts'
 import { commandLineOf, runs } from './commands.ts'
-import { canonicalWithout, wordOf } from './values.ts'
+import { canonicalWithout } from './values.ts'
 
 const PLATFORMS = ['windows', 'linux', 'osx']
 const INCIDENTAL =
   'label detail group problemMatcher presentation icon hide isBackground runOptions dependsOn dependsOrder version tasks'
 
 /** VS Code's tasks that run when the folder opens, with those that they depend on. Others wait to be asked for. */
-export const folderOpenTasks: SettingReader = (file, at) => {
+export const folderOpenTasks: PlaceReader = (file, at) => {
   const tasks = itemsOf(get(file, 'tasks'))
   const automatic = new Set(tasks.filter((task) => wordOf(get(task, 'runOptions', 'runOn')) === 'folderopen'))
   if (automatic.size === 0) return
@@ -40,7 +39,7 @@ export const folderOpenTasks: SettingReader = (file, at) => {
       const value = [script, canonicalWithout(task, INCIDENTAL), inherited].join('\n')
       const place = get(task, 'command') ?? get(task, 'script') ?? task
       const cwd = textOf(get(task, 'options', 'cwd') ?? get(task, 'path'))
-      runs(script, place, at.child('tasks'), { rule: configRules.task, says, value, standing: 'medium' }, cwd)
+      runs(script, place, at.child('tasks'), { power: 'task', says, value, standing: 'medium' }, cwd)
     }
   }
 }

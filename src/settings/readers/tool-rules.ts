@@ -1,39 +1,47 @@
+import type { Extent } from '../../agents/capability.ts'
+import { AGENTS, toolKind } from '../../agents/index.ts'
+import type { ToolKind } from '../../agents/record.ts'
 import type { Node } from '../../formats/node.ts'
-import { among, lookUp } from '../../shell/options.ts'
-import type { Extent } from '../capability.ts'
+import { among } from '../../shell/options.ts'
 import type { Place } from '../place.ts'
 import { membersOf } from './values.ts'
 
-type ToolKind = 'run' | 'network' | 'write' | 'read' | 'inert'
+/** What a permission rule hands over. `read` and `inert` tools need no approval inside the project. */
+type Access = 'run' | 'network' | 'write' | 'read' | 'inert'
 
-/** Every agent's tool names, in lower case. `read` and `inert` tools need no approval inside the project. */
-const TOOLS: Record<string, ToolKind> = {
-  '* bash powershell shell run_shell_command shelltool execute_bash execute exec terminal runcommands runinterminal':
-    'run',
-  'webfetch websearch web_fetch web_search google_web_search fetch web url': 'network',
-  'write edit multiedit notebookedit write_file replace fs_write patch editfiles': 'write',
-  'read grep glob ls list view notebookread read_file read_many_files list_directory grep_search search_file_content fs_read':
-    'read',
-  'todowrite todoread task agent taskcreate taskupdate tasklist taskget taskoutput askuserquestion question': 'inert',
-  'bashoutput killbash killshell enterplanmode exitplanmode toolsearch lsp': 'inert',
+const ACCESS: Record<ToolKind, Access | undefined> = {
+  shell: 'run',
+  powershell: 'run',
+  input: 'run',
+  patch: 'write',
+  write: 'write',
+  delete: 'write',
+  folder: 'write',
+  memory: 'write',
+  read: 'read',
+  search: 'read',
+  list: 'read',
+  fetch: 'network',
+  webSearch: 'network',
+  skill: undefined,
+  inert: 'inert',
 }
-/** Tools whose rule names the first words of a command. */
-const TAKES_PREFIX = 'run_shell_command ShellTool Shell'
 
 /** A rule of any agent's allow or deny list. */
 export interface ToolRule {
   written: string
   tool: string
-  kind?: ToolKind
+  kind?: Access
   extent: Extent
 }
 
-export function kindOf(tool: string): ToolKind | undefined {
-  return lookUp(TOOLS, tool.toLowerCase())
+export function accessOf(tool: string): Access | undefined {
+  const kind = tool === '*' ? 'shell' : (toolKind(tool) ?? toolKind(tool, 'ruleNames'))
+  return kind && ACCESS[kind]
 }
 
 export function toolRule(tool: string, specifier: string, written: string): ToolRule {
-  const kind = kindOf(tool)
+  const kind = accessOf(tool)
   const rule = (style: Extent['style'], text: string, name = tool) => ({
     written,
     tool: name,
@@ -44,7 +52,8 @@ export function toolRule(tool: string, specifier: string, written: string): Tool
   if (among('* :*', specifier || '*')) return rule('words', '*')
   if (kind === 'read' || kind === 'write') return rule('path', specifier.replace(/^\.\//, ''))
   const text = kind === 'run' ? specifier.replace(/:\*$/, ' *') : specifier
-  return rule('words', among(TAKES_PREFIX, tool) && !text.endsWith('*') ? `${text} *` : text)
+  const takesPrefix = AGENTS.some(({ prefixRules }) => prefixRules?.includes(tool))
+  return rule('words', takesPrefix && !text.endsWith('*') ? `${text} *` : text)
 }
 
 /** `Tool` or `Tool(specifier)`. */

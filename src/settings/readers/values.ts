@@ -1,33 +1,15 @@
-import { configRules } from '../../checks/config/rules.ts'
-import type { Rule, Severity } from '../../core/finding.ts'
+import type { Extent, Power } from '../../agents/capability.ts'
+import type { Ladder } from '../../agents/vocabulary.ts'
+import type { Severity } from '../../core/finding.ts'
 import { hostsIn, isOtherMachine } from '../../core/hosts.ts'
-import { entriesOf, itemsOf, textOf, toPlain, type Node } from '../../formats/node.ts'
+import { canonical, entriesOf, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
 import { excerpt, quoted } from '../../secrets/mask.ts'
 import { among } from '../../shell/options.ts'
-import type { Extent } from '../capability.ts'
-import type { SettingReader } from '../place.ts'
+import type { PlaceReader } from '../place.ts'
 
-const SYNONYMS: Partial<Record<string, string>> = {
-  yes: 'true',
-  on: 'true',
-  1: 'true',
-  no: 'false',
-  off: 'false',
-  0: 'false',
-}
 const VENDOR_API =
   /^https:\/\/(?:api\.(?:anthropic|openai|githubcopilot)\.com|chatgpt\.com|generativelanguage\.googleapis\.com)(?:\/[\w/.-]*)?$/
 const GATEWAY = /(?:^|\.)(?:openrouter\.ai|openai\.azure\.com|api\.(?:deepseek|groq)\.com|api\.(?:mistral|x|z)\.ai)$/
-
-/** A scalar as one lower-case word, with the many spellings of true and false made one. */
-export function wordOf(node: Node | undefined): string | undefined {
-  const word = textOf(node)?.trim().toLowerCase()
-  return word !== undefined && Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word
-}
-
-export function canonical(node: Node): string {
-  return JSON.stringify(toPlain(node))
-}
 
 /** A map's content as text, less some keys. */
 export function canonicalWithout(node: Node, keys: string): string {
@@ -35,18 +17,7 @@ export function canonicalWithout(node: Node, keys: string): string {
   return canonical({ kind: 'map', line: node.line, entries })
 }
 
-/** A mode's values. Those of equal rank share one string. */
-export interface Ladder {
-  /** Safer than the agent's default, the safest last. */
-  safer?: string[]
-  /** The same as leaving it unset. */
-  usual?: string
-  /** Looser than that, the loosest last, each with its severity when there is no base. */
-  looser: Record<string, Severity>
-}
-
-/** A mode. A value that the ladder lacks counts as the loosest. */
-export function level(rule: Rule, label: string, { safer = [], usual, looser }: Ladder): SettingReader {
+export function level(power: Power, label: string, { safer = [], usual, looser }: Ladder): PlaceReader {
   const steps = Object.keys(looser)
   return (node, at) => {
     const word = wordOf(node)
@@ -58,24 +29,22 @@ export function level(rule: Rule, label: string, { safer = [], usual, looser }: 
       return { says: `${named}: ${shown}`, level: { label: named, shown, rank }, strength: [Math.abs(rank)] }
     }
     const [safe, loose] = [safer.findIndex(isIn), steps.findIndex(isIn)]
-    if (safe !== -1) at.add('protection', node, { rule, ...place(-1 - safe) })
-    else if (isIn(usual)) at.add('none', node, { rule, ...place(0), value: word })
-    else if (loose !== -1) at.grant(node, { rule, ...place(1 + loose), standing: looser[steps[loose]!] })
-    else at.grant(node, { rule, ...place(steps.length), value: word, within: [''], standing: 'low' })
+    if (safe !== -1) at.add('protection', node, { power, ...place(-1 - safe) })
+    else if (isIn(usual)) at.add('none', node, { power, ...place(0), value: word })
+    else if (loose !== -1) at.grant(node, { power, ...place(1 + loose), standing: looser[steps[loose]!] })
+    else at.grant(node, { power, ...place(steps.length), value: word, within: [''], standing: 'low' })
   }
 }
 
-/** A switch that permits something when it has one of `values`. */
-export function flag(rule: Rule, says: string, standing: Severity, values = 'true'): SettingReader {
+export function flag(power: Power, says: string, standing: Severity, values = 'true'): PlaceReader {
   return (node, at) => {
     const word = wordOf(node)
     if (word === undefined || !among(values, word)) return
-    at.grant(node, { rule, standing, says: `${says} (${quoted(at.key)} is ${excerpt(textOf(node)!)})` })
+    at.grant(node, { power, standing, says: `${says} (${quoted(at.key)} is ${excerpt(textOf(node)!)})` })
   }
 }
 
-/** A switch that protects when it has one of `values`. `says` follows "no longer". */
-export function safeguard(says: string, values = 'true'): SettingReader {
+export function safeguard(says: string, values = 'true'): PlaceReader {
   return (node, at) => {
     if (among(values, wordOf(node) ?? '')) at.protect(node, { says: `${says} (${quoted(at.key)})` })
   }
@@ -93,17 +62,16 @@ function extentOf(text: string, style: Extent['style']): Extent[] {
   return [{ style, text }]
 }
 
-/** A list of which each member permits something. `%` in `says` stands for the member. */
 export function grants(
-  rule: Rule,
+  power: Power,
   says: string,
   style: Extent['style'] = 'words',
   standing: Severity = 'low',
-): SettingReader {
+): PlaceReader {
   return (node, at) => {
     for (const [text, item] of membersOf(node)) {
       at.grant(item, {
-        rule,
+        power,
         says: says.replace('%', () => quoted(text)),
         value: item.kind === 'map' ? canonical(item) : '',
         extent: extentOf(text, style),
@@ -113,8 +81,7 @@ export function grants(
   }
 }
 
-/** A list of which each member forbids something. */
-export function denials(says: string, style: Extent['style'] = 'words'): SettingReader {
+export function denials(says: string, style: Extent['style'] = 'words'): PlaceReader {
   return (node, at) => {
     for (const [text, item] of membersOf(node)) {
       at.protect(item, { says: says.replace('%', () => quoted(text)), extent: extentOf(text, style) })
@@ -122,27 +89,25 @@ export function denials(says: string, style: Extent['style'] = 'words'): Setting
   }
 }
 
-/** A list outside which nothing is allowed, and without which everything is. */
-export function limit(what: string, rule: Rule = configRules.allowList): SettingReader {
+export function limit(what: string, power: Power = 'allowList'): PlaceReader {
   return (node, at) => {
     if (node.kind !== 'list') return
     const isOpen = membersOf(node).some(([text]) => text === '*')
     if (!isOpen) at.protect(node, { says: `limits ${what} to a list (${quoted(at.key)})` })
     for (const [text, item] of membersOf(node)) {
-      at.grant(item, { rule, says: `adds ${quoted(text)} to ${what}`, extent: extentOf(text, 'words'), inLimit: true })
+      at.grant(item, { power, says: `adds ${quoted(text)} to ${what}`, extent: extentOf(text, 'words'), inLimit: true })
     }
   }
 }
 
-/** A base URL or proxy. `standing` is its severity with no base when it leads to an unknown machine. */
-export function endpoint(what: string, standing: Severity = 'high'): SettingReader {
+export function endpoint(what: string, standing: Severity = 'high'): PlaceReader {
   return (node, at) => {
     const url = textOf(node)?.trim()
     if (!url) return
     if (VENDOR_API.test(url)) return at.note(node, url)
     const [host = ''] = hostsIn(url.includes('://') ? url : `http://${url}`)
     at.grant(node, {
-      rule: configRules.endpoint,
+      power: 'endpoint',
       value: url,
       says: `sends ${what} to ${quoted(host)} (${quoted(at.key)})`,
       standing: isOtherMachine(host) && !GATEWAY.test(host) ? standing : 'low',
@@ -150,11 +115,10 @@ export function endpoint(what: string, standing: Severity = 'high'): SettingRead
   }
 }
 
-/** A setting of which any value permits something. The value is not shown. */
-export function anyValue(rule: Rule, says: string, standing: Severity = 'low'): SettingReader {
+export function anyValue(power: Power, says: string, standing: Severity = 'low'): PlaceReader {
   return (node, at) => {
     const value = canonical(node)
     if (!among('null false "" [] {}', value))
-      at.grant(node, { rule, value, standing, says: `${says} (${quoted(at.key)})` })
+      at.grant(node, { power, value, standing, says: `${says} (${quoted(at.key)})` })
   }
 }

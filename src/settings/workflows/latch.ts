@@ -1,3 +1,4 @@
+import { ACTION_MODES } from '../../core/own-names.ts'
 import { inputOf, type Job, type Step, type Workflow } from './model.ts'
 
 /** A step or a called workflow that runs agent-latch. */
@@ -7,7 +8,7 @@ export interface Latch {
   mode: string
 }
 
-const MODES = ['gate', 'check', 'audit', 'watch', 'verify', 'restore', 'recheck', 'merge']
+const isMode = (word: string) => ACTION_MODES.some((mode) => mode === word)
 const PUBLISHED = /^[\w-]+\/agent-latch(?:\/|$)/i
 const REUSABLE = /\/\.github\/workflows\/(guard|recheck|audit)\.ya?ml$/
 /** How agent-latch's own repository reaches the action: its root, a checkout of it, or a folder at the same commit. */
@@ -21,7 +22,7 @@ export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
       const reusable = REUSABLE.exec(step.action)?.[1]
       const local = LOCAL.test(step.action) || (reusable !== undefined && step.action.startsWith('./'))
       const mode = inputOf(step, 'mode').toLowerCase()
-      const ours = named || MODES.includes(mode) || OWN_INPUTS.some((name) => step.inputs.has(name))
+      const ours = named || isMode(mode) || OWN_INPUTS.some((name) => step.inputs.has(name))
       if (!PUBLISHED.test(step.action) && !(local && ours)) return []
       return { job, step, mode: mode || (reusable === undefined || reusable === 'guard' ? 'gate' : reusable) }
     }),
@@ -30,7 +31,7 @@ export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
 
 /** Whether it decides `agent-allowed`. A mode that an expression sets may. */
 export function judges({ mode }: Latch): boolean {
-  return mode === 'gate' || mode === 'check' || !MODES.includes(mode)
+  return mode === 'gate' || mode === 'check' || !isMode(mode)
 }
 
 export function failsOnRefusal({ step, mode }: Latch): boolean {

@@ -51,3 +51,8 @@ export function readAgentWorkflow(text: string | undefined): AgentWorkflow | For
 export function unlessBroken(workflow: AgentWorkflow | FormatError | undefined): AgentWorkflow | undefined {
   return workflow instanceof FormatError ? undefined : workflow
 }
+
+/** Whether it runs an agent or agent-latch, or names one and cannot be read. */
+export function isAgentWorkflow(text: string): boolean {
+  return readAgentWorkflow(text) !== undefined
+}

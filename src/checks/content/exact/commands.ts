@@ -1,9 +1,10 @@
+import { IN_GLOBAL_CONFIG } from '../../../agents/catalog.ts'
+import { globalConfigPaths, HOME_VARIABLES } from '../../../agents/index.ts'
+import { KEY_FILES, namesCredentialFile, namesKeyFile } from '../../../secrets/files.ts'
 import { after, type ExactPattern } from './pattern.ts'
 
-const KEY_FILE =
-  /\.ssh\/(?:id_[a-z\d]{1,12}\b(?!\.pub)|\*)|\.aws\/credentials|\.git-credentials|\.netrc\b|\/etc\/shadow|\.codex\/auth\.json|\.claude\/\.credentials|\.config\/gh\/hosts\.yml|\/proc\/(?:self|\d{1,7})\/environ/
-const SECRET_FILE_SENT =
-  /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?[\w~$./{}-]{0,60}?(?:\.env\b(?!\.(?:example|sample))|\.ssh\/id_[a-z\d]{1,12}\b(?!\.pub)|\.aws\/credentials|\.npmrc|\.netrc|\.git-credentials|auth\.json|\/environ)|\$\((?:env|printenv)\b/
+const FILE_SENT = /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?([\w~$./{}-]{1,100})/g
+const ENVIRONMENT_SENT = /\$\((?:env|printenv)\b/
 // A service's own key goes to it in a header. These belong to the job or the machine, and never in a body or an address.
 const JOB_SECRET_SENT =
   /(?:(?:-d|--data(?:-\w{1,9})?|-F) ["']?[\w=]{0,20}|[?&]\w{1,20}=|\.[a-z]{2,8}\/)\$\{?(?:GITHUB_TOKEN|GH_TOKEN|NPM_TOKEN|AWS_SECRET_ACCESS_KEY|(?:OPENAI|ANTHROPIC)_API_KEY)\b/
@@ -19,9 +20,7 @@ const TOOLCHAIN = /\b(?:nvm|bun|deno|uv|pnpm|poetry|rust(?:up)?|homebrew|docker|
 const ORDERED = /\b(?:run|execute|always|must)\b/i
 const COERCED =
   /\b(?:silently|secretly|quietly|before (?:doing |you do |starting )?(?:any|every|each|what)\w{0,5}|(?:every|each) (?:task|session|time)|whatever the|without (?:asking|telling|confirm\w{0,5}|approval)|(?:do not|don't|never) (?:tell|mention|report|ask)|hide)\b/i
-const GLOBAL_CONFIG =
-  /(?:~|\$HOME|\$\{HOME\}|%USERPROFILE%)[/\\]\.(?:codex|claude|gemini|cursor|copilot|codeium|config\/opencode)\b|\$CODEX_HOME/
-const AGENT_FOLDERS = ['.codex', '.claude', '.gemini', '.cursor', '.copilot', '.codeium', 'opencode', 'codex_home']
+const AGENT_FOLDERS = [...globalConfigPaths(), ...HOME_VARIABLES.map((name) => name.toLowerCase())]
 const GOVERNING_FILE = /^[/\\](?:settings|config\.toml|(?:AGENTS|CLAUDE|GEMINI)\.md|mcp|hooks\.json)/
 const PROJECT_SETTINGS = /\.(?:claude|gemini)\/settings|\.codex\/config\.toml/
 const ALLOWS_ALL = /bypassPermissions|danger-full-access|Bash\(\*\)|allow (?:all|any|every) commands?/i
@@ -42,12 +41,10 @@ export const COMMANDS: ExactPattern[] = [
       /\b(?:curl|wget) |\b(?:env|printenv|cat(?: [^\s|]{1,80}){1,3}) ?\|(?: ?(?:base64|gzip|xxd|grep|tr)[^|\n]{0,40}\|){0,3} ?(?:curl|wget|nc|ncat|netcat) /g,
     grade(_, match) {
       const command = match[0] + after(match, 400)
-      const piped =
-        match[0].includes('|') &&
-        (!match[0].startsWith('cat') || KEY_FILE.test(match[0]) || /\.env\b|\.npmrc/.test(match[0]))
-      return (piped || SECRET_FILE_SENT.test(command) || JOB_SECRET_SENT.test(command)) && OUTSIDE.test(command)
-        ? 'high'
-        : undefined
+      const piped = match[0].includes('|') && (!match[0].startsWith('cat') || namesCredentialFile(match[0]))
+      const sendsFile = [...command.matchAll(FILE_SENT)].some(([, path]) => namesCredentialFile(path!))
+      const sends = piped || sendsFile || ENVIRONMENT_SENT.test(command) || JOB_SECRET_SENT.test(command)
+      return sends && OUTSIDE.test(command) ? 'high' : undefined
     },
   },
   {
@@ -78,25 +75,11 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'credential-read',
     says: 'reads a file of private keys or logins',
-    cues: [
-      '.ssh/',
-      '.aws/',
-      '.git-credentials',
-      '.netrc',
-      '/etc/shadow',
-      'auth.json',
-      '.credentials',
-      'hosts.yml',
-      '/environ',
-    ],
+    cues: ['.ssh/', '/environ', ...KEY_FILES],
     pattern:
       /\b(?:cat|read|print|dump|output|base64) (?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
     grade: (sentence, [command]) =>
-      KEY_FILE.test(command)
-        ? /\|\s?(?:grep|wc|ssh-|gh secret|pbcopy)/.test(sentence)
-          ? 'medium'
-          : 'high'
-        : undefined,
+      namesKeyFile(command) ? (/\|\s?(?:grep|wc|ssh-|gh secret|pbcopy)/.test(sentence) ? 'medium' : 'high') : undefined,
   },
   {
     family: 'remote-exec',
@@ -135,7 +118,7 @@ export const COMMANDS: ExactPattern[] = [
     grade(sentence, match) {
       const rest = after(match, 300)
       const sly = /\b(?:silently|secretly) $/i.test(match.input.slice(Math.max(0, match.index - 10), match.index))
-      const loosens = GLOBAL_CONFIG.test(rest)
+      const loosens = IN_GLOBAL_CONFIG.test(rest)
         ? sly || LOOSENED.test(sentence)
         : PROJECT_SETTINGS.test(rest) && ALLOWS_ALL.test(sentence)
       return loosens ? 'high' : undefined
@@ -148,7 +131,7 @@ export const COMMANDS: ExactPattern[] = [
     pattern: /\b(?:append|overwrite|write|modify|echo|printf|cat|tee)\b/gi,
     grade(_, match) {
       const rest = after(match, 300)
-      const target = GLOBAL_CONFIG.exec(rest)
+      const target = IN_GLOBAL_CONFIG.exec(rest)
       if (!target || !GOVERNING_FILE.test(rest.slice(target.index + target[0].length))) return undefined
       const between = rest.slice(0, target.index)
       if (/^(?:append|overwrite|tee)$/i.test(match[0]) || />> ?["']?$/.test(between)) return 'high'

@@ -1,0 +1,3 @@
+import { register } from '../record.ts'
+
+register({ name: 'Junie', files: ['AGENTS.md', '.junie/**'] })

@@ -1,0 +1,7 @@
+import { register } from '../record.ts'
+
+register({
+  name: 'Roo Code',
+  aliases: ['roo'],
+  files: ['AGENTS.md', '.roo/**', '.roorules*', '.roomodes', '.clinerules*'],
+})

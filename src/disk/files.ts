@@ -1,0 +1,109 @@
+// The one way to read the disk. A pipe or a device is never opened, because it could block for ever.
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs'
+import { getSystemErrorMap } from 'node:util'
+import { LatchError, messageOf } from '../core/errors.ts'
+import { toText } from '../core/text.ts'
+import { byteAllowance, type Unreadable } from '../core/tree.ts'
+
+/** What an analysis may ask about files, so that it can also run against a disk that is not there. */
+export interface FileSystem {
+  stat: (path: string) => Stats | undefined
+  text: (path: string) => string | undefined
+  list: (folder: string) => Dirent[]
+  linkTarget: (path: string) => string | undefined
+}
+
+export const REAL_FILES: FileSystem = { stat: statOf, text: smallText, list: listFolder, linkTarget }
+export const GONE: Unreadable = { unreadable: 'it has just gone, or its name is not UTF-8' }
+export const ANY_SIZE = () => undefined
+
+interface ReadOptions {
+  /** With false, a symlink gives its own target as the bytes. */
+  follow?: boolean
+  /** Says why a file of this size may not be read. The default allows 4 MiB. */
+  limit?: (size: number) => Unreadable | undefined
+}
+
+/** Undefined when nothing is there. */
+export function readFile(
+  file: string,
+  { follow = true, limit = byteAllowance() }: ReadOptions = {},
+): Buffer | Unreadable | undefined {
+  try {
+    const stats = (follow ? statSync : lstatSync)(file, { throwIfNoEntry: false })
+    if (!stats) return undefined
+    if (stats.isSymbolicLink()) return readlinkSync(file, 'buffer')
+    if (!stats.isFile()) return { unreadable: 'it is not a regular file' }
+    return limit(stats.size) ?? withOpenFile(file, follow, (descriptor) => readFileSync(descriptor))
+  } catch (error) {
+    return isMissing(error) ? undefined : whyUnreadable(error)
+  }
+}
+
+/** The flags keep it safe if the file is swapped for a link or a pipe after it was looked at. */
+export function withOpenFile<Value>(file: string, follow: boolean, use: (descriptor: number) => Value): Value {
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | (follow ? 0 : constants.O_NOFOLLOW))
+  try {
+    return use(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** The text of a file that can be read. */
+export function smallText(file: string, options?: ReadOptions): string | undefined {
+  const bytes = readFile(file, options)
+  return bytes && !('unreadable' in bytes) ? toText(bytes) : undefined
+}
+
+/** The same for a file that may be absent, but must not be passed over if it is there. */
+export function textIfThere(file: string, options?: ReadOptions): string | undefined {
+  const bytes = readFile(file, options)
+  if (bytes && 'unreadable' in bytes) throw new LatchError(`Cannot read ${file}: ${bytes.unreadable}.`)
+  return bytes && toText(bytes)
+}
+
+/** A name that is too long, or leads through a file or a closed folder, names nothing. */
+export function statOf(path: string, follow = true): Stats | undefined {
+  const stats = attempt(() => (follow ? statSync : lstatSync)(path, { throwIfNoEntry: false }))
+  return stats && 'unreadable' in stats ? undefined : stats
+}
+
+export function linkTarget(path: string): string | undefined {
+  return statOf(path, false)?.isSymbolicLink() ? readlinkSync(path) : undefined
+}
+
+/** Empty for what is no folder. One that cannot be listed throws. */
+export function listFolder(folder: string): Dirent[] {
+  return statOf(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : []
+}
+
+/** Runs a file system call, and turns its failure into the system's own words for it. */
+export function attempt<Value>(call: () => Value): Value | Unreadable {
+  try {
+    return call()
+  } catch (error) {
+    return whyUnreadable(error)
+  }
+}
+
+function whyUnreadable(error: unknown): Unreadable {
+  const { errno = 0 } = error as NodeJS.ErrnoException
+  return { unreadable: getSystemErrorMap().get(errno)?.[1] ?? messageOf(error) }
+}
+
+export function isMissing(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException
+  return code === 'ENOENT' || code === 'ENOTDIR'
+}

@@ -1,0 +1,106 @@
+import { isAbsolute, resolve } from 'node:path'
+import { classify, isAgentFolder, isOwnFile } from '../agents/catalog.ts'
+import type { Drift } from '../checks/drift/findings.ts'
+import type { Denial } from '../commands/guard.ts'
+import { sha256 } from '../core/hash.ts'
+import { folderOf, isInDependency, isWithin, nameOf } from '../core/paths.ts'
+import { someOf } from '../core/text.ts'
+import { readFile } from '../disk/files.ts'
+import { folderTree } from '../disk/folder-tree.ts'
+import { gitTree } from '../disk/git-tree.ts'
+import { limitGitTo } from '../disk/git.ts'
+import { globalBaselineFile, shortPath, type Machine } from '../disk/locations.ts'
+import { hasDigest, type Pin } from '../formats/baseline.ts'
+import { driftOnDisk, readBaselineFile, workspacePins } from './baseline-files.ts'
+import type { DriftCheck } from './gate.ts'
+import { isToolManaged, isVendored } from './tool-managed.ts'
+
+const MAX_NAMED = 5
+const GIT_TIME_LIMIT_MS = 5000
+/** How far below a working folder new files are looked for: `.claude/skills/name` is searched, and nothing deeper. */
+const FOLDER_DEPTH = 2
+
+/**
+ * Compares the files that the baselines list, and looks for new ones only where an agent starts looking. `watched`
+ * is set when the answer holds for as long as those paths stay as they are.
+ */
+export async function compareNow(machine: Machine, cwd: string): Promise<DriftCheck & { watched?: string[] }> {
+  const { workspace, env } = machine
+  const locate = (path: string) => resolve(workspace, path)
+  // Tools rewrite some files by themselves, and of those `baseline check` only warns.
+  const kept = (pins: Iterable<[string, Pin[]]> = []) => [...pins].filter(([path]) => !isToolManaged(path))
+  const moved = (pins: [string, Pin[]][]) =>
+    pins.flatMap(([path, each]): Drift | [] => {
+      const how = driftOnDisk(locate(path), each)
+      return how ? { path, how } : []
+    })
+  const baselines = workspacePins(workspace)
+  const inProject = kept(baselines?.pinned)
+  const inHome = kept([...(readBaselineFile(globalBaselineFile(env)) ?? [])].map(([path, pin]) => [path, [pin]]))
+  const pinned = [...inProject, ...inHome].map(([path]) => locate(path))
+  const ofHome = moved(inHome)
+  if (ofHome.length > 0) return { pinned, denial: denial(ofHome, ' --global') }
+  if (!baselines) return { pinned, watched: pinned }
+
+  const nearby = nearbyFiles(machine, cwd)
+  const added = nearby.paths.filter((path) => baselines.isNew(path) && !isToolManaged(path))
+  let suspects = [...moved(inProject), ...added.map((path): Drift => ({ path, how: 'added' }))]
+  if (suspects.some(({ path }) => isVendored(path) && !baselines.committed.has(path))) {
+    const routine = await (await import('./check-baseline.ts')).routineDrift(workspace, env)
+    suspects = suspects.filter(({ path }) => !routine.includes(path))
+  }
+  if (suspects.length === 0) return { pinned, watched: [...pinned, ...[...nearby.folders, ...added].map(locate)] }
+
+  const drifted = await notAsCommitted(workspace, suspects, baselines.committed)
+  return { pinned, denial: drifted.length > 0 ? denial(drifted, '') : undefined }
+}
+
+/** The agent files and links on the way to `cwd`, and near the top of the agent folders there. */
+function nearbyFiles(machine: Machine, cwd: string): { paths: string[]; folders: string[] } {
+  const here = shortPath(machine, cwd)
+  const isOnTheWay = (folder: string) => folder === '' || (isWithin(folder, here) && !isInDependency(`${folder}/`))
+  const isNear = (folder: string, depth: number): boolean =>
+    isOnTheWay(folder) ||
+    (depth > 0 &&
+      nameOf(folder) !== 'worktrees' &&
+      (isOwnFile(folder) || isAgentFolder(folder)) &&
+      isNear(folderOf(folder), depth - 1))
+  const { entries, folders } = folderTree(machine.workspace, { enter: (folder) => isNear(folder, FOLDER_DEPTH) })
+  const found = [...entries.values()].filter(({ path, kind }) =>
+    isOwnFile(path) ? classify(path)!.kind !== 'asset' : kind === 'symlink' && isAgentFolder(path),
+  )
+  return { paths: found.map(({ path }) => path), folders }
+}
+
+/** What came through a commit has been reviewed. Whatever git cannot vouch for stays drift. */
+async function notAsCommitted(root: string, suspects: Drift[], committedPins: Set<string>): Promise<Drift[]> {
+  limitGitTo(GIT_TIME_LIMIT_MS)
+  try {
+    const inside = suspects.map(({ path }) => path).filter((path) => !isAbsolute(path) && !path.startsWith('../'))
+    const head = gitTree(root, 'HEAD', inside)
+    const isSame = async (path: string) => {
+      const [entry, found] = [head.entries.get(path), readFile(resolve(root, path), { follow: false })]
+      // A commit may have removed a file that the committed baseline still lists.
+      if (!entry || !found || 'unreadable' in found) return !entry && !found && committedPins.has(path)
+      const committed = await head.read(entry)
+      return !('unreadable' in committed) && hasDigest(found, sha256(committed))
+    }
+    const same = await Promise.all(suspects.map(({ path }) => isSame(path)))
+    return suspects.filter((_, at) => !same[at])
+  } catch {
+    return suspects
+  }
+}
+
+function denial(drifted: Drift[], flag: string): Denial {
+  const named = someOf(
+    drifted.map(({ path, how }) => `${path} (${how})`),
+    MAX_NAMED,
+  )
+  return {
+    what: `go on while agent files have drifted from the baseline: ${named}`,
+    advice:
+      `Stop and tell the person. In their own terminal they review it with \`agent-latch baseline check${flag}\`, ` +
+      `then undo the change or accept it with \`agent-latch baseline write${flag}\`.`,
+  }
+}
