@@ -3,17 +3,24 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join, relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
-/** Each bundle, and the modules that another bundle may load from it with `import()`. */
-const bundles = {
+/** Each bundle with its modules. An `import()` of one of them from another bundle becomes a `require` of that bundle. */
+const PROGRAMS = {
   cli: ['src/launcher.ts'],
   commands: ['src/cli/main.ts'],
   action: ['src/action/index.ts'],
   post: ['src/action/post.ts'],
   hook: ['src/hook/main.ts'],
 }
-
+/** What only some hook calls need. */
+const HOOK_PARTS = {
+  'hook-shell': ['src/hook/shell.ts'],
+  'hook-rules': ['src/checks/rules.ts'],
+  'hook-policy': ['src/policy/parse.ts'],
+  'hook-files': ['src/hook/walk.ts', 'src/hook/partial-write.ts', 'src/hook/archives.ts'],
+  'hook-drift': ['src/drift/compare-now.ts'],
+}
 /** Large libraries that most runs never call. */
-const libraries = {
+const LIBRARIES = {
   'lib-entities': 'entities/decode',
   'lib-shell': 'unbash',
   'lib-toml': 'toml-eslint-parser',
@@ -21,41 +28,80 @@ const libraries = {
   'lib-yaml': 'yaml',
 }
 
-/** Stands a getter in for each export of such a library, so that it loads at its first use. */
-const lazyLibraries = {
-  name: 'lazy-libraries',
-  setup(builder) {
-    const sources = new Map(Object.entries(libraries).map(([bundle, library]) => [library, `./${bundle}.js`]))
-
-    builder.onResolve({ filter: /./ }, ({ path, namespace, importer }) => {
-      if (namespace === 'lazy') return { path, external: true }
-      // A dependency may want another version of a parser. The Actions toolkit alone imports undici.
-      const isOurs = !importer.includes('node_modules') || path === 'undici'
-      return isOurs && sources.has(path) ? { path, namespace: 'lazy' } : undefined
-    })
-    builder.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
-      const names = Object.keys(await import(path))
-      const getter = `() => (library ??= require('${sources.get(path)}'))[name]`
-      return {
-        contents: `let library
-          for (const name of ${JSON.stringify(names.filter((name) => !/^default$|\W/.test(name)))})
-            Object.defineProperty(exports, name, { enumerable: true, get: ${getter} })`,
-      }
-    })
-  },
+const OPTIONS = {
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
+  // The default entry loads its parts at run time, which no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  loader: { '.yml': 'text' },
+  metafile: true,
+  logLevel: 'warning',
 }
 
-/** Leaves an import of another entry as a `require` of its bundle, so that each command loads only its own code. */
-const separateEntries = {
-  name: 'separate-entries',
-  setup(builder) {
-    builder.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
-      if (kind !== 'dynamic-import') return undefined
+const plugin = (name, setup) => ({ name, setup })
+const sourceOf = ({ resolveDir, path }) => relative('.', resolve(resolveDir, path)).replaceAll('\\', '/')
+const exportAll = (modules) => modules.map((module) => `export * from './${module}'`).join('\n')
 
-      const name = Object.keys(bundles).find((entry) => resolve(bundles[entry][0]) === resolve(resolveDir, path))
-      return name && { path: `./${name}.js`, external: true }
+/** Stands a getter in for each export of a large library, so that it loads at its first use. */
+const lazyLibraries = plugin('lazy-libraries', (builder) => {
+  const sources = new Map(Object.entries(LIBRARIES).map(([bundle, library]) => [library, `./${bundle}.js`]))
+
+  builder.onResolve({ filter: /./ }, ({ path, namespace, importer }) => {
+    if (namespace === 'lazy') return { path, external: true }
+    // A dependency may want another version of a parser. The Actions toolkit alone imports undici.
+    const isOurs = !importer.includes('node_modules') || path === 'undici'
+    return isOurs && sources.has(path) ? { path, namespace: 'lazy' } : undefined
+  })
+  builder.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+    const names = Object.keys(await import(path))
+    const getter = `() => (library ??= require('${sources.get(path)}'))[name]`
+    return {
+      contents: `let library
+        for (const name of ${JSON.stringify(names.filter((name) => !/^default$|\W/.test(name)))})
+          Object.defineProperty(exports, name, { enumerable: true, get: ${getter} })`,
+    }
+  })
+})
+
+/** Leaves imports of this kind to the bundle that holds the module. */
+const takenFrom = (bundles, importKind) =>
+  plugin('other-bundles', (builder) => {
+    builder.onResolve({ filter: /\.ts$/ }, (imported) => {
+      const name = Object.keys(bundles).find((bundle) => bundles[bundle].includes(sourceOf(imported)))
+      return name && imported.kind === importKind ? { path: `./${name}.js`, external: true } : undefined
     })
-  },
+  })
+
+const inputs = new Set()
+
+async function bundle(name, contents, plugins, options) {
+  const stdin = { contents, resolveDir: '.' }
+  const result = await build({ ...OPTIONS, stdin, outfile: `dist/${name}.js`, plugins, ...options })
+  for (const input of Object.keys(result.metafile.inputs)) inputs.add(input)
+  return result
+}
+
+/** Every shell command needs both `hook` and `hook-shell`, so the second takes what they share from the first. */
+async function bundleHook() {
+  const later = takenFrom(HOOK_PARTS, 'dynamic-import')
+  const { metafile } = await bundle('hook', exportAll(PROGRAMS.hook), [later], { write: false })
+  const hook = Object.keys(metafile.inputs).filter((input) => input.startsWith('src/'))
+  const shell = [exportAll(HOOK_PARTS['hook-shell']), [takenFrom({ hook }, 'import-statement')]]
+  const { outputFiles } = await bundle('hook-shell', ...shell, { format: 'esm', write: false })
+  const imports = outputFiles.at(-1).text.matchAll(/import\{([^}]*)\}from"\.\/hook\.js"/g)
+  const shared = new Set([...imports].flatMap(([, list]) => list.split(',').map((item) => item.split(' ')[0])))
+
+  const everything = plugin('everything', (builder) => {
+    builder.onResolve({ filter: /^everything$/ }, ({ path }) => ({ path, namespace: path }))
+    builder.onLoad({ filter: /./, namespace: 'everything' }, () => ({ contents: exportAll(hook), resolveDir: '.' }))
+  })
+  await bundle('hook', `export { main, ${[...shared].sort()} } from 'everything'`, [later, everything])
+  await bundle('hook-shell', ...shell)
 }
 
 /** The bundled libraries' licences ask that their notices travel with their code. */
@@ -71,32 +117,19 @@ function licencesOf(inputs) {
 }
 
 rmSync('dist', { recursive: true, force: true })
-const options = {
-  outdir: 'dist',
-  bundle: true,
-  minify: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname' },
-  alias: {
-    // The default entry loads its parts at run time, which no bundler can follow.
-    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-  },
-  loader: { '.yml': 'text' },
-  metafile: true,
-  logLevel: 'warning',
-}
-const results = await Promise.all([
-  build({
-    ...options,
-    entryPoints: Object.fromEntries(Object.entries(bundles).map(([n, [f]]) => [n, f])),
-    plugins: [separateEntries, lazyLibraries],
-  }),
-  build({ ...options, entryPoints: libraries }),
+const whole = Object.entries({ ...PROGRAMS, ...HOOK_PARTS }).filter(([name]) => !['hook', 'hook-shell'].includes(name))
+await Promise.all([
+  bundleHook(),
+  ...whole.map(([name, modules]) =>
+    bundle(name, exportAll(modules), [takenFrom(PROGRAMS, 'dynamic-import'), lazyLibraries], {
+      banner: { js: name === 'cli' ? '#!/usr/bin/env node' : '' },
+    }),
+  ),
+  ...Object.entries(LIBRARIES).map(([name, library]) =>
+    bundle(name, '', [], { stdin: undefined, entryPoints: [library] }),
+  ),
 ])
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
-writeFileSync('dist/licenses.txt', licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
+writeFileSync('dist/licenses.txt', licencesOf([...inputs]))
 cpSync('src/checks/content/scorer/weights.bin', 'dist/weights.bin')
 chmodSync('dist/cli.js', 0o755)

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Kept tiny: `hook` runs before every tool call and must load only its own bundle.
 import { writeSync } from 'node:fs'
 import { messageOf } from './core/errors.ts'

@@ -48,7 +48,7 @@ const ROLES: Record<Role, (use: Use, word: string) => unknown> = {
 /** These do nothing by themselves, so a `run` list need not name them. */
 const NEEDS_NO_ENTRY = 'cd pushd popd true false :'
 const CREDENTIAL_HEADER = /^(?:-H|--header=)?(?:authorization|private-token|x-api-key|api-key):/i
-const CREDENTIAL_FLAG = /^(?:-u|--(?:user|token|password|oauth2-bearer|otp))(?:=|$)/
+const CREDENTIAL_FLAG = /^(?:-u|--(?:user|token|password|oauth2-bearer|otp)|Bearer)(?:=|$)/
 
 /** What starting any command does, whether it is a wrapper, a builtin or a program. */
 export function describeStart(call: Call, effects: Effects): void {
