@@ -1,5 +1,6 @@
 export default {
   testMatch: ['<rootDir>/__tests__/**/*.test.js'],
+  testPathIgnorePatterns: ['<rootDir>/__tests__/real-agents/'],
   globalSetup: '<rootDir>/__tests__/support/build.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: {

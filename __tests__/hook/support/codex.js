@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers'
 import { CLI, PROJECT } from '../../support/cli.js'
 import { cleanEnv, scratch } from '../../support/scratch.js'
 
-const CODEX = join(PROJECT, 'node_modules/@openai/codex/bin/codex.js')
+const CODEX = join(PROJECT, '.cache/real-agents/node_modules/@openai/codex/bin/codex.js')
 const DONE = { type: 'message', role: 'assistant', id: 'm1', content: [{ type: 'output_text', text: 'done' }] }
 
 /** A PATH on which the built command line is `agent-latch`. */

@@ -4,9 +4,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { withHook } from '../../src/cli/init/hook-entry.ts'
 import { SANDBOX_SNIPPETS } from '../../src/cli/init/sandbox.ts'
+import { askCodex, codexExec, installedPath, withOwnEtc } from '../hook/support/codex.js'
 import { CLI, cli } from '../support/cli.js'
 import { repository, scratch, writeFiles } from '../support/scratch.js'
-import { askCodex, codexExec, installedPath, withOwnEtc } from './support/codex.js'
 
 const shell = (cmd) => ({ type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd }) })
 const patch = (body) => ({
