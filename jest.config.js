@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os'
+
 export default {
   testMatch: ['<rootDir>/__tests__/**/*.test.js'],
   testPathIgnorePatterns: ['<rootDir>/__tests__/real-agents/'],
@@ -10,5 +12,8 @@ export default {
     ],
   },
   modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/.cache/'],
+  // Jest would leave a core free, and a worker often waits for a retry or for a process to start.
+  maxWorkers: availableParallelism() + 1,
+  testSequencer: '<rootDir>/__tests__/support/sequencer.js',
   testTimeout: 120_000,
 }

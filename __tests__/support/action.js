@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { parse } from 'yaml'
-import { PROJECT } from './cli.js'
+import { NODE_FLAGS, PROJECT } from './cli.js'
 import { cleanEnv, scratch } from './scratch.js'
 
 export const METADATA = parse(readFileSync(join(PROJECT, 'action.yml'), 'utf8'))
@@ -42,7 +42,7 @@ export async function runAction(hub, event, inputs = {}, options = {}) {
   const given = Object.entries({ ...defaults, 'github-token': 'test-token', ...inputs })
   const requestsBefore = hub.requests.length
   const start = performance.now()
-  const child = spawn(process.execPath, [join(root, METADATA.runs[step])], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, join(root, METADATA.runs[step])], {
     cwd: workspace,
     stdio: ['ignore', 'pipe', 'pipe'],
     env: cleanEnv({

@@ -5,7 +5,8 @@ import { join } from 'node:path'
 const PROJECT = join(import.meta.dirname, '../..')
 
 export default function build() {
-  const { status, stderr } = spawnSync(process.execPath, ['scripts/bundle.js'], { cwd: PROJECT, encoding: 'utf8' })
-  if (status !== 0) throw new Error(`The build failed, so no test ran.\n${stderr}`)
-  process.stderr.write(stderr)
+  for (const script of ['scripts/bundle.js', '__tests__/support/precompiled.cjs']) {
+    const { status } = spawnSync(process.execPath, [script], { cwd: PROJECT, stdio: ['ignore', 2, 2] })
+    if (status !== 0) throw new Error(`${script} failed, so no test ran.`)
+  }
 }

@@ -5,9 +5,12 @@ import { cleanEnv } from './scratch.js'
 export const PROJECT = join(import.meta.dirname, '../..')
 export const CLI = join(PROJECT, 'dist/cli.js')
 
+/** For Node, before a bundle. Empty outside Jest, so that the demo and the benchmarks start it as a user does. */
+export const NODE_FLAGS = globalThis.expect ? ['--require', join(import.meta.dirname, 'precompiled.cjs')] : []
+
 /** Runs the built command line. */
 export function cli(args, { cwd, input = '', env } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...NODE_FLAGS, CLI, ...args], {
     cwd,
     input,
     env: cleanEnv(env),

@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 
@@ -35,26 +44,41 @@ export function cleanEnv(extra = {}) {
   return { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1', ...extra }
 }
 
-const IDENTITY = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com']
+// Without the last, every commit starts a second process.
+const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'maintenance.auto=false'].flatMap((pair) => [
+  '-c',
+  pair,
+])
+const FIRST_SECOND = Date.UTC(2026, 0, 1) / 1000
 
-/** A real git repository whose branch `main` holds `files`. */
+/** A real git repository whose branch `main` holds `files`. It has its own clock, so the same steps give the same SHAs. */
 export function repository(files = {}) {
   const folder = scratch()
-  const git = (...args) =>
-    execFileSync('git', [...IDENTITY, ...args], {
+  let second = FIRST_SECOND
+  const git = (...args) => {
+    const date = `${second++} +0000`
+    return execFileSync('git', [...SETTINGS, ...args], {
       cwd: folder,
-      env: cleanEnv(),
+      env: cleanEnv({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }),
       encoding: 'utf8',
       stdio: 'pipe',
       maxBuffer: 2 ** 30,
     }).trim()
+  }
+  /** A loose ref is read from its file, which saves a process. */
+  const shaOf = (ref) => {
+    const file = join(folder, '.git', ref)
+    const value = existsSync(file) ? readFileSync(file, 'utf8').trim() : git('rev-parse', ref)
+    return value.startsWith('ref: ') ? shaOf(value.slice('ref: '.length)) : value
+  }
+  const head = () => shaOf('HEAD')
   const commit = (changes, message = 'Change files') => {
     writeFiles(folder, changes)
     git('add', '--all', '--force')
     git('commit', '--quiet', '--allow-empty', '--message', message)
-    return git('rev-parse', 'HEAD')
+    return head()
   }
   git('init', '--quiet', '--initial-branch=main')
   commit(files, 'Start')
-  return { folder, git, commit }
+  return { folder, git, commit, head }
 }

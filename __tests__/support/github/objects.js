@@ -1,10 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { cleanEnv } from '../scratch.js'
 
-/** Reads a real git repository for the fake API. Objects never change, so each answer is kept. */
+// A SHA names the same object in every repository, so one answer serves all the tests of a file.
+const kept = new Map()
+const keep = (key, compute) => (kept.has(key) ? kept : kept.set(key, compute())).get(key)
+
+/** Reads a real git repository for the fake API. Objects are named by SHA, never by ref. */
 export function objectStore(folder) {
-  const kept = new Map()
-  const keep = (key, compute) => (kept.has(key) ? kept : kept.set(key, compute())).get(key)
   const run = (args, input) =>
     execFileSync('git', args, { cwd: folder, env: cleanEnv(), input, stdio: 'pipe', maxBuffer: 2 ** 30 })
   const text = (...args) => keep(args.join(' '), () => run(args).toString())

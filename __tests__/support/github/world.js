@@ -3,16 +3,16 @@ import { objectStore } from './objects.js'
 
 /** A repository on the fake GitHub: real git history, and the people, threads and settings around it. */
 export function createWorld(files) {
-  const { folder, git, commit } = repository(files)
+  const { folder, git, commit, head } = repository(files)
   let seconds = 0
   let lastId = 100
   const now = () => new Date(Date.UTC(2027, 0, 1, 0, 0, seconds)).toISOString().replace('.000', '')
   const tick = () => (seconds++, now())
-  const branches = { main: git('rev-parse', 'HEAD') }
+  const branches = { main: head() }
   const at = (sha, act) => {
     git('checkout', '--quiet', '--force', '--detach', sha)
     act()
-    return git('rev-parse', 'HEAD')
+    return head()
   }
   const commitOn = (sha, changes, message) => at(sha, () => commit(changes, message))
   const mergeInto = (sha, other) => at(sha, () => git('merge', '--no-ff', '--quiet', '--message=Merge', other))
