@@ -53,9 +53,9 @@ test('the README lists every page, and the action page every input and output', 
 test('every npm script that a page names exists, and no page runs us through npx', () => {
   const { scripts } = JSON.parse(read('package.json'))
   const text = PAGES.map(read).join('\n')
-  const named = [...text.matchAll(/npm run (?:-s )?((?:bench|test:|demo|train|docs|bundle|format)[\w:-]*)/g)].map(
-    ([, name]) => name,
-  )
+  const named = [
+    ...text.matchAll(/npm run (?:-s )?((?:bench|test:|demo|train|docs|bundle|format|coverage)[\w:-]*)/g),
+  ].map(([, name]) => name)
   expect(named.filter((name) => !(name in scripts))).toEqual([])
   expect(text).not.toMatch(/npx (?:-\S+ )*agent-latch/)
 })
