@@ -137,6 +137,7 @@ table('agent files', [
   ['the same, approved', { agentFile: 'added', findings: [withLockFile], vouches: [review] }, ALLOWED, VOUCHED],
   ['a high finding from a maintainer', { ...edit, findings: [hostile] }, BLOCKED, hostile.rule],
   ['a notice that the policy raised', { ...edit, notice: 'high' }, BLOCKED, 'surface/changed'],
+  ["the same, on a stranger's edit", { ...strangersEdit, notice: 'high' }, BLOCKED, 'surface/changed'],
   ['in an audit, nobody is changing them', { agentFile: 'present', isChange: false, pushers: 'unknown' }, ALLOWED],
 ])
 
