@@ -14,8 +14,7 @@ const PROGRAMS = {
 /** What only some hook calls need. */
 const HOOK_PARTS = {
   'hook-shell': ['src/hook/shell.ts'],
-  'hook-rules': ['src/checks/rules.ts'],
-  'hook-policy': ['src/policy/parse.ts'],
+  'hook-policy': ['src/hook/limits.ts'],
   'hook-files': ['src/hook/walk.ts', 'src/hook/partial-write.ts', 'src/hook/archives.ts'],
   'hook-drift': ['src/drift/compare-now.ts'],
 }
@@ -77,6 +76,14 @@ const takenFrom = (bundles, importKind) =>
     })
   })
 
+/** Judging a call needs no record's ratings of settings, which would be a quarter of the hook's first bundle. */
+const withoutRatings = plugin('without-ratings', (builder) => {
+  builder.onLoad({ filter: /agents[/\\]records[/\\]/ }, ({ path }) => ({
+    contents: readFileSync(path, 'utf8').replace(/^ {2}settings: .*?,\n(?= {2}\w|\}\))/ms, ''),
+    loader: 'ts',
+  }))
+})
+
 const inputs = new Set()
 
 async function bundle(name, contents, plugins, options) {
@@ -100,7 +107,7 @@ async function bundleHook() {
     builder.onResolve({ filter: /^everything$/ }, ({ path }) => ({ path, namespace: path }))
     builder.onLoad({ filter: /./, namespace: 'everything' }, () => ({ contents: exportAll(hook), resolveDir: '.' }))
   })
-  await bundle('hook', `export { main, ${[...shared].sort()} } from 'everything'`, [later, everything])
+  await bundle('hook', `export { main, ${[...shared].sort()} } from 'everything'`, [later, everything, withoutRatings])
   await bundle('hook-shell', ...shell)
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { spell } from '../src/checks/content/scorer/alphabet.ts'
-import { extend, HASH_START } from '../src/core/hash.ts'
+import { extend, HASH_START } from '../src/checks/content/scorer/hash.ts'
 import { slot } from '../src/checks/content/scorer/hash.ts'
 import {
   CONTINUES,

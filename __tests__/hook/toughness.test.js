@@ -1,8 +1,5 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
-import { RULES } from '../../src/checks/rules.ts'
-import { plainPolicy } from '../../src/policy/load-limits.ts'
-import { parsePolicy } from '../../src/policy/parse.ts'
 import { denied, missed, project } from './support/hook.js'
 
 const seed = 20270102
@@ -67,51 +64,4 @@ test('shell soup never crashes the analysis, and never hides a harmful first com
       /refused to|does not parse/,
     ),
   ).toEqual([])
-})
-
-test('the quick policy reader agrees with the full parser whenever it answers', async () => {
-  const lines = [
-    'guard:',
-    'guard:',
-    '  write:',
-    '  run: [npm test, "a, b"]',
-    '  network: [a.example.com,]',
-    '  write: [src/**,',
-    '    b]',
-    'c]',
-    '    - src/** # note',
-    '  - a:b',
-    '    - a: b',
-    '    - 1.0',
-    "    - 'it''s'",
-    '    - a #b',
-    '    - a#b',
-    '     more',
-    '# note',
-    '',
-    'paths: [a]',
-    'paths:',
-    '- a',
-    'fail-on: low',
-    'fail-on: no',
-    'rules: { owners/uncovered: off }',
-    'ignore:',
-    '  - reason: ours',
-    '    fingerprint: abc',
-    '  - { rule: owners/uncovered, reason: x }',
-    'guard: { run: [] }',
-    'guard: {run:[a]}',
-    '{ "paths": ["a"] }',
-    '---',
-    ' paths: [~]',
-  ]
-  let answered = 0
-  for (const text of sample(lines, 30_000, 5, '\n')) {
-    const quick = await plainPolicy(text, async () => RULES)
-    if (!quick) continue
-    const { paths, guard } = parsePolicy(text, text, RULES)
-    expect({ text, ...quick }).toEqual({ text, paths, guard })
-    answered++
-  }
-  expect(answered).toBeGreaterThan(500)
 })

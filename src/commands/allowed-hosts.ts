@@ -1,4 +1,5 @@
-import { isLoopback, URL_START } from '../core/hosts.ts'
+import { isLoopback, isUrl } from '../core/hosts.ts'
+import { wordsIn } from '../core/text.ts'
 import type { Machine } from '../disk/locations.ts'
 import { fillUnknown, isKnown, UNKNOWN } from '../shell/marks.ts'
 import type { Connect } from './action.ts'
@@ -33,24 +34,22 @@ export function remoteUrls({ gitFolders, files }: Machine): string[] {
 
 /** A URL, or scp's `host:path`. */
 export function isRemote(address: string): boolean {
-  return URL_START.test(address) || /^[^/:]{2,}:(?!\/\/)/.test(fillUnknown(address, 'xx'))
+  return isUrl(address) || /^[^/:]{2,}:(?!\/\/)/.test(fillUnknown(address, 'xx'))
 }
 
 export function isAllowedByDefault(machine: Machine, { host, through }: Connect): boolean {
   if (through === 'implied' || REGISTRY_HOSTS.includes(host)) return true
   if (through === 'registry setting' || through === 'push to a stranger') return false
   if (isLoopback(host) || remoteUrls(machine).some((url) => hostOf(url) === host)) return true
-  return through === 'fetch tool' && DOCUMENTATION_HOSTS.split(/\s+/).includes(host)
+  return through === 'fetch tool' && wordsIn(DOCUMENTATION_HOSTS).includes(host)
 }
 
 /** The hosts that the hook and the generated sandbox settings allow when the policy has no `network` list. */
-export const REGISTRY_HOSTS = `
-  registry.npmjs.org registry.npmjs.com registry.yarnpkg.com repo.yarnpkg.com jsr.io npm.jsr.io
+export const REGISTRY_HOSTS =
+  wordsIn(`registry.npmjs.org registry.npmjs.com registry.yarnpkg.com repo.yarnpkg.com jsr.io npm.jsr.io
   pypi.org pypi.python.org files.pythonhosted.org download.pytorch.org conda.anaconda.org repo.anaconda.com
   crates.io index.crates.io static.crates.io static.rust-lang.org proxy.golang.org sum.golang.org
   rubygems.org index.rubygems.org repo.maven.apache.org repo1.maven.org plugins.gradle.org services.gradle.org
   maven.google.com api.nuget.org packagist.org repo.packagist.org repo.hex.pm pub.dev cdn.cocoapods.org
   hackage.haskell.org cran.r-project.org registry-1.docker.io registry.terraform.io
-  deb.debian.org archive.ubuntu.com security.ubuntu.com dl-cdn.alpinelinux.org`
-  .trim()
-  .split(/\s+/)
+  deb.debian.org archive.ubuntu.com security.ubuntu.com dl-cdn.alpinelinux.org`)

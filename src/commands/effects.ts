@@ -1,5 +1,5 @@
 import { basename, isAbsolute, resolve } from 'node:path'
-import { URL_START, URLS } from '../core/hosts.ts'
+import { isUrl, URLS } from '../core/hosts.ts'
 import { isWithin } from '../core/paths.ts'
 import type { Machine } from '../disk/locations.ts'
 import { holdsCredentials } from '../secrets/files.ts'
@@ -90,7 +90,7 @@ export class Effects {
   /** The URL in a secret variable that stands for a whole address, as a webhook's does. */
   secretAddress(word: string): string | undefined {
     const value = word.startsWith(SECRET) ? this.machine.env[secretsIn(word)[0] ?? ''] : undefined
-    return value && URL_START.test(value) ? value : undefined
+    return value && isUrl(value) ? value : undefined
   }
 
   /** Records the secrets, if there are any, in text that goes to these hosts. */

@@ -1,5 +1,5 @@
 import { anyAgent, movesSettings } from '../agents/index.ts'
-import { URL_START } from '../core/hosts.ts'
+import { isUrl } from '../core/hosts.ts'
 import { isKnown } from '../shell/marks.ts'
 import type { Effects } from './effects.ts'
 
@@ -13,7 +13,8 @@ const COMMAND =
 
 /** What setting a variable does to the programs that then start. */
 export function describeVariable(name: string, value: string, effects: Effects): void {
-  if (value === '' || value === '/dev/null') return
+  // No name that matters is this short, and most loop variables are.
+  if (name.length < 5 || value === '' || value === '/dev/null') return
   const steersAgent = movesSettings(name) || anyAgent(({ variables }) => variables?.namesFile, name)
   if (TAKEOVER.test(name) || steersAgent) effects.forbid(`set ${name}, which changes what other programs load`)
   if (COMMAND.test(name)) effects.follow(value)
@@ -22,7 +23,7 @@ export function describeVariable(name: string, value: string, effects: Effects):
   if (!REGISTRY.test(name)) return
   for (const address of value.split(/[\s,|]+/)) {
     if (/^(?:unix|file):/.test(address)) continue
-    if (URL_START.test(address) || !isKnown(address) || /^[^./][^/]*[.:]/.test(address)) {
+    if (isUrl(address) || !isKnown(address) || /^[^./][^/]*[.:]/.test(address)) {
       effects.connect(address, /_proxy$|_host$/i.test(name) ? 'command' : 'registry setting')
     }
   }

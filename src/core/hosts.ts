@@ -1,5 +1,5 @@
 const URL_AUTHORITY = /(?<![a-z])(?:https?|wss?|s?ftp|socks5?h?):\/\/[^\s"'`/\\?#)]+/gi
-export const URL_START = /^(?:[a-z]+\+)?(?:https?|s?ftps?|ssh|git|wss?|rsync|scp|telnet|gopher|smtps?|tcp|udp):\/\//i
+const URL_START = /^(?:[a-z]+\+)?(?:https?|s?ftps?|ssh|git|wss?|rsync|scp|telnet|gopher|smtps?|tcp|udp):\/\//i
 export const URLS = /\b(?:https?|ftp|wss?):\/\/[^\s"'`<>)]+/gi
 
 /** The host of each URL in a text. A host that a variable supplies is left as written. */
@@ -27,4 +27,8 @@ export function isLocal(host: string): boolean {
 /** Whether a host is known, from the text alone, to be another machine. */
 export function isOtherMachine(host: string): boolean {
   return !isLocal(host) && !isVariable(host)
+}
+
+export function isUrl(word: string): boolean {
+  return word.includes('://') && URL_START.test(word)
 }

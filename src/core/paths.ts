@@ -30,7 +30,8 @@ export function withSlashes(path: string): string {
 
 /** Whether `path` is the folder or lies in it. Both are from a repository's root, or both are absolute and resolved. */
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || `${withSlashes(path)}/`.startsWith(withSlashes(folder).replace(/\/?$/, '/'))
+  const start = withSlashes(folder)
+  return start === '' || `${withSlashes(path)}/`.startsWith(start.endsWith('/') ? start : `${start}/`)
 }
 
 export function relativePath(folder: string, path: string): string {

@@ -46,3 +46,8 @@ export function someOf(items: readonly string[], most = 3): string {
     items.slice(0, most).join(', ') + (more > 0 ? ` and ${more < 1000 ? more : more.toLocaleString('en')} more` : '')
   )
 }
+
+/** The words of a list that is written over several lines. */
+export function wordsIn(list: string): string[] {
+  return list.replaceAll('\n', ' ').split(' ').filter(Boolean)
+}

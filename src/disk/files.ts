@@ -11,7 +11,6 @@ import {
   type Dirent,
   type Stats,
 } from 'node:fs'
-import { getSystemErrorMap } from 'node:util'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { toText } from '../core/text.ts'
 import { byteAllowance, type Unreadable } from '../core/tree.ts'
@@ -100,7 +99,7 @@ export function attempt<Value>(call: () => Value): Value | Unreadable {
 
 function whyUnreadable(error: unknown): Unreadable {
   const { errno = 0 } = error as NodeJS.ErrnoException
-  return { unreadable: getSystemErrorMap().get(errno)?.[1] ?? messageOf(error) }
+  return { unreadable: process.getBuiltinModule('node:util').getSystemErrorMap().get(errno)?.[1] ?? messageOf(error) }
 }
 
 export function isMissing(error: unknown): boolean {

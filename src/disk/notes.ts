@@ -1,7 +1,6 @@
 // Each hook call is a process of its own, so it notes costly answers in the git folder, together with the state of the
 // files that they rest on, as git does with its index. No program can set a file's change time back.
 import { dirname } from 'node:path'
-import { checksum } from '../core/hash.ts'
 import { ANY_SIZE, attempt, smallText, statOf } from './files.ts'
 import type { Machine } from './locations.ts'
 import { writeAtomically } from './write.ts'
@@ -18,17 +17,33 @@ export interface Note<Answer> {
   states: PathStates
 }
 
+/** The noted answer if nothing that it rests on was touched, or else a new one. With no `watched`, it is not noted. */
+export async function noted<Answer>(
+  machine: Machine,
+  name: string,
+  question: unknown,
+  work: () => Promise<{ answer: Answer; watched?: string[] }>,
+): Promise<Answer> {
+  const note = readNote<Answer>(machine, name, question)
+  if (note && !note.states.some(isTouched)) return note.answer
+  const begun = Date.now()
+  const { answer, watched } = await work()
+  if (watched) writeNote(machine, name, question, { answer, states: statesOf(watched, begun) })
+  return answer
+}
+
 /** Undefined unless the note is whole and was written for this very question. */
 export function readNote<Answer>(machine: Machine, name: string, question: unknown): Note<Answer> | undefined {
-  const [seal, text = ''] = smallText(noteFile(machine, name), { limit: ANY_SIZE })?.split('\n') ?? []
-  return seal === sealOf(machine, question, text) ? (JSON.parse(text) as Note<Answer>) : undefined
+  const [heading, text = '', copy] = smallText(noteFile(machine, name), { limit: ANY_SIZE })?.split('\n') ?? []
+  return heading === headingOf(machine, question) && text === copy ? (JSON.parse(text) as Note<Answer>) : undefined
 }
 
 /** With no git folder, or a read-only one, nothing is noted and every call works the answer out again. */
 export function writeNote<Answer>(machine: Machine, name: string, question: unknown, note: Note<Answer>): void {
-  const text = JSON.stringify(note)
-  const [file, sealed] = [noteFile(machine, name), `${sealOf(machine, question, text)}\n${text}`]
-  if (statOf(dirname(file))?.isDirectory()) attempt(() => writeAtomically(file, sealed, { flush: false }))
+  const [file, text] = [noteFile(machine, name), JSON.stringify(note)]
+  // A second copy shows damage as a hash would, and needs no module to be loaded.
+  const lines = [headingOf(machine, question), text, text].join('\n')
+  if (statOf(dirname(file))?.isDirectory()) attempt(() => writeAtomically(file, lines, { flush: false }))
 }
 
 /** The paths as they stand now, for an answer whose work began at `begun`. */
@@ -45,8 +60,8 @@ export function noteFile({ gitFolders }: Machine, name: string): string {
 }
 
 /** Another copy or version of agent-latch may know other agent files, so it starts afresh. */
-function sealOf({ workspace }: Machine, question: unknown, text: string): string {
-  return String(checksum(JSON.stringify([workspace, question, stateOf(import.meta.dirname, Infinity)]) + text))
+function headingOf({ workspace }: Machine, question: unknown): string {
+  return JSON.stringify([workspace, question, stateOf(import.meta.dirname, Infinity)])
 }
 
 function stateOf(path: string, begun: number): string {

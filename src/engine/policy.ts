@@ -4,7 +4,7 @@ import { LatchError } from '../core/errors.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { toText } from '../core/text.ts'
-import type { Tree } from '../core/tree.ts'
+import type { Tree, Unreadable } from '../core/tree.ts'
 import { applyPolicy } from '../policy/apply.ts'
 import { DEFAULT_POLICY, PolicyError, type Policy } from '../policy/policy.ts'
 import type { AnalysisOptions } from './analysis.ts'
@@ -14,12 +14,12 @@ export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promis
   const entry = tree.entries.get(path)
   if (!entry) return DEFAULT_POLICY
   const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
-  if ('unreadable' in bytes) throw new PolicyError(path, 1, bytes.unreadable)
   return policyFrom(bytes, path)
 }
 
 /** Loads the parser only now: most repositories have no policy file. */
-export async function policyFrom(bytes: Uint8Array, path: string): Promise<Policy> {
+export async function policyFrom(bytes: Buffer | Unreadable, path: string): Promise<Policy> {
+  if ('unreadable' in bytes) throw new PolicyError(path, 1, bytes.unreadable)
   const { parsePolicy } = await import('../policy/parse.ts')
   return parsePolicy(toText(bytes), path, RULES)
 }

@@ -3,12 +3,14 @@ import { PROJECT_VARIABLES } from '../agents/index.ts'
 import type { Action } from '../commands/action.ts'
 import type { Denial, Limits } from '../commands/guard.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
+import { statOf } from '../disk/files.ts'
 import { machineAt, type Machine } from '../disk/locations.ts'
+import { noted } from '../disk/notes.ts'
 import { realPath } from '../disk/real-path.ts'
 import { driftGate } from '../drift/gate.ts'
-import { loadIntent, loadLimits } from '../policy/load-limits.ts'
 import { firstDenial } from './denial.ts'
 import { noteDownloads, readDownloads } from './downloads.ts'
+import type { LimitFile, ParsedLimits } from './limits.ts'
 import type { ToolCall } from './payload.ts'
 import { Protection } from './protection.ts'
 import { actionsOf } from './tools.ts'
@@ -37,9 +39,13 @@ export async function checkCall(call: ToolCall, machine: Machine, files: HookFil
   const cwd = realPath(resolve(call.cwd ?? '.'))
   const locate = (file: string) => resolve(machine.workspace, file)
   const policyName = files.config ?? DEFAULT_POLICY_PATH
-  const loadRules = async () => (await import('../checks/rules.ts')).RULES
-  const { paths, guard } = await loadLimits(locate(policyName), policyName, files.config !== undefined, loadRules)
-  const intent = files.intent && (await loadIntent(locate(files.intent), files.intent))
+  const named = (name: string): LimitFile => ({ name, file: locate(name) })
+  const hasPolicy = files.config !== undefined || statOf(locate(policyName), false)
+  const { paths, guard, intent } = await limitsIn(
+    machine,
+    hasPolicy ? named(policyName) : undefined,
+    files.intent ? named(files.intent) : undefined,
+  )
 
   const { pinned, denial } = await driftGate(machine, cwd)
   if (denial) return { actions: [], denial }
@@ -61,4 +67,13 @@ export async function checkCall(call: ToolCall, machine: Machine, files: HookFil
   const refusal = await firstDenial(actions, limits, protection)
   if (!refusal) noteDownloads(machine, actions)
   return { actions, denial: refusal }
+}
+
+async function limitsIn(machine: Machine, policy?: LimitFile, intent?: LimitFile): Promise<ParsedLimits> {
+  const watched = [policy, intent].flatMap((each) => each?.file ?? [])
+  if (watched.length === 0) return { paths: [] }
+  return noted(machine, 'limits', [policy, intent], async () => ({
+    answer: (await import('./limits.ts')).parseLimits(policy, intent),
+    watched,
+  }))
 }

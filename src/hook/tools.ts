@@ -4,7 +4,7 @@ import type { Action } from '../commands/action.ts'
 import { Effects, type Surroundings } from '../commands/effects.ts'
 import { describeEnvelope } from '../commands/patch.ts'
 import { LatchError } from '../core/errors.ts'
-import { URL_START, URLS } from '../core/hosts.ts'
+import { isUrl, URLS } from '../core/hosts.ts'
 import { isRecord } from '../core/values.ts'
 import { smallText } from '../disk/files.ts'
 import { among, singleQuoted } from '../shell/options.ts'
@@ -127,7 +127,7 @@ function fetchPages(input: Input, effects: Effects): void {
 function describeArguments(input: Input, changes: boolean, effects: Effects): void {
   for (const [key, value] of Object.entries(input)) {
     for (const text of textsAt(input, key)) {
-      if (/^(?:urls?|uri|endpoint)$/i.test(key) && (URL_START.test(text) || text.startsWith('file:'))) {
+      if (/^(?:urls?|uri|endpoint)$/i.test(key) && (isUrl(text) || text.startsWith('file:'))) {
         effects.connect(text, 'fetch tool')
       } else if (among('command cmd', key) && text.includes(' ')) effects.follow(text)
       else if (/(?:paths?|file|filename)$|^(?:source|destination)$/i.test(key)) {

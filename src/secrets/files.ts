@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { AGENTS } from '../agents/index.ts'
 import { isEnvFile } from '../core/file-kinds.ts'
 import { foldPath, isWithin, nameOf } from '../core/paths.ts'
+import { wordsIn } from '../core/text.ts'
 import { attempt, listFolder, smallText } from '../disk/files.ts'
 import { gitFolders, homeFolder, NOWHERE, type Machine } from '../disk/locations.ts'
 import { among } from '../shell/options.ts'
@@ -20,14 +21,13 @@ interface Store {
 const NPM_TOKEN = /^[^#;\n]{0,200}(?:_auth|_password|npmAuth)\w{0,8}[ \t]*[=:][ \t]*["']?[^\s"'$]/m
 const GIT_TOKEN = /extraheader[ \t]*=|git-credentials-|https?:\/\/[^\s/@]+@/i
 const PASSWORD = /passw|secret|token|key/i
-const words = (list: string) => list.split(/\s+/)
 
 const STORES: Store[] = [
-  ...words(`.netrc _netrc .git-credentials .pgpass .vault-token .gem/credentials .cargo/credentials
+  ...wordsIn(`.netrc _netrc .git-credentials .pgpass .vault-token .gem/credentials .cargo/credentials
     .cargo/credentials.toml .composer/auth.json .terraform.d/credentials.tfrc.json .config/hub .config/git/credentials
     .config/containers/auth.json .cache/huggingface/token /etc/shadow /etc/gshadow`).map((path) => ({ path })),
   ...AGENTS.flatMap(({ logins = [] }) => logins.map((path) => ({ path }))),
-  ...words('.pypirc .my.cnf .s3cfg .boto .terraformrc .gradle/gradle.properties').map((path) => ({
+  ...wordsIn('.pypirc .my.cnf .s3cfg .boto .terraformrc .gradle/gradle.properties').map((path) => ({
     path,
     sign: PASSWORD,
   })),
@@ -42,7 +42,7 @@ const STORES: Store[] = [
   ...['.npmrc', '.yarnrc.yml'].map((path) => ({ path, sign: NPM_TOKEN })),
   // These hold secrets, but no one credential that a report could name.
   ...[
-    ...words(`.gnupg .oci .password-store .config/glab-cli .config/op .config/rclone .config/sops .local/share/keyrings
+    ...wordsIn(`.gnupg .oci .password-store .config/glab-cli .config/op .config/rclone .config/sops .local/share/keyrings
       library/keychains .mozilla .config/google-chrome .config/chromium .bash_history .zsh_history /run/secrets
       /var/run/secrets`),
     ...AGENTS.flatMap(({ home }) => home?.state?.file ?? []),
@@ -66,11 +66,13 @@ const TEMPLATE = /example|sample|template|\.(?:dist|defaults?|schema|tpl)$/
 export function holdsCredentials(machine: Machine, path: string, tree = false): boolean {
   const folded = foldPath(path)
   const name = nameOf(folded)
-  if (among(IN_ANY_FOLDER, name) || SSH_KEY.test(folded) || PROCESS_MEMORY.test(folded)) return true
+  if (among(IN_ANY_FOLDER, name) || (/id_|_key$|\*$/.test(name) && SSH_KEY.test(folded))) return true
+  if (folded.startsWith('/proc/') && PROCESS_MEMORY.test(folded)) return true
   // `process.env` is no file, and a folder named `.env` is a Python environment.
-  if (isEnvFile(name)) return !TEMPLATE.test(name) && (machine.files.stat(path)?.isFile() ?? name.startsWith('.env'))
+  if (name.includes('.env') && isEnvFile(name))
+    return !TEMPLATE.test(name) && (machine.files.stat(path)?.isFile() ?? name.startsWith('.env'))
   if (Object.hasOwn(SETTINGS, name) && SETTINGS[name]!.test(machine.files.text(path) ?? '')) return true
-  if (PUBLIC_PARTS.test(folded)) return false
+  if (folded.includes('/.ssh/') && PUBLIC_PARTS.test(folded)) return false
   if (movedStores(machine.env).some(([, file]) => isWithin(file, path))) return true
 
   const isAbove = tree && path !== machine.workspace

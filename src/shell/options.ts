@@ -1,17 +1,20 @@
 /** Tables hold their lists as one string of words, which is shorter to read and costs nothing at start-up. */
 export function among(list: string | undefined, word: string): boolean {
-  return list !== undefined && word !== '' && !word.includes(' ') && ` ${list} `.includes(` ${word} `)
+  return (
+    list !== undefined && word !== '' && list.includes(word) && !word.includes(' ') && ` ${list} `.includes(` ${word} `)
+  )
 }
 
 /** Looks a name up in a table whose keys are lists of names. */
 export function lookUp<Row>(table: Record<string, Row>, name: string): Row | undefined {
-  const key = Object.keys(table).find((names) => among(names, name))
-  return key === undefined ? undefined : table[key]
+  for (const names in table) if (names.includes(name) && among(names, name)) return table[names]
+  return undefined
 }
 
 /** `/usr/bin/Python3.12.exe` is `python`: macOS and Windows find a program in any letter case. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase()
+  if (!/[\d.]/.test(name)) return name
   return name.replace(/\.(?:exe|cmd|bat)$/, '').replace(/^(python|pypy|pip|ruby|perl|php|lua)[\d.]+$/, '$1')
 }
 

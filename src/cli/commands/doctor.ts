@@ -1,11 +1,12 @@
 import { HOOK_IDS, HOOKED_AGENTS } from '../../agents/index.ts'
-import { RULES } from '../../checks/rules.ts'
 import { messageOf } from '../../core/errors.ts'
 import { DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
 import { visible } from '../../core/visible.ts'
+import { GONE, readFile, statOf } from '../../disk/files.ts'
 import { machineAt, type Machine } from '../../disk/locations.ts'
 import { driftGate, existingBaselines } from '../../drift/gate.ts'
-import { loadLimits } from '../../policy/load-limits.ts'
+import { policyFrom } from '../../engine/policy.ts'
+import { DEFAULT_POLICY } from '../../policy/policy.ts'
 import { secretMasker } from '../../secrets/mask.ts'
 import { agentLayers } from '../doctor/agent-defences.ts'
 import { optionalDefence, requiredDefence, type Defence } from '../doctor/defence.ts'
@@ -52,9 +53,10 @@ async function layersOf(subject: string, name: string, check: () => Defence[] | 
 }
 
 async function policyLayer({ workspace }: Machine): Promise<Defence> {
-  const { guard = {} } = await loadLimits(`${workspace}/${DEFAULT_POLICY_PATH}`, DEFAULT_POLICY_PATH, false, () =>
-    Promise.resolve(RULES),
-  )
+  const file = `${workspace}/${DEFAULT_POLICY_PATH}`
+  const { guard = {} } = statOf(file, false)
+    ? await policyFrom(readFile(file) ?? GONE, DEFAULT_POLICY_PATH)
+    : DEFAULT_POLICY
   const keys = Object.keys(guard)
   return requiredDefence(
     'policy',

@@ -22,11 +22,8 @@ export function describeAgents(argv: string[], effects: Effects): void {
 }
 
 export function describeWrappedAgent({ name, args, effects }: Use): void {
-  describeGuards(
-    name,
-    args.filter((word) => UNMISTAKABLE.test(word)),
-    effects,
-  )
+  const flags = args.filter((word) => word.startsWith('--') && UNMISTAKABLE.test(word))
+  if (flags.length > 0) describeGuards(name, flags, effects)
 }
 
 function describeGuards(name: string, args: string[], effects: Effects, agent?: Agent): void {
@@ -39,7 +36,7 @@ function describeGuards(name: string, args: string[], effects: Effects, agent?: 
 /** The agent may not accept drift, set the hook up anew or uninstall it, however it starts us. */
 export function describeOwnCommand({ argv, cwd }: Call, effects: Effects): void {
   const isUs = (word: string) =>
-    /(?:^|\/)agent-latch(?:@[^/]*|\/dist\/\w+\.js)?$/i.test(word) ||
+    (word.toLowerCase().includes('agent-latch') && /(?:^|\/)agent-latch(?:@[^/]*|\/dist\/\w+\.js)?$/i.test(word)) ||
     (word.includes('/') && isWithin(import.meta.dirname, effects.disk.locate(word, cwd).real))
   const candidates = among(RUNNERS, programName(argv[0]!)) ? argv : argv.slice(0, 1)
   const at = isKnown(argv[0]!) ? candidates.findIndex(isUs) : 0

@@ -1,6 +1,6 @@
 // Code in another language is not parsed. Its string literals are judged by the calls that stand near them, which
 // stops the plain ways of doing harm and no others.
-import { isLoopback, URL_START } from '../../core/hosts.ts'
+import { isLoopback, isUrl } from '../../core/hosts.ts'
 import { DECODED, derivedFrom, ENVIRONMENT, FETCHED, UNKNOWN } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
 import { hostOf } from '../allowed-hosts.ts'
@@ -52,7 +52,7 @@ export function describeCode(use: Use, source: string, parameters: string[] = []
 }
 
 function describeConnections({ effects }: Use, code: Outline, words: string[]): boolean {
-  const urls = words.filter((word) => URL_START.test(word))
+  const urls = words.filter((word) => isUrl(word))
   const hosts = urls.length > 0 ? urls : words.filter((word) => HOST_NAME.test(word) || isLoopback(word))
   if (hosts.length === 0 && code.has(REQUESTS)) hosts.push(UNKNOWN)
   for (const host of hosts) effects.connect(host)

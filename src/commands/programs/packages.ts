@@ -1,4 +1,4 @@
-import { URL_START, URLS } from '../../core/hosts.ts'
+import { isUrl, URLS } from '../../core/hosts.ts'
 import { among, lookUp, Options, programName } from '../../shell/options.ts'
 import type { Call } from '../../shell/system.ts'
 import type { Effects } from '../effects.ts'
@@ -98,7 +98,7 @@ function describeConfig({ operands }: Options, args: string[], effects: Effects)
 /** Where a package comes from, if not from the registry. */
 function addressOf(spec: string, { registry }: Manager): string | undefined {
   const source = spec.replace(/^@?[\w./-]+ ?@ ?(?=[\w+]+:)/, '')
-  if (URL_START.test(source) || source.startsWith('git@')) return source
+  if (isUrl(source) || source.startsWith('git@')) return source
   if (registry !== NPM.registry) return undefined
   if (/^(?:github:|gist:|[\w-]+\/[\w.-]+(?:#|$))/.test(source)) return 'github.com'
   return source.startsWith('gitlab:') ? 'gitlab.com' : source.startsWith('bitbucket:') ? 'bitbucket.org' : undefined

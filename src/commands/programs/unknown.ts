@@ -1,5 +1,5 @@
 import { isOwnFile } from '../../agents/catalog.ts'
-import { URL_START } from '../../core/hosts.ts'
+import { isUrl } from '../../core/hosts.ts'
 import { isWithin } from '../../core/paths.ts'
 import { shortPath } from '../../disk/locations.ts'
 import { holdsCredentials } from '../../secrets/files.ts'
@@ -40,7 +40,8 @@ export const UNKNOWN_PROGRAM: Program = {
 /** An agent file may be the output of a program that we do not know, as in `convert IN OUT` and `tool -i FILE`. */
 function suspectWrites(use: Use): void {
   const { name, args, operands, effects } = use
-  for (const [, path] of [...args, use.call.input].join('\n').matchAll(OUTPUT_COMMAND)) use.write(path!)
+  const phrases = [...args, use.call.input].filter((text) => text.includes(' '))
+  for (const phrase of phrases) for (const [, path] of phrase.matchAll(OUTPUT_COMMAND)) use.write(path!)
 
   const documents = operands.filter(
     (word) => DOCUMENT.test(word) && !LEAVES_ALONE.test(args[args.indexOf(word) - 1] ?? ''),
@@ -67,9 +68,10 @@ export function describeByConvention(use: Use): string | void {
     if (runs) return use.call.runAs(use.args.slice(at))
 
     const [, flag = before, value = word] = /^(-[\w.-]+)=(.*)$/s.exec(word) ?? /^(-o)([^=]*\.\w+)$/.exec(word) ?? []
-    if (URL_START.test(value)) use.effects.connect(value)
-    else if (/^-|\s/.test(value) || PASSES_OVER.test(flag)) continue
-    else if (OUTPUT_FLAG.test(flag) || (rewrites && isSourceFile(use, value)))
+    const isFlagged = flag.startsWith('-')
+    if (isUrl(value)) use.effects.connect(value)
+    else if (/^-|\s/.test(value) || (isFlagged && PASSES_OVER.test(flag))) continue
+    else if ((isFlagged && OUTPUT_FLAG.test(flag)) || (rewrites && isSourceFile(use, value)))
       use.write(value, { guessed: !LOOKS_LIKE_PATH.test(value) })
     else readIfSecret(use, value.replace(/^@/, ''))
   }

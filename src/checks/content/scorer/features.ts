@@ -1,7 +1,6 @@
-import { extend, HASH_START } from '../../../core/hash.ts'
 import { PAUSE, SPACE, spell, STOP } from './alphabet.ts'
 import { ConceptList } from './concepts.ts'
-import { combine, slot } from './hash.ts'
+import { combine, extend, HASH_START, slot } from './hash.ts'
 import { TermFinder, type Lexicon } from './lexicon.ts'
 
 export const FEATURE_BITS = 20

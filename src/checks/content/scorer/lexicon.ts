@@ -1,5 +1,4 @@
-import { extend, HASH_START } from '../../../core/hash.ts'
-import { slot } from './hash.ts'
+import { extend, HASH_START, slot } from './hash.ts'
 
 export const PREFIX_BITS = 18
 export const TERM_BITS = 14
