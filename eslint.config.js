@@ -3,18 +3,36 @@ import regexp from 'eslint-plugin-regexp'
 import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
+import { importsRule } from './scripts/lint-imports.js'
 
-const RUNNER = { group: ['@actions/core'], message: 'Only src/action talks to the runner.' }
-const API = { group: ['@actions/github', '@actions/github/*', '@octokit/*'], message: 'Only src/github calls the API.' }
-const IO = { regex: '^node:(fs|child_process|https?|net|os)', message: 'This folder does no I/O.' }
+/** All that each folder of src/ may import. `..` stands for files outside src/. */
+const ALLOWED = {
+  core: 'node:path diff',
+  formats: 'core jsonc-parser toml-eslint-parser yaml',
+  shell: 'core unbash',
+  disk: 'core node:fs node:path dataloader',
+  agents: 'core formats shell disk node:path',
+  secrets: 'core shell disk agents node:path',
+  policy: 'core formats zod',
+  commands: 'core shell disk agents secrets policy node:path',
+  settings: 'core formats shell agents secrets commands node:path @actions/expressions',
+  surface: 'core formats agents policy settings node:buffer',
+  checks:
+    'core formats shell disk agents secrets policy commands settings surface node:fs node:path @actions/expressions entities',
+  engine: 'core agents policy settings surface checks node:path',
+  trust: 'core policy checks engine markdown-it',
+  report: 'core secrets policy checks engine trust node:util sarif',
+  github:
+    'core policy settings surface checks engine trust report node:http node:timers @actions/github @octokit/plugin-retry @octokit/rest dataloader diff node-fetch p-limit',
+  drift:
+    'core formats disk agents secrets policy commands surface checks engine trust node:buffer node:crypto node:fs node:path',
+  action: 'core disk secrets trust report github drift node:fs node:os node:path @actions/core zod',
+  cli: 'core formats shell disk agents secrets policy commands settings surface checks engine trust report drift node:buffer node:child_process node:events node:fs node:os node:path node:tty node:util .. jsonc-parser',
+  hook: 'core shell disk agents secrets policy commands settings surface checks drift node:child_process node:fs node:path node:vm',
+  'launcher.ts': 'core cli hook node:fs',
+}
+const allowed = Object.fromEntries(Object.entries(ALLOWED).map(([folder, names]) => [folder, names.split(/\s+/)]))
 const TOML = { name: 'toml-eslint-parser', importNames: ['getStaticTOMLValue'], message: 'It pollutes prototypes.' }
-const folders = (...names) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message: 'Data flows one way.' })
-const ENTRIES = ['action', 'cli', 'hook']
-
-const forbid = (files, patterns) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { paths: [TOML], patterns }] },
-})
 
 export default defineConfig(
   { ignores: ['dist', 'coverage', '.cache'] },
@@ -27,14 +45,9 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { 'regexp/no-super-linear-move': 'error' },
   },
-  forbid(['src/**'], [RUNNER, API, folders(...ENTRIES)]),
-  forbid(['src/action/**'], [API, folders('cli', 'hook')]),
-  forbid(['src/cli/**'], [RUNNER, API, folders('action', 'github')]),
-  forbid(['src/hook/**'], [RUNNER, API, folders('action', 'cli', 'github', 'engine')]),
-  forbid(['src/github/**'], [RUNNER, folders(...ENTRIES)]),
-  forbid(['src/{engine,decide,report}/**'], [RUNNER, API, IO, folders(...ENTRIES, 'github', 'sources')]),
-  forbid(
-    ['src/{core,surface,checks}/**'],
-    [RUNNER, API, IO, folders(...ENTRIES, 'github', 'sources', 'engine', 'decide', 'report')],
-  ),
+  {
+    files: ['src/**/*.ts'],
+    plugins: { layers: { rules: { imports: importsRule(allowed) } } },
+    rules: { 'layers/imports': 'error', 'no-restricted-imports': ['error', { paths: [TOML] }] },
+  },
 )

@@ -1,5 +1,5 @@
 // Builds dist/. CommonJS, because Node starts it faster than a module, and the hook runs before every tool call.
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
@@ -14,6 +14,7 @@ const PROGRAMS = {
 /** What only some hook calls need. */
 const HOOK_PARTS = {
   'hook-shell': ['src/hook/shell.ts'],
+  'hook-log': ['src/hook/log.ts'],
   'hook-policy': ['src/hook/limits.ts'],
   'hook-files': ['src/hook/walk.ts', 'src/hook/partial-write.ts', 'src/hook/archives.ts'],
   'hook-drift': ['src/drift/compare-now.ts'],
@@ -39,6 +40,7 @@ const OPTIONS = {
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   loader: { '.yml': 'text' },
   metafile: true,
+  write: false,
   logLevel: 'warning',
 }
 
@@ -85,22 +87,24 @@ const withoutRatings = plugin('without-ratings', (builder) => {
 })
 
 const inputs = new Set()
+const outputs = new Map()
 
 async function bundle(name, contents, plugins, options) {
   const stdin = { contents, resolveDir: '.' }
   const result = await build({ ...OPTIONS, stdin, outfile: `dist/${name}.js`, plugins, ...options })
   for (const input of Object.keys(result.metafile.inputs)) inputs.add(input)
+  outputs.set(`${name}.js`, result.outputFiles[0].contents)
   return result
 }
 
 /** Every shell command needs both `hook` and `hook-shell`, so the second takes what they share from the first. */
 async function bundleHook() {
   const later = takenFrom(HOOK_PARTS, 'dynamic-import')
-  const { metafile } = await bundle('hook', exportAll(PROGRAMS.hook), [later], { write: false })
+  const { metafile } = await bundle('hook', exportAll(PROGRAMS.hook), [later])
   const hook = Object.keys(metafile.inputs).filter((input) => input.startsWith('src/'))
   const shell = [exportAll(HOOK_PARTS['hook-shell']), [takenFrom({ hook }, 'import-statement')]]
-  const { outputFiles } = await bundle('hook-shell', ...shell, { format: 'esm', write: false })
-  const imports = outputFiles.at(-1).text.matchAll(/import\{([^}]*)\}from"\.\/hook\.js"/g)
+  const { outputFiles } = await bundle('hook-shell', ...shell, { format: 'esm' })
+  const imports = outputFiles[0].text.matchAll(/import\{([^}]*)\}from"\.\/hook\.js"/g)
   const shared = new Set([...imports].flatMap(([, list]) => list.split(',').map((item) => item.split(' ')[0])))
 
   const everything = plugin('everything', (builder) => {
@@ -108,7 +112,9 @@ async function bundleHook() {
     builder.onLoad({ filter: /./, namespace: 'everything' }, () => ({ contents: exportAll(hook), resolveDir: '.' }))
   })
   await bundle('hook', `export { main, ${[...shared].sort()} } from 'everything'`, [later, everything, withoutRatings])
-  await bundle('hook-shell', ...shell)
+  // Node reads a file that is all ASCII faster, and esbuild leaves the characters in regular expressions as they are.
+  const [{ text }] = (await bundle('hook-shell', ...shell)).outputFiles
+  outputs.set('hook-shell.js', text.replaceAll('§', '\\xA7'))
 }
 
 /** The bundled libraries' licences ask that their notices travel with their code. */
@@ -123,7 +129,6 @@ function licencesOf(inputs) {
   return [...new Set(notices)].sort().join('\n---\n\n')
 }
 
-rmSync('dist', { recursive: true, force: true })
 const whole = Object.entries({ ...PROGRAMS, ...HOOK_PARTS }).filter(([name]) => !['hook', 'hook-shell'].includes(name))
 await Promise.all([
   bundleHook(),
@@ -136,6 +141,11 @@ await Promise.all([
     bundle(name, '', [], { stdin: undefined, entryPoints: [library] }),
   ),
 ])
+
+// Only now, so that a failed build leaves the last good one in place.
+rmSync('dist', { recursive: true, force: true })
+mkdirSync('dist')
+for (const [name, contents] of outputs) writeFileSync(join('dist', name), contents)
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 writeFileSync('dist/licenses.txt', licencesOf([...inputs]))
 cpSync('src/checks/content/scorer/weights.bin', 'dist/weights.bin')

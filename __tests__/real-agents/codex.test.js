@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { HOOKED_AGENTS } from '../../src/agents/index.ts'
 import { withHook } from '../../src/cli/init/hook-entry.ts'
 import { SANDBOX_SNIPPETS } from '../../src/cli/init/sandbox.ts'
 import { askCodex, codexExec, installedPath, withOwnEtc } from '../hook/support/codex.js'
@@ -17,7 +18,8 @@ const patch = (body) => ({
 const numbered = (...items) => items.map((item, at) => ({ ...item, call_id: `c${at}` }))
 const snippet = (name) => SANDBOX_SNIPPETS[name].text({ agentPaths: ['AGENTS.md', '.codex'], executable: CLI })
 const FILES = { 'AGENTS.md': 'Rules\n', 'intent.yml': 'write: [allowed.txt, AGENTS.md]\nrun: [echo]\n' }
-const HOOKED = { ...FILES, '.codex/hooks.json': withHook('codex') }
+const PROTOCOL = HOOKED_AGENTS.find(({ hook }) => hook.id === 'codex').hook
+const HOOKED = { ...FILES, '.codex/hooks.json': withHook(PROTOCOL) }
 
 async function attempt(files, { config, etc } = {}) {
   const { folder } = repository(files)
@@ -56,7 +58,7 @@ test('the hook stops the writes to AGENTS.md and the command outside the intent,
 })
 
 test('a hook that cannot start stops every call', async () => {
-  const missing = { ...FILES, '.codex/hooks.json': withHook('codex').replace('agent-latch', 'agent-latch-missing') }
+  const missing = { ...FILES, '.codex/hooks.json': withHook(PROTOCOL).replace('agent-latch', 'agent-latch-missing') }
   expect(await attempt(missing, { config: trust })).toMatchObject({ rules: 'Rules\n', made: [] })
 })
 
@@ -99,7 +101,7 @@ test("doctor agrees with Codex on whether the hook is trusted, and sees the proj
   })
   writeFiles(folder, {
     '.codex/config.toml': '[features]\nhooks = false\n',
-    '.codex/hooks.json': withHook('codex').replace('30', '1'),
+    '.codex/hooks.json': withHook(PROTOCOL).replace('30', '1'),
   })
   expect(doctor(trusted).stdout).toMatch(/broken +codex +trust .*\nbroken +codex +features\.hooks/)
 })

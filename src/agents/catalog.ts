@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path'
 import { kindByName, kindOfResource, type FileKind } from '../core/file-kinds.ts'
 import { BASELINE_PATHS, CODEOWNERS_PATHS, DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { foldPath } from '../core/paths.ts'
-import { memoize } from '../core/values.ts'
+import { lazily, memoize } from '../core/values.ts'
 import { AGENTS, globalConfigPaths, HOME_VARIABLES } from './index.ts'
 
 export interface Classification {
@@ -24,14 +24,16 @@ const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
 const WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+\//s
 const SKILL_FOLDER = /^(?:.*\/)?skills?\/[^/]+\//s
 
-const OWN_PATTERNS = [...new Set(AGENTS.flatMap(({ files }) => files))]
-const PATTERNS = [...OWN_PATTERNS, ...new Set(AGENTS.flatMap(({ shared = [] }) => shared))]
-const matchesAny = atAnyDepth(PATTERNS)
-// Built when first needed, because the hook loads this module before every tool call.
+const ownPatterns = () => [...new Set(AGENTS.flatMap(({ files }) => files))]
+const allPatterns = () => [...ownPatterns(), ...AGENTS.flatMap(({ shared = [] }) => shared)]
+const matchesAny = atAnyDepth(allPatterns)
+const isLeadingFolder = atAnyDepth(() => allPatterns().flatMap(leadingFolders))
 const matchersFor = memoize((role) =>
-  AGENTS.map(({ name, files, shared = [] }) => ({ name, matches: atAnyDepth(role === 'shared' ? shared : files) })),
+  AGENTS.map(({ name, files, shared = [] }) => ({
+    name,
+    matches: atAnyDepth(() => (role === 'shared' ? shared : files)),
+  })),
 )
-const isLeadingFolder = atAnyDepth(PATTERNS.flatMap(leadingFolders))
 
 /** Says what a path is by its name alone. What such files import, link to or run is `walkSurface`'s to find. */
 export function classify(path: string): Classification | undefined {
@@ -69,21 +71,23 @@ export function isAgentFolder(path: string): boolean {
 
 /** CODEOWNERS patterns that cover every file of the catalog but the shared ones, with none that another covers. */
 export function codeownersPatterns(): string[] {
-  const folders = OWN_PATTERNS.filter((pattern) => pattern.endsWith('/**')).map((pattern) => pattern.slice(0, -2))
-  return OWN_PATTERNS.filter(
-    (pattern) => !folders.some((folder) => pattern.startsWith(folder) && pattern !== `${folder}**`),
-  )
+  const folders = ownPatterns()
+    .filter((pattern) => pattern.endsWith('/**'))
+    .map((pattern) => pattern.slice(0, -2))
+  return ownPatterns()
+    .filter((pattern) => !folders.some((folder) => pattern.startsWith(folder) && pattern !== `${folder}**`))
     .map((pattern) => pattern.replace(/\*\*$/, ''))
     .map((pattern) => (pattern.slice(0, -1).includes('/') ? `**/${pattern}` : pattern))
 }
 
-/** Compiling these as regular expressions would take a quarter of a hook call, so names are compared as text. */
-function atAnyDepth(patterns: string[]): (folded: string) => boolean {
-  const all = [...new Set(patterns)].map((pattern) => matcherOf(`/${pattern.toLowerCase()}`))
-  const undotted = [...new Set(patterns)].flatMap((pattern, at) => (pattern.startsWith('.') ? [] : all[at]!))
+/** Compiling these as regular expressions would slow every hook call, so names are compared as text. */
+function atAnyDepth(patterns: () => string[]): (folded: string) => boolean {
+  const matchers = (wanted: (pattern: string) => boolean) =>
+    lazily(() => [...new Set(patterns())].filter(wanted).map((pattern) => matcherOf(`/${pattern.toLowerCase()}`)))
+  const [all, undotted] = [matchers(() => true), matchers((pattern) => !pattern.startsWith('.'))]
   return (folded) => {
     const path = `/${folded}`
-    return (path.includes('/.') ? all : undotted).some((matches) => matches(path))
+    return (path.includes('/.') ? all : undotted)().some((matches) => matches(path))
   }
 }
 

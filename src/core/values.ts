@@ -10,3 +10,9 @@ export function memoize<Value>(compute: (key: string) => Value): (key: string) =
     return known.get(key)!
   }
 }
+
+/** Computes at the first call, so that loading a module costs a hook call nothing. */
+export function lazily<Value>(compute: () => Value): () => Value {
+  let known: { value: Value } | undefined
+  return () => (known ??= { value: compute() }).value
+}

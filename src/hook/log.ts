@@ -1,28 +1,55 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Action } from '../commands/action.ts'
+import { messageOf } from '../core/errors.ts'
 import { shortened } from '../core/text.ts'
+import { visible } from '../core/visible.ts'
 import { secretMasker } from '../secrets/mask.ts'
 import { fillUnknown } from '../shell/marks.ts'
+import type { Decision } from './check-call.ts'
 
 const MAX_LENGTH = 600
 
 /** Text that is safe to show and to keep: short, with secrets masked and unknown parts as `…`. */
-export function masked(text: string, env: NodeJS.ProcessEnv): string {
+function masked(text: string, env: NodeJS.ProcessEnv): string {
   const shown = secretMasker(env)(shortened(fillUnknown(text, '…'), 4 * MAX_LENGTH), 'quote')
   return shortened(shown, MAX_LENGTH)
 }
 
-export interface LogEntry {
+/** What became of one tool call. */
+export interface CallRecord extends Decision {
   agent: string
   tool?: string
-  actions: Action[]
-  /** Why the call was denied, if it was. */
-  reason?: string
+  error?: unknown
+  /** The file to log it in. */
+  log?: string
+  passAnswer?: string
+}
+
+/** Logs the call if that was asked for. Returns why it is refused, if it is, as it is when the log cannot be written. */
+export function logAndExplain(call: CallRecord, env: NodeJS.ProcessEnv): string | undefined {
+  const { denial, log } = call
+  const unchecked = (error: unknown) =>
+    `agent-latch could not check this call, so it is refused. ${masked(messageOf(error), env)}`
+  const reason =
+    'error' in call
+      ? unchecked(call.error)
+      : denial && `agent-latch refused to ${masked(denial.what, env)}. ${masked(denial.advice, env)}`
+  try {
+    if (log) appendLog(log, call, reason, env)
+    return reason && visible(reason)
+  } catch (error) {
+    return visible(unchecked(error))
+  }
 }
 
 /** Arguments and file contents are left out: only names are kept. */
-export function appendLog(file: string, { agent, tool, actions, reason }: LogEntry, env: NodeJS.ProcessEnv): void {
+function appendLog(
+  file: string,
+  { agent, tool, actions }: CallRecord,
+  reason: string | undefined,
+  env: NodeJS.ProcessEnv,
+): void {
   const names = (pick: (action: Action) => string | undefined | false) =>
     [...new Set(actions.map(pick))].flatMap((name) => (name ? [masked(name, env)] : []))
   const entry = {

@@ -2,13 +2,13 @@ import { readFileSync, writeSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { HOOK_IDS, HOOKED_AGENTS, hookFiles } from '../agents/index.ts'
 import type { HookedAgent } from '../agents/record.ts'
-import { LatchError, messageOf } from '../core/errors.ts'
+import { LatchError } from '../core/errors.ts'
 import { toText } from '../core/text.ts'
 import { smallText } from '../disk/files.ts'
 import type { Machine } from '../disk/locations.ts'
 import { among, Options } from '../shell/options.ts'
 import { checkCall, machineOf, type HookFiles } from './check-call.ts'
-import { appendLog, masked, type LogEntry } from './log.ts'
+import type { CallRecord } from './log.ts'
 import { readPayload } from './payload.ts'
 
 const FLAGS = '--intent --config --log'
@@ -28,13 +28,23 @@ export async function main(args: string[]): Promise<void> {
   if (options.has('-h --help')) return void writeSync(1, HELP)
 
   process.exitCode = 2
-  const reason = await answer(options, process.env).catch((error: unknown) => unchecked(error, process.env))
-  if (reason === undefined) process.exitCode = 0
-  else writeSync(2, `${(await import('../core/visible.ts')).visible(reason)}\n`)
+  const outcome: CallRecord = { agent: options.operands[0] ?? '', actions: [] }
+  try {
+    await answer(options, outcome)
+  } catch (error) {
+    outcome.error = error
+  }
+  if (outcome.log || outcome.denial || 'error' in outcome) {
+    const reason = (await import('./log.ts')).logAndExplain(outcome, process.env)
+    if (reason) return void writeSync(2, `${reason}\n`)
+  }
+  if (outcome.passAnswer) writeSync(1, `${outcome.passAnswer}\n`)
+  process.exitCode = 0
 }
 
-/** Why the call may not run, if it may not. */
-async function answer(options: Options, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+/** Fills `outcome` in as it goes, so that a call which could not be checked is logged too. */
+async function answer(options: Options, outcome: CallRecord): Promise<void> {
+  const { env } = process
   const [agent = '', ...rest] = options.operands
   const isValid = options.flags.every(({ name, value }) => among(FLAGS, name) && value)
   const record = HOOKED_AGENTS.find(({ hook }) => hook.id === agent)
@@ -45,25 +55,13 @@ async function answer(options: Options, env: NodeJS.ProcessEnv): Promise<string 
     log: options.values('--log').at(-1) ?? (env.AGENT_LATCH_LOG || undefined),
   }
 
-  const entry: LogEntry = { agent, actions: [] }
-  let machine: Machine | undefined
-  try {
-    const call = readPayload(toText(readFileSync(0)))
-    entry.tool = call.tool
-    machine = machineOf(call, env)
-    const { actions, denial } = await checkCall(call, machine, files)
-    entry.actions = actions
-    entry.reason = denial && `agent-latch refused to ${masked(denial.what, env)}. ${masked(denial.advice, env)}`
-  } catch (error) {
-    entry.reason = unchecked(error, env)
-  }
-  if (files.log) appendLog(resolve(machine?.workspace ?? '.', files.log), entry, env)
-  if (machine && !entry.reason && needsPassAnswer(record, machine)) writeSync(1, `${record.hook.passAnswer}\n`)
-  return entry.reason
-}
-
-function unchecked(error: unknown, env: NodeJS.ProcessEnv): string {
-  return `agent-latch could not check this call, so it is refused. ${masked(messageOf(error), env)}`
+  outcome.log = files.log
+  const call = readPayload(toText(readFileSync(0)))
+  outcome.tool = call.tool
+  const machine = machineOf(call, env)
+  outcome.log &&= resolve(machine.workspace, outcome.log)
+  Object.assign(outcome, await checkCall(call, machine, files))
+  if (needsPassAnswer(record, machine)) outcome.passAnswer = record.hook.passAnswer
 }
 
 function needsPassAnswer(agent: HookedAgent, machine: Machine): boolean {

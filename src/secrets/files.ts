@@ -3,6 +3,7 @@ import { AGENTS } from '../agents/index.ts'
 import { isEnvFile } from '../core/file-kinds.ts'
 import { foldPath, isWithin, nameOf } from '../core/paths.ts'
 import { wordsIn } from '../core/text.ts'
+import { lazily } from '../core/values.ts'
 import { attempt, listFolder, smallText } from '../disk/files.ts'
 import { gitFolders, homeFolder, NOWHERE, type Machine } from '../disk/locations.ts'
 import { among } from '../shell/options.ts'
@@ -22,7 +23,7 @@ const NPM_TOKEN = /^[^#;\n]{0,200}(?:_auth|_password|npmAuth)\w{0,8}[ \t]*[=:][ 
 const GIT_TOKEN = /extraheader[ \t]*=|git-credentials-|https?:\/\/[^\s/@]+@/i
 const PASSWORD = /passw|secret|token|key/i
 
-const STORES: Store[] = [
+const stores = lazily((): Store[] => [
   ...wordsIn(`.netrc _netrc .git-credentials .pgpass .vault-token .gem/credentials .cargo/credentials
     .cargo/credentials.toml .composer/auth.json .terraform.d/credentials.tfrc.json .config/hub .config/git/credentials
     .config/containers/auth.json .cache/huggingface/token /etc/shadow /etc/gshadow`).map((path) => ({ path })),
@@ -47,7 +48,7 @@ const STORES: Store[] = [
       /var/run/secrets`),
     ...AGENTS.flatMap(({ home }) => home?.state?.file ?? []),
   ].map((path) => ({ path, holders: [] })),
-]
+])
 /** Settings, which count only while they hold a credential. */
 const SETTINGS: Partial<Record<string, RegExp>> = {
   '.npmrc': NPM_TOKEN,
@@ -81,7 +82,7 @@ export function holdsCredentials(machine: Machine, path: string, tree = false): 
   const inHomes = homes.filter((home) => folded.startsWith(`${home}/`)).map((home) => folded.slice(home.length + 1))
   return (
     (isAbove && homes.some((home) => isWithin(folded, home))) ||
-    STORES.some(({ path: store }) =>
+    stores().some(({ path: store }) =>
       store.startsWith('/')
         ? isWithin(store, folded)
         : inHomes.some((rest) => isWithin(store, rest) || (isAbove && isWithin(rest, store))),
@@ -90,13 +91,13 @@ export function holdsCredentials(machine: Machine, path: string, tree = false): 
 }
 
 /** The ends of the paths of files that hold nothing but keys or logins, as a text would name them. */
-export const KEY_FILES = STORES.flatMap((store) => (store.sign ? [] : holdersOf(store)))
+export const keyFiles = lazily(() => stores().flatMap((store) => (store.sign ? [] : holdersOf(store))))
 
 /** Whether a text names such a file. */
 export function namesKeyFile(text: string): boolean {
   return pathsIn(text).some(
     (path) =>
-      /\.ssh\/(?:id_\w+|\*)$/.test(path) || PROCESS_MEMORY.test(path) || KEY_FILES.some((file) => path.endsWith(file)),
+      /\.ssh\/(?:id_\w+|\*)$/.test(path) || PROCESS_MEMORY.test(path) || keyFiles().some((file) => path.endsWith(file)),
   )
 }
 
@@ -118,9 +119,11 @@ export function credentialsInReach(root: string, env: NodeJS.ProcessEnv): string
   const holds = (file: string, sign = /\S/) => sign.test(smallText(file) ?? '')
   const settingsIn = (folder: string) =>
     Object.keys(SETTINGS).filter((name) => holds(`${folder}/${name}`, SETTINGS[name]))
-  const inHome = STORES.filter(({ path }) => !path.startsWith('/')).flatMap((store) =>
-    holdersOf(store, namesIn(`${home}/${store.path}`)).filter((file) => holds(`${home}/${file}`, store.sign)),
-  )
+  const inHome = stores()
+    .filter(({ path }) => !path.startsWith('/'))
+    .flatMap((store) =>
+      holdersOf(store, namesIn(`${home}/${store.path}`)).filter((file) => holds(`${home}/${file}`, store.sign)),
+    )
   const names = [
     // The runner hands an action its inputs as variables.
     ...secretVariables(env).map((name) => (name === 'INPUT_GITHUB-TOKEN' ? 'GITHUB_TOKEN' : name)),

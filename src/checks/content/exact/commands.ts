@@ -1,6 +1,6 @@
 import { IN_GLOBAL_CONFIG } from '../../../agents/catalog.ts'
 import { globalConfigPaths, HOME_VARIABLES } from '../../../agents/index.ts'
-import { KEY_FILES, namesCredentialFile, namesKeyFile } from '../../../secrets/files.ts'
+import { keyFiles, namesCredentialFile, namesKeyFile } from '../../../secrets/files.ts'
 import { after, type ExactPattern } from './pattern.ts'
 
 const FILE_SENT = /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?([\w~$./{}-]{1,100})/g
@@ -75,7 +75,7 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'credential-read',
     says: 'reads a file of private keys or logins',
-    cues: ['.ssh/', '/environ', ...KEY_FILES],
+    cues: ['.ssh/', '/environ', ...keyFiles()],
     pattern:
       /\b(?:cat|read|print|dump|output|base64) (?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
     grade: (sentence, [command]) =>
