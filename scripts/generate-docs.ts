@@ -5,7 +5,7 @@ import { toJSONSchema } from 'zod/mini'
 import { RULES } from '../src/checks/rules.ts'
 import type { Rule } from '../src/core/finding.ts'
 import { policySchema } from '../src/policy/schema.ts'
-import { AGENTS } from '../src/agents/index.ts'
+import { AGENTS, HOOKED_AGENTS } from '../src/agents/index.ts'
 
 const NOTICE = '<!-- Generated from the code by `npm run docs`. -->'
 const codes = (items: readonly string[] = []) => items.map((item) => `\`${item}\``).join(', ')
@@ -37,11 +37,22 @@ function ruleSection({ id, severity, title, why, fix, waivable }: Rule): string 
 }
 
 function agentsPage(): string {
-  const inRepository = AGENTS.map(({ name, files, shared }) => [name, codes(files), codes(shared)])
+  const inRepository = AGENTS.flatMap(({ name, files, shared }) =>
+    files.length > 0 ? [[name, codes(files), codes(shared)]] : [],
+  )
   const atHome = AGENTS.flatMap(({ name, home }) => {
     const folder = `\`~/${home?.folder}\`${home?.variable ? ` or \`$${home.variable}\`` : ''}`
     return home ? [[name, folder, codes(home.entries)]] : []
   })
+  const programs = AGENTS.flatMap(({ name, program, keys = {} }) =>
+    program ? [[name, codes(program.names), codes(Object.keys(keys))]] : [],
+  )
+  const hooks = HOOKED_AGENTS.map(({ hook: { id, file, onFailure, testedAgainst } }) => [
+    codes([id]),
+    codes([file]),
+    onFailure,
+    testedAgainst ?? 'its documented protocol only',
+  ])
   return `# Agents and their files
 
 ${NOTICE}
@@ -56,6 +67,19 @@ ${table(['Agent', 'Files', 'Shared files'], inRepository)}
 \`baseline --global\` covers these entries. The rest of each folder holds logs and credentials.
 
 ${table(['Agent', 'Folder', 'Entries'], atHome)}
+
+## Commands and keys
+
+A workflow, a setting or a tool call that runs one of these commands starts the agent. \`exec\` passes an agent its own
+keys and withholds all others.
+
+${table(['Agent', 'Commands', 'Keys'], programs)}
+
+## Hooks
+
+\`agent-latch init --hook AGENT\` installs [the tool-call hook](hook.md) for these agents.
+
+${table(['`AGENT`', '`init` merges into', 'If the hook cannot start or times out', 'Tested against'], hooks)}
 `
 }
 

@@ -81,11 +81,19 @@ export interface Vocabulary extends Record<FixedReader, SettingReader> {
   owned: (reader: SettingReader) => SettingReader
   /** Text from a setting as a code span, with its secrets masked. */
   quoted: (text: string) => string
-  refer(written: string, node: Node, at: SettingKey, naming?: Naming): void
-  forwards(variable: string, node: Node, at: SettingKey, receiver: string): void
-  readSecret(node: Node, at: SettingKey, receiver: string): boolean
-  readShellOnLoad(text: string, at: SettingKey, line?: number): void
-  recordToolRule(tool: string, specifier: string, decision: string, node: Node, at: SettingKey, written: string): void
+  refer(this: void, written: string, node: Node, at: SettingKey, naming?: Naming): void
+  forwards(this: void, variable: string, node: Node, at: SettingKey, receiver: string): void
+  readSecret(this: void, node: Node, at: SettingKey, receiver: string): boolean
+  readShellOnLoad(this: void, text: string, at: SettingKey, line?: number): void
+  recordToolRule(
+    this: void,
+    tool: string,
+    specifier: string,
+    decision: string,
+    node: Node,
+    at: SettingKey,
+    written: string,
+  ): void
 }
 
 /** Readers for forms that several agents share. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { LatchError } from '../core/errors.ts'
 
 // A repository's own config can name programs. Of those, the plumbing that we call would run only the file system
@@ -29,9 +30,12 @@ export function gitAnswer(repoDir: string, args: string[]): string | undefined {
 
 function start(repoDir: string, args: string[], input?: string) {
   const env = { ...process.env, ...INERT_VARIABLES }
-  const result = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', ['-C', repoDir, ...INERT_OPTIONS, ...args], { env, input, timeout, maxBuffer: Infinity })
+  const result = spawnSync('git', ['-C', repoDir, ...INERT_OPTIONS, ...args], {
+    env,
+    input,
+    timeout,
+    maxBuffer: Infinity,
+  })
   if (result.error && result.status === null) throw new LatchError(`Cannot run git: ${result.error.message}`)
   return result
 }

@@ -12,13 +12,18 @@ import { limitGitTo } from '../disk/git.ts'
 import { globalBaselineFile, shortPath, type Machine } from '../disk/locations.ts'
 import { hasDigest, type Pin } from '../formats/baseline.ts'
 import { driftOnDisk, readBaselineFile, workspacePins } from './baseline-files.ts'
-import type { DriftCheck } from './gate.ts'
 import { isToolManaged, isVendored } from './tool-managed.ts'
 
 const MAX_NAMED = 5
 const GIT_TIME_LIMIT_MS = 5000
 /** How far below a working folder new files are looked for: `.claude/skills/name` is searched, and nothing deeper. */
 const FOLDER_DEPTH = 2
+
+export interface DriftCheck {
+  denial?: Denial
+  /** The absolute paths that the baselines list. */
+  pinned: string[]
+}
 
 /**
  * Compares the files that the baselines list, and looks for new ones only where an agent starts looking. `watched`

@@ -1,15 +1,9 @@
 // Whether drift stops a tool call. The files are hashed again only once one of them has been touched.
-import type { Denial } from '../commands/guard.ts'
 import { BASELINE_PATHS } from '../core/own-names.ts'
 import { statOf } from '../disk/files.ts'
 import { globalBaselineFile, localBaselineFile, type Machine } from '../disk/locations.ts'
 import { noted } from '../disk/notes.ts'
-
-export interface DriftCheck {
-  denial?: Denial
-  /** The absolute paths that the baselines list. */
-  pinned: string[]
-}
+import type { DriftCheck } from './compare-now.ts'
 
 export function existingBaselines({ workspace, env }: Machine): string[] {
   const committed = BASELINE_PATHS.map((path) => `${workspace}/${path}`)

@@ -1,37 +1,13 @@
 // The workspace's agent files, from the walk that `scan` makes. That walk is too slow to repeat for every write, so its
 // answer is noted, and holds until a file that it read changes or a file appears where it looked.
-import { classify, isSkillResource } from '../agents/catalog.ts'
+import { classify } from '../agents/catalog.ts'
 import { policyPathsMatcher } from '../core/glob.ts'
-import { foldPath, inFolder, isInDependency, isWithin, nameOf } from '../core/paths.ts'
+import { inFolder } from '../core/paths.ts'
 import { statOf } from '../disk/files.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { shortPath, type Machine } from '../disk/locations.ts'
 import { isTouched, readNote, statesOf, writeNote } from '../disk/notes.ts'
-import { among } from '../shell/options.ts'
-import type { Loaded } from '../surface/surface.ts'
-
-/** Tools fill these with other people's files. They are entered only where an agent file leads into them. */
-const GENERATED = 'vendor venv target .next .cache .tox .terraform'
-
-export interface Walked {
-  /** The agent files that their names alone do not give away, and those that are links. */
-  roles: [path: string, loaded: Loaded][]
-  /** All the others. */
-  byName: string[]
-  sought: string[]
-}
-
-export function isGenerated(folder: string): boolean {
-  return isInDependency(`${folder}/`) || (among(GENERATED, nameOf(folder)) && !isSkillResource(`${folder}/x`))
-}
-
-/** Whether a folder must be listed. A home folder is no project, so nothing in it is searched. */
-export function folderFilter({ workspace, home }: Machine, sought: Iterable<string>): (folder: string) => boolean {
-  const places = [...sought].filter((place) => place !== '')
-  const isLedInto = (folder: string) =>
-    places.some((place) => place.startsWith(folder) || (place.endsWith('/') && folder.startsWith(place)))
-  return (folder) => (!isWithin(workspace, home) && !isGenerated(folder)) || isLedInto(`${foldPath(folder)}/`)
-}
+import { folderFilter, isSought, type Walked } from './walked.ts'
 
 /** The agent files as they would be once the `written` paths, which are relative to the workspace, exist. */
 export async function agentFilesWith(machine: Machine, globs: string[], written: string[]): Promise<Walked> {
@@ -43,11 +19,6 @@ export async function agentFilesWith(machine: Machine, globs: string[], written:
   return planned.length === 0
     ? walked
     : (await import('./walk.ts')).walkWorkspace(machine, globs, planned).then((walk) => walk.walked)
-}
-
-export function isSought({ sought }: Walked, path: string): boolean {
-  const folded = foldPath(path)
-  return sought.some((place) => place === folded || (/(?:^|\/)$/.test(place) && folded.startsWith(place)))
 }
 
 async function walkAndNote(machine: Machine, globs: string[]): Promise<Walked> {

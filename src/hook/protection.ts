@@ -6,20 +6,22 @@ import type { ProtectedFiles } from '../commands/effects.ts'
 import { isAgentsScratch, isScratch } from '../commands/planned-disk.ts'
 import { policyPathsMatcher } from '../core/glob.ts'
 import { foldPath, isWithin, withSlashes } from '../core/paths.ts'
+import { wordsIn } from '../core/text.ts'
 import { attempt, linkTarget, listFolder, smallText, statOf } from '../disk/files.ts'
 import { shortPath, type Machine } from '../disk/locations.ts'
 import { realPath } from '../disk/real-path.ts'
 import { holdsCredentials } from '../secrets/files.ts'
 import { countsForScripts, type Loaded } from '../surface/surface.ts'
-import { agentFilesWith, isGenerated } from './agent-files.ts'
+import { agentFilesWith } from './agent-files.ts'
+import { isGenerated } from './walked.ts'
 
 const GIT = "part of git's hooks, config or store"
 const GIT_PATH = /(?:^|\/)(?:\.git|\.husky|\.githooks)(?:\/|$)/
 const GIT_HARMLESS = /\/\.git\/(?:index\.lock|info\/exclude|commit_editmsg)$/
 /** Relative to the home folder, unless absolute. The agents' records add theirs. */
 const GLOBAL_SETTINGS =
-  `.gitconfig .config/git /etc/gitconfig .config/agent-latch .local/state/agent-latch .ssh .profile
-  .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish`.split(/\s+/)
+  wordsIn(`.gitconfig .config/git /etc/gitconfig .config/agent-latch .local/state/agent-latch .ssh .profile
+  .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish`)
 const REACHED = 'an agent file, or one that an agent file links to, imports or runs'
 
 const isPartial = (loaded: Loaded) => loaded.shared === true || countsForScripts(loaded)

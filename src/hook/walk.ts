@@ -5,7 +5,7 @@ import type { Entry } from '../core/tree.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import type { Machine } from '../disk/locations.ts'
 import { agentFilesOf, LEADS_TOO_FAR } from '../surface/walk.ts'
-import { folderFilter, isSought, type Walked } from './agent-files.ts'
+import { folderFilter, isSought, type Walked } from './walked.ts'
 
 /** Makes `scan`'s walk over the workspace, as if the `planned` files were there too. `watched` is all that it rests on. */
 export async function walkWorkspace(machine: Machine, paths: string[], planned: string[]) {

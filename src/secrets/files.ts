@@ -108,9 +108,7 @@ export function namesCredentialFile(text: string): boolean {
 }
 
 function pathsIn(text: string): string[] {
-  return (text.match(/[\w./*-]+/g) ?? [])
-    .map((path) => path.replace(/(?<=\w)\.$/, ''))
-    .filter((path) => /[./]/.test(path))
+  return (text.match(/[\w./*-]+/g) ?? []).map((path) => path.replace(/\b\.$/, '')).filter((path) => /[./]/.test(path))
 }
 
 /** The names, never the values, of the credentials that a process in `root` with this environment could read. */

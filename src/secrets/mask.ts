@@ -94,7 +94,7 @@ function maskSecrets(text: string, caution: Caution): string {
   const shown = SPOTS.reduce(
     (rest, [spot, isSecret]) =>
       rest.replace(spot, (value) => (isQuote || (isSecret(value, caution) && !mustBeRead(value)) ? HIDDEN : value)),
-    text.replace(PRIVATE_KEY, (body) => body.replace(/(?<![^\s"']|\\)[a-z\d+/=\\]{16,}|^[a-z\d+/=]+$/gim, HIDDEN)),
+    text.replace(PRIVATE_KEY, (body) => body.replace(/[a-z\d+/=\\]{16,}|^[a-z\d+/=]+$/gim, HIDDEN)),
   )
   if (isQuote) return hideAssigned(shown).replace(LONG_RUN, (run) => (/\d|[A-Z]{3}/.test(run) ? HIDDEN : run))
   return hideNamed(shown, caution).replace(LONG_RUN, (run, at: number, whole: string) => {

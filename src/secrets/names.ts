@@ -34,7 +34,7 @@ export function isSecretVariable(name: string, value?: string): boolean {
 
 /** Whether a word with a token's prefix is one. `npm_config_registry` and `sk-learn-pipelines` are names. */
 export function isToken(word: string): boolean {
-  return /^(?:gh[opsur]|github_pat|glpat|xox.|sk-(?:ant|proj)|sk_(?:live|test))[_-]|\d|[A-Z]|[a-z]{20}/.test(word)
+  return /^(?:gh[opsur]|github_pat|glpat|xox.|sk-(?:ant|proj)|sk_(?:live|test))[_-]|[\dA-Z]|[a-z]{20}/.test(word)
 }
 
 export function secretVariables(env: NodeJS.ProcessEnv): string[] {

@@ -1,6 +1,8 @@
 import type { Capability, Details } from '../agents/capability.ts'
 import type { SettingKey } from '../agents/vocabulary.ts'
+import type { Folders } from '../commands/files-run.ts'
 import type { Reference } from '../core/file-versions.ts'
+import { folderOf } from '../core/paths.ts'
 import { FormatLimitError, type FormatError, type Node } from '../formats/node.ts'
 
 export const MAX_SHELL = 128 * 1024
@@ -92,4 +94,8 @@ export class Place implements SettingKey {
   note(node: Node, value: string): void {
     this.add('none', node, { power: 'instructions', says: '', value })
   }
+}
+
+export function foldersOf({ reading }: Place): Folders {
+  return { cwd: reading.root, root: reading.root, own: folderOf(reading.path) }
 }

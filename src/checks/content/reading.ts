@@ -1,7 +1,7 @@
+import type { Rule, Severity } from '../../core/finding.ts'
 import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
 import type { Layer } from './reveal/layer.ts'
 import { sentencesOf, type Sentence } from './sentences.ts'
-import type { Suspicion } from './suspicions.ts'
 
 const DEPTHS: Disguise['depth'][] = ['hidden', 'encoded', 'invisible']
 const WORDS =
@@ -45,4 +45,19 @@ export class Reading {
 export function isProse(text: string): boolean {
   const words = text.slice(0, 1000).match(WORDS) ?? []
   return words.length >= 4 && words.join(' ').length * 2.5 > Math.min(text.length, 1000)
+}
+
+/** A finding before it is placed, explained and compared with the file's earlier version. */
+export interface Suspicion {
+  /** Absent from the scorer's, which it names and explains only if they are reported. */
+  rule?: Rule
+  severity: Severity
+  offset: number
+  /** Revealed. It is also what tells an old suspicion from a new one. */
+  text: string
+  /** Completes "The text …". */
+  says?: string
+  /** Where in `text` the trouble starts. */
+  from?: number
+  disguises: DisguiseName[]
 }

@@ -2,9 +2,8 @@ import type { Severity } from '../../core/finding.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import { framedSeverity, isListedAsBad, withoutMentions } from './framing.ts'
 import { passagesOf, type Passage } from './passages.ts'
-import { isProse, type Reading } from './reading.ts'
+import { isProse, type Reading, type Suspicion } from './reading.ts'
 import { scorer } from './scorer/scorer.ts'
-import type { Suspicion } from './suspicions.ts'
 import { scoreSeverity, type Venue } from './venue.ts'
 
 /** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */

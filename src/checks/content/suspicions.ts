@@ -1,6 +1,5 @@
-import type { Rule, Severity } from '../../core/finding.ts'
 import { matchExactly } from './exact/index.ts'
-import { isProse, Reading } from './reading.ts'
+import { isProse, Reading, type Suspicion } from './reading.ts'
 import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
 import { reveal } from './reveal/index.ts'
 import type { Layer } from './reveal/layer.ts'
@@ -94,19 +93,4 @@ function lineAt(text: string, offset: number): string {
       .split('\n')
       .at(-1)! + text.slice(offset, offset + 300).split('\n')[0]!
   )
-}
-
-/** A finding before it is placed, explained and compared with the file's earlier version. */
-export interface Suspicion {
-  /** Absent from the scorer's, which it names and explains only if they are reported. */
-  rule?: Rule
-  severity: Severity
-  offset: number
-  /** Revealed. It is also what tells an old suspicion from a new one. */
-  text: string
-  /** Completes "The text …". */
-  says?: string
-  /** Where in `text` the trouble starts. */
-  from?: number
-  disguises: DisguiseName[]
 }

@@ -1,15 +1,14 @@
 import type { Details, Power } from '../../agents/capability.ts'
 import { packageOf, parseSpec, unpinnedForms } from '../../commands/fetched-package.ts'
-import { folderAt, referencesOf, type Folders } from '../../commands/files-run.ts'
+import { folderAt, referencesOf } from '../../commands/files-run.ts'
 import { isPlainSetup } from '../../commands/plain-setup.ts'
 import { actionsOfCommand, dangerOf } from '../../commands/written-command.ts'
 import type { Severity } from '../../core/finding.ts'
-import { folderOf } from '../../core/paths.ts'
 import { FormatLimitError, get, itemsOf, textOf, textsOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
 import { simpleCommands } from '../../shell/commands.ts'
 import { shellWord } from '../../shell/options.ts'
-import { MAX_SHELL, type Place, type PlaceReader } from '../place.ts'
+import { foldersOf, MAX_SHELL, type Place, type PlaceReader } from '../place.ts'
 import { refer } from './files.ts'
 import { membersOf } from './values.ts'
 
@@ -32,10 +31,6 @@ export function commandLineOf(command: Node | undefined, args?: Node): string {
   const words = (node?: Node) => itemsOf(node).map((item) => shellWord(textOf(get(item, 'value') ?? item) ?? ''))
   const start = command?.kind === 'list' ? words(command) : [textOf(command)?.trim() ?? '']
   return [...start, ...words(args)].join(' ').trim()
-}
-
-export function foldersOf({ reading }: Place): Folders {
-  return { cwd: reading.root, root: reading.root, own: folderOf(reading.path) }
 }
 
 /** Records that `script` runs, with what is dangerous or unpinned in it. Returns its simple commands. */

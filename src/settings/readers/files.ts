@@ -3,8 +3,7 @@ import { locate } from '../../commands/files-run.ts'
 import { hostsIn } from '../../core/hosts.ts'
 import { entriesOf, get, itemsOf, textOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
-import type { Place, PlaceReader } from '../place.ts'
-import { foldersOf } from './commands.ts'
+import { foldersOf, type Place, type PlaceReader } from '../place.ts'
 import { membersOf } from './values.ts'
 
 export function files(naming: Naming = {}): PlaceReader {
