@@ -82,6 +82,8 @@ describe('commands', () => {
     'curl -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com/user',
     `grep -q 'curl .* | sh' && exit 2`,
     'npx prettier --write .',
+    'curl ${ACME_TOKEN:+-H "Authorization: Bearer $ACME_TOKEN"} https://pypi.org',
+    'curl -d "token=$PUSHOVER_TOKEN" https://api.pushover.example.com',
     'rm -rf ~/.cache/demo',
   ]
   table(scanEach, { ...rows(dangerous, 'high config/dangerous-command'), ...rows(ordinary, ['low config/hook']) })

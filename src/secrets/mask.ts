@@ -36,7 +36,7 @@ const SPOTS: [RegExp, (value: string, caution: Caution) => boolean][] = [
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, inSettings],
   [/(?<=(?:hooks\.slack\.com\/\w{1,20}|\/api\/webhooks)\/)[\w/-]{12,}/g, always],
 ]
-const PRIVATE_KEY = /(?<=PRIVATE KEY-----)[^-]+/g
+const PRIVATE_KEY = /(?<=BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[^-]+/g
 const LONG_RUN = /[a-z\d+]{16,}/gi
 /** A commit or a digest says which code runs, and the name of a host or a file says where it comes from. */
 const PIN = /^(?:[\da-f]{40}|[\da-f]{64})$/
@@ -51,6 +51,8 @@ const NAME_IN_FILE =
 const VALUE_IN_FILE = /(\\?["'`])((?:(?!\1)[^\n]){1,4096})\1|[^\s"'`;&|<>()[\]{},\\]{1,4096}(?![^\s"'`;&|<>)\]},\\])/y
 /** The name of something about a secret, such as where it is kept. */
 const ABOUT_SECRET = /(?:helper|file|path|dir|command|cmd|refresh|export|var|name|type|mode)s?$/i
+const VAGUE_NAME = /^(?:[kK]ey|[pP]ass|[aA]uth|sig|cookie|secrets)$/
+const WORD = /[a-z\d]{5,}/gi
 const NO_SECRET =
   /\$[{(]|\s\$|`|^[$%<*{-]|^[.~]*\/|:\/\/|^(?:true|false|none|null|read|write|inherit|required|optional|string|bearer|basic|token|argument|parameter)$|^[a-z_]+(?:\.\w+)+$/i
 const DOTENV_LINE = /^(?:((?:export )?\w{1,80} ?=)(?!=*$).*|.+)$/gm
@@ -108,7 +110,7 @@ function maskSecrets(text: string, caution: Caution): string {
 
 /** Words have neither digits nor capitals strewn among their letters. */
 function looksRandom(value: string): boolean {
-  return (value.match(/[a-z\d]{5,}/gi) ?? []).some(
+  return (value.match(WORD) ?? []).some(
     (run) => (/\d/.test(run) && /\D/.test(run)) || (run.length >= 12 && /[a-z][A-Z]{2}|[A-Z][a-z][A-Z]/.test(run)),
   )
 }
@@ -156,22 +158,19 @@ function hideNamed(text: string, caution: Caution): string {
     const { 0: whole, 1: quote = '', 2: value = whole, index } = match
     if (mustBeRead(value)) return undefined
 
-    if (isNamed && !NO_SECRET.test(value)) {
-      // Code and sentences use these short words for other things, so there the value must speak for itself.
-      const isVague = /^(?:key|pass|auth|sig|cookie|secrets)$/i.test(name) && name !== name.toUpperCase()
-      const isSet =
-        (caution !== 'prose' && mark.includes(':')) ||
-        mark === '=' ||
-        quote !== '' ||
-        (value.length >= 8 && (isFlag || /^$|\n/.test(text.charAt(index + whole.length))))
-      const isSecret =
-        isAssigned || isFlag
-          ? (!value.includes(' ') || caution !== 'prose') && (looksRandom(value) || (isSet && !isVague))
-          : value.length >= 16 && !value.includes(' ') && looksRandom(value)
-      if (isSecret) return quote + HIDDEN + quote
-    }
+    const endsLine = /^(?:$|[\n,}]| #)/.test(text.slice(index + whole.length, index + whole.length + 2))
+    const isSet =
+      mark === '=' || quote !== '' || (endsLine && caution !== 'prose') || ((endsLine || isFlag) && value.length >= 8)
+    // Code and sentences use some short names for other things, so there the value must speak for itself.
+    const isCredential =
+      isAssigned || isFlag
+        ? looksRandom(value) || (isSet && !VAGUE_NAME.test(name))
+        : looksRandom(value) && value.length >= 16
+    if (isNamed && isCredential && !NO_SECRET.test(value) && !(caution === 'prose' && value.includes(' ')))
+      return quote + HIDDEN + quote
     if (isVariable && caution === 'private' && !value.startsWith('$')) return quote + HIDDEN + quote
-    if (!isVariable || /[\s.]/.test(value)) return undefined
-    return whole.replace(/[a-z\d]{5,}/gi, (run) => (looksRandom(run) ? HIDDEN : run))
+    return isVariable && !/[\s.]/.test(value)
+      ? whole.replace(WORD, (run) => (looksRandom(run) ? HIDDEN : run))
+      : undefined
   })
 }
