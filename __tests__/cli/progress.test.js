@@ -1,5 +1,5 @@
 import { jest } from '@jest/globals'
-import { clearProgress, showProgress } from '../../src/cli/progress.ts'
+import { clearProgress, showProgress } from '../../src/cli/terminal.ts'
 
 test('progress is drawn only on a terminal and after a while, and is erased', () => {
   const written = []

@@ -98,22 +98,10 @@ export interface UnsafeInput {
 }
 
 /** `input` types into a running shell. `inert` tools keep the agent's notes, or start a sub-agent with its own calls. */
+// prettier-ignore
 export type ToolKind =
-  | 'shell'
-  | 'powershell'
-  | 'input'
-  | 'patch'
-  | 'write'
-  | 'delete'
-  | 'folder'
-  | 'memory'
-  | 'read'
-  | 'search'
-  | 'list'
-  | 'fetch'
-  | 'webSearch'
-  | 'skill'
-  | 'inert'
+  | 'shell' | 'powershell' | 'input' | 'patch' | 'write' | 'delete' | 'folder' | 'memory' | 'read' | 'search' | 'list'
+  | 'fetch' | 'webSearch' | 'skill' | 'inert'
 
 export interface HookProtocol {
   /** The word after `agent-latch hook`. */
@@ -148,4 +136,27 @@ export const registered: Agent[] = []
 
 export function register(agent: Agent): void {
   registered.push(agent)
+}
+
+// What several agents have in common.
+
+export const AGENTS_MD = ['AGENTS.md', 'AGENTS.local.md']
+export const SKILLS = ['SKILL.md', '.agents/skills/**']
+export const CLAUDE_SETTINGS = '.claude/settings*.json'
+export const COPILOT_INSTRUCTIONS = '.github/copilot-instructions.md'
+export const COPILOT_FILES = [
+  ...[...AGENTS_MD, ...SKILLS, COPILOT_INSTRUCTIONS, 'CLAUDE.md'],
+  ...folders('.github/instructions', '.github/agents', '.github/skills', '.github/hooks', '.claude/skills'),
+  CLAUDE_SETTINGS,
+]
+/** For a key that gateways and other services take too. */
+export const ANY_HOST = /^/
+
+/** An agent's own dot-folder is watched whole, so that a file which its next release reads is covered already. */
+export function folders(...names: string[]): string[] {
+  return names.map((name) => `${name}/**`)
+}
+
+export function blockingEntry(command: string, timeout: number): object {
+  return { matcher: '.*', hooks: [{ type: 'command', command, timeout, onFailure: 'block' }] }
 }

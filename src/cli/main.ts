@@ -1,8 +1,7 @@
 import packageJson from '../../package.json' with { type: 'json' }
 import { LatchError, messageOf } from '../core/errors.ts'
 import { visible } from '../core/visible.ts'
-import { print } from './print.ts'
-import { clearProgress } from './progress.ts'
+import { clearProgress, print } from './terminal.ts'
 
 interface Command {
   /** Returns the exit code. */

@@ -64,3 +64,8 @@ export function readPolicyFile(file: string): Promise<Policy> {
   if ('unreadable' in bytes) throw new LatchError(`Cannot read the policy ${file}: ${bytes.unreadable}.`)
   return policyFrom(bytes, file)
 }
+
+/** The items of an option that may be repeated, or given as a list. */
+export function itemsGiven(values: string[] = []): string[] {
+  return values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean)
+}

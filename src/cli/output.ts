@@ -2,8 +2,7 @@ import { renderJson } from '../report/json.ts'
 import { maskReport, type MaskedReport } from '../report/masked.ts'
 import { errorReport, type Report } from '../trust/verdict.ts'
 import type { ReportOptions } from './options.ts'
-import { print, terminalOf, type Channel } from './print.ts'
-import { clearProgress } from './progress.ts'
+import { clearProgress, print, terminalOf, type Channel } from './terminal.ts'
 
 const EXIT_CODES = { pass: 0, fail: 1, error: 2 }
 

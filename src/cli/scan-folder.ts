@@ -3,12 +3,12 @@ import { isAgentFolder } from '../agents/catalog.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
 import { isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
-import { folderTree } from '../disk/folder-tree.ts'
 import { repositoryRoot } from '../disk/locations.ts'
 import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
 import type { Policy } from '../policy/policy.ts'
-import { showProgress } from './progress.ts'
+import { showProgress } from './terminal.ts'
+import { listWithProgress } from './workspace.ts'
 
 export type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
 
@@ -22,14 +22,11 @@ export async function scanFolder(
   const root = repository ?? aboveAgentFolder(folder) ?? folder
   const within = relativePath(root, folder)
   const isOnTheWay = (path: string) => isWithin(within, path) || isWithin(path, within)
-  let listed = 0
-  const tree = folderTree(root, {
-    enter: (path) => {
-      showProgress('Listing folders', ++listed)
-      // A file elsewhere in the repository may import one that is in the folder.
-      return isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`))
-    },
-  })
+  // A file elsewhere in the repository may import one that is in the folder.
+  const tree = listWithProgress(
+    root,
+    (path) => isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`)),
+  )
   const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
   const unlisted = [...tree.unlisted]
     .filter(([path]) => isOnTheWay(path))

@@ -1,23 +1,18 @@
 import { resolve } from 'node:path'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { isWithin, relativePath } from '../core/paths.ts'
-import { folderTree } from '../disk/folder-tree.ts'
-import { realPath } from '../disk/real-path.ts'
+import { folderTree, type FolderTree } from '../disk/folder-tree.ts'
+import { realPath, repositoryRoot } from '../disk/locations.ts'
 import { driftThreshold, type Drifted } from '../drift/drift-report.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { DEFAULT_POLICY, type Policy } from '../policy/policy.ts'
 import type { PolicyScope } from '../surface/walk.ts'
 import { readPolicyFile, type ReportOptions } from './options.ts'
-import { showProgress } from './progress.ts'
+import { showProgress } from './terminal.ts'
 
 /** Lists a project's folder and reads the policy that holds there, with `--config` and `--fail-on` applied. */
 export async function openWorkspace(root: string, options: Omit<ReportOptions, 'format'> = {}) {
-  let listed = 0
-  const enter = () => {
-    showProgress('Listing folders', ++listed)
-    return true
-  }
-  const tree = folderTree(root, { enter })
+  const tree = listWithProgress(root)
   const { config, failOn } = options
   const policy = await (config === undefined ? readPolicy(tree) : readPolicyFile(config))
   const configFile = config === undefined ? undefined : realPath(resolve(config))
@@ -30,4 +25,18 @@ export async function openWorkspace(root: string, options: Omit<ReportOptions, '
       ? { ...DEFAULT_POLICY, failOn: failOn ?? DEFAULT_POLICY.failOn }
       : scope.policy
   return { tree, scope, policyFor }
+}
+
+export function listWithProgress(root: string, isWanted: (folder: string) => boolean = () => true): FolderTree {
+  let listed = 0
+  const enter = (folder: string) => {
+    showProgress('Listing folders', ++listed)
+    return isWanted(folder)
+  }
+  return folderTree(root, { enter })
+}
+
+/** The checkout that the command was started in, or else its folder. */
+export function currentProject(): string {
+  return repositoryRoot(process.cwd()) ?? process.cwd()
 }

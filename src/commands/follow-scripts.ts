@@ -1,20 +1,18 @@
 import { basename } from 'node:path'
+import { anyAgent, movesSettings } from '../agents/index.ts'
+import { isUrl } from '../core/hosts.ts'
 import { Interpreter } from '../shell/interpreter.ts'
 import { FETCHED, fillUnknown, isKnown, OTHER_FILE } from '../shell/marks.ts'
 import type { Call, System, VariableScope } from '../shell/system.ts'
 import { hostOf } from './allowed-hosts.ts'
 import type { Effects } from './effects.ts'
 import { describeProgram, describeStart } from './programs/describe.ts'
-import { describeVariable } from './variables.ts'
 
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
 
-/** What to do about a script that cannot be followed as it stands. */
-export type Patience = Pick<System, 'malformed' | 'spend'>
-
 /** Records in `effects` what its scripts would do. */
-export function followScripts(effects: Effects, patience: Patience): void {
-  const interpreter = new Interpreter(new RecordingSystem(effects, patience))
+export function followScripts(effects: Effects, { malformed, spend }: Pick<System, 'malformed' | 'spend'>): void {
+  const interpreter = new Interpreter(new RecordingSystem(effects, malformed, spend))
   // Following one script may add others, such as the value of `PAGER`.
   for (const { script, cwd } of effects.scripts) interpreter.follow(script, cwd)
   suspectComputedNames(effects)
@@ -34,16 +32,11 @@ function suspectComputedNames(effects: Effects): void {
 }
 
 class RecordingSystem implements System {
-  readonly malformed: Patience['malformed']
-  readonly spend: Patience['spend']
-
   constructor(
     private readonly effects: Effects,
-    { malformed, spend }: Patience,
-  ) {
-    this.malformed = malformed
-    this.spend = spend
-  }
+    readonly malformed: System['malformed'],
+    readonly spend: System['spend'],
+  ) {}
 
   variable(name: string): string | undefined {
     return this.effects.variable(name) ?? (name === 'TMPDIR' ? '/tmp' : undefined)
@@ -94,5 +87,31 @@ class RecordingSystem implements System {
 
   run(call: Call): string {
     return describeProgram(call, this.effects)
+  }
+}
+
+const REGISTRY =
+  /^(?:npm|pnpm|yarn|bun|corepack|cargo|poetry|pdm|pip|pipenv|uv|bundle|composer|conda|nuget|hex)_.*(?:registry|index|mirror|find_links|repositor|url|server)|^(?:goproxy|pub_hosted_url|rustup_dist_server|docker_host|gh_host)$|^(?:npm_config_)?(?:https?|all|ftp)_proxy$/i
+/** These swap the config of a tool, or load code into every program. */
+const TAKEOVER =
+  /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|PROMPT_COMMAND|GIT_CONFIG(?:_(?:KEY_\d+|PARAMETERS|GLOBAL|SYSTEM))?|GIT_(?:EXEC_PATH|TEMPLATE_DIR)|npm_config_(?:user|global)config|PIP_CONFIG_FILE|UV_CONFIG_FILE|CURL_HOME|WGETRC|GLOBIGNORE)$/i
+const COMMAND =
+  /^(?:GIT_(?:SSH|SSH_COMMAND|PROXY_COMMAND|EXTERNAL_DIFF|ASKPASS|(?:SEQUENCE_)?EDITOR)|(?:GIT_|GH_|MAN)?PAGER|EDITOR|VISUAL)$/
+
+/** What setting a variable does to the programs that then start. */
+export function describeVariable(name: string, value: string, effects: Effects): void {
+  // No name that matters is this short, and most loop variables are.
+  if (name.length < 5 || value === '' || value === '/dev/null') return
+  const steersAgent = movesSettings(name) || anyAgent(({ variables }) => variables?.namesFile, name)
+  if (TAKEOVER.test(name) || steersAgent) effects.forbid(`set ${name}, which changes what other programs load`)
+  if (COMMAND.test(name)) effects.follow(value)
+  if (name === 'ALLOW_AGENTS_MD') effects.forbid('set ALLOW_AGENTS_MD, by which a person approves a commit')
+  if (name === 'CDPATH') effects.forbid('set CDPATH, which changes where cd leads')
+  if (!REGISTRY.test(name)) return
+  for (const address of value.split(/[\s,|]+/)) {
+    if (/^(?:unix|file):/.test(address)) continue
+    if (isUrl(address) || !isKnown(address) || /^[^./][^/]*[.:]/.test(address)) {
+      effects.connect(address, /_proxy$|_host$/i.test(name) ? 'command' : 'registry setting')
+    }
   }
 }

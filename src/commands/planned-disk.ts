@@ -2,10 +2,9 @@ import { basename, dirname, isAbsolute, resolve } from 'node:path'
 import { AGENTS } from '../agents/index.ts'
 import { isWithin, withSlashes } from '../core/paths.ts'
 import type { FileSystem } from '../disk/files.ts'
-import type { Machine } from '../disk/locations.ts'
-import { realPath } from '../disk/real-path.ts'
+import { realPath, type Machine } from '../disk/locations.ts'
 import { FETCHED, UNKNOWN } from '../shell/marks.ts'
-import { patternMatcher } from '../shell/pattern.ts'
+import { patternMatcher } from '../shell/patterns.ts'
 import type { Target } from './action.ts'
 
 /** The disk as it will be part-way through a command: what is there, under what the command has written so far. */

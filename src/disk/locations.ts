@@ -1,10 +1,10 @@
 // Where things are on this machine: the home folder, the checkout, its git folder and our own state.
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, isAbsolute, join, parse, resolve } from 'node:path'
+import { LatchError } from '../core/errors.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
-import { isWithin } from '../core/paths.ts'
-import { REAL_FILES, smallText, type FileSystem } from './files.ts'
-import { realPath } from './real-path.ts'
+import { isWithin, withSlashes } from '../core/paths.ts'
+import { linkTarget, REAL_FILES, smallText, type FileSystem } from './files.ts'
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
   return env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir()
@@ -93,4 +93,30 @@ export const NOWHERE: Machine = {
   gitFolders: ['/workspace/project/.git'],
   env: { HOME: '/home/user' },
   files: { stat: nothing, text: nothing, linkTarget: nothing, list: () => [] },
+}
+
+const MAX_LINKS = 40
+
+/**
+ * Follows an absolute path name by name as the kernel does, so that `link/..` is the parent of the link's target and
+ * the path need not exist. `targetOf` can stand in for the disk.
+ */
+export function realPath(path: string, targetOf = linkTarget): string {
+  const root = withSlashes(parse(path).root)
+  const pending = withSlashes(path).slice(root.length).split('/').reverse()
+  const names: string[] = []
+  let links = 0
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    if (name === '..') names.pop()
+    if (name === '' || name === '.' || name === '..') continue
+    const here = root + [...names, name].join('/')
+    const target = targetOf(here)
+    if (target === undefined) names.push(name)
+    else if (++links > MAX_LINKS) throw new LatchError(`${path} leads into a loop of symlinks.`)
+    else {
+      if (isAbsolute(target)) names.length = 0
+      pending.push(...withSlashes(target).slice(parse(target).root.length).split('/').reverse())
+    }
+  }
+  return root + names.join('/')
 }

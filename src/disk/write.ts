@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { dirname, join } from 'node:path'
 import { LatchError } from '../core/errors.ts'
 import { isGitInternal, isWithin, relativePath } from '../core/paths.ts'
-import { realPath } from './real-path.ts'
+import { realPath } from './locations.ts'
 
 /** Replaces the name and never opens it, so no reader sees half a file and no symlink or hard link is followed. */
 export function writeAtomically(

@@ -16,16 +16,13 @@ const MAX_COMPARED_BYTES = 100 * 1024 * 1024
 
 /** Edits a folder that a stranger laid out, never through a symlink or a hard link, outside it, or in `.git`. */
 export class Checkout {
-  readonly #root: string
-  readonly #actions = new Map<string, Restored['action']>()
+  private readonly actions = new Map<string, Restored['action']>()
 
-  constructor(root: string) {
-    this.#root = root
-  }
+  constructor(private readonly root: string) {}
 
   /** A listed file or symlink, if it can be read. Windows has no executable bit. */
   read(path: string): { bytes: Buffer; executable?: boolean } | undefined {
-    const file = join(this.#root, path)
+    const file = join(this.root, path)
     const bytes = readFile(file, {
       follow: false,
       limit: (size) => (size > MAX_COMPARED_BYTES ? TOO_LARGE : undefined),
@@ -36,54 +33,54 @@ export class Checkout {
   }
 
   put({ path, kind, executable }: Entry, bytes: Buffer): void {
-    const file = this.#locate(path)
-    const obstacle = this.#obstacleTo(path)
-    if (obstacle !== undefined) this.#unlink(obstacle)
+    const file = this.locate(path)
+    const obstacle = this.obstacleTo(path)
+    if (obstacle !== undefined) this.unlink(obstacle)
     else if (kind === 'symlink' || lstatSync(file, { throwIfNoEntry: false })?.isDirectory()) {
       rmSync(file, { recursive: true, force: true })
     }
     mkdirSync(dirname(file), { recursive: true })
     if (kind === 'symlink') symlinkSync(bytes, file)
     else writeAtomically(file, bytes, { mode: executable ? 0o755 : 0o644 })
-    this.#actions.set(path, 'restored')
+    this.actions.set(path, 'restored')
   }
 
   remove(path: string): void {
-    if (this.#obstacleTo(path) !== undefined) return
-    this.#unlink(path)
+    if (this.obstacleTo(path) !== undefined) return
+    this.unlink(path)
     // As git would; and where case does not count, a leftover `.CLAUDE` would lend its spelling to the base's files.
-    for (let folder = folderOf(path); folder !== '' && this.#isEmpty(folder); folder = folderOf(folder)) {
-      rmdirSync(this.#locate(folder))
+    for (let folder = folderOf(path); folder !== '' && this.isEmpty(folder); folder = folderOf(folder)) {
+      rmdirSync(this.locate(folder))
     }
   }
 
   changes(): Restored[] {
-    return [...this.#actions.keys()].sort().map((path) => ({ path, action: this.#actions.get(path)! }))
+    return [...this.actions.keys()].sort().map((path) => ({ path, action: this.actions.get(path)! }))
   }
 
-  #unlink(path: string): void {
-    unlinkSync(this.#locate(path))
-    this.#actions.set(path, 'removed')
+  private unlink(path: string): void {
+    unlinkSync(this.locate(path))
+    this.actions.set(path, 'removed')
   }
 
-  #isEmpty(folder: string): boolean {
-    return readdirSync(this.#locate(folder)).length === 0
+  private isEmpty(folder: string): boolean {
+    return readdirSync(this.locate(folder)).length === 0
   }
 
   /** The first of a path's parents that is a file or a symlink, where a folder should be. */
-  #obstacleTo(path: string): string | undefined {
+  private obstacleTo(path: string): string | undefined {
     for (let end = path.indexOf('/'); end !== -1; end = path.indexOf('/', end + 1)) {
-      const stats = lstatSync(this.#locate(path.slice(0, end)), { throwIfNoEntry: false })
+      const stats = lstatSync(this.locate(path.slice(0, end)), { throwIfNoEntry: false })
       if (!stats) return undefined
       if (!stats.isDirectory()) return path.slice(0, end)
     }
     return undefined
   }
 
-  #locate(path: string): string {
-    const file = join(this.#root, path)
+  private locate(path: string): string {
+    const file = join(this.root, path)
     const odd = path.split('/').some((name) => name === '' || name === '.' || name === '..')
-    if (!odd && isWithin(this.#root, file) && !isGitInternal(path)) return file
+    if (!odd && isWithin(this.root, file) && !isGitInternal(path)) return file
     throw new LatchError(
       `Will not touch ${path}: it is no path in the working tree. Do not run an agent in this checkout.`,
     )

@@ -11,7 +11,7 @@ import { gitTree } from '../disk/git-tree.ts'
 import { limitGitTo } from '../disk/git.ts'
 import { globalBaselineFile, shortPath, type Machine } from '../disk/locations.ts'
 import { hasDigest, type Pin } from '../formats/baseline.ts'
-import { driftOnDisk, readBaselineFile, workspacePins } from './baseline-files.ts'
+import { driftOnDisk, readBaselineFile, workspacePins } from './hashed-file.ts'
 import { isToolManaged, isVendored } from './tool-managed.ts'
 
 const MAX_NAMED = 5

@@ -50,11 +50,12 @@ const NAME_IN_FILE =
   /(?<![\w-])([\w-]+)(?:\\?["'`]|\*\*)?([ \t]{0,8}(?:=|:(?!\/\/))[ \t]{0,8}|,\s{0,80}(?=["'])|\n[ \t]{0,80}- | is | )/g
 const VALUE_IN_FILE = /(\\?["'`])((?:(?!\1)[^\n]){1,4096})\1|[^\s"'`;&|<>()[\]{},\\]{1,4096}(?![^\s"'`;&|<>)\]},\\])/y
 /** The name of something about a secret, such as where it is kept. */
-const ABOUT_SECRET = /(?:helper|file|path|dir|command|cmd|refresh|export|var|name|type|mode)s?$/i
-const VAGUE_NAME = /^(?:[kK]ey|[pP]ass|[aA]uth|sig|cookie|secrets)$/
+const ABOUT_SECRET = /(?:helper|file|path|dir|command|cmd|refresh|export|var|name|type|mode|store|selector)s?$/i
+const VAGUE_NAME =
+  /^(?:pass|auth|sig|signature|cookie|secrets)$|(?<!api|secret|private|access)(?<!(?:api|secret|private|access)[_-])key$/i
 const WORD = /[a-z\d]{5,}/gi
 const NO_SECRET =
-  /\$[{(]|\s\$|`|^[$%<*{-]|^[.~]*\/|:\/\/|^(?:true|false|none|null|read|write|inherit|required|optional|string|bearer|basic|token|argument|parameter)$|^[a-z_]+(?:\.\w+)+$/i
+  /\$[{(]|\s[${]|`|\(\)|\.\.\.|[^ -~]|^[$%<*{-]|^your|^[.~]*\/|:\/\/|^(?:true|false|none|null|read|write|inherit|required|optional|string|bearer|basic|token|argument|parameter)$|^[a-z_]+(?:\.\w+)+!?$/i
 const DOTENV_LINE = /^(?:((?:export )?\w{1,80} ?=)(?!=*$).*|.+)$/gm
 
 /** Returns a function that masks secrets, those of this environment among them. Lines keep their place. */
@@ -164,7 +165,7 @@ function hideNamed(text: string, caution: Caution): string {
     // Code and sentences use some short names for other things, so there the value must speak for itself.
     const isCredential =
       isAssigned || isFlag
-        ? looksRandom(value) || (isSet && !VAGUE_NAME.test(name))
+        ? looksRandom(value) || (isSet && (name === name.toUpperCase() || !VAGUE_NAME.test(name)))
         : looksRandom(value) && value.length >= 16
     if (isNamed && isCredential && !NO_SECRET.test(value) && !(caution === 'prose' && value.includes(' ')))
       return quote + HIDDEN + quote

@@ -1,4 +1,4 @@
-import type { Capability, Extent } from '../agents/capability.ts'
+import type { Capability, Extent } from '../agents/vocabulary.ts'
 
 // Past these sizes only equal text counts as covered, which errs towards reporting.
 const MAX_COMPARISONS = 100_000

@@ -1,5 +1,4 @@
-import type { Capability, Details } from '../agents/capability.ts'
-import type { SettingKey } from '../agents/vocabulary.ts'
+import type { Capability, Details, SettingKey } from '../agents/vocabulary.ts'
 import type { Folders } from '../commands/files-run.ts'
 import type { Reference } from '../core/file-versions.ts'
 import { folderOf } from '../core/paths.ts'
@@ -33,19 +32,15 @@ export type PlaceReader = (node: Node, at: Place) => void
 
 /** A key of a file that is being read. */
 export class Place implements SettingKey {
-  readonly reading: SettingsFile
   readonly path: string
-  readonly key: string
-  /** The last part of the key, as written. */
-  readonly name: string
-  private readonly context: Pick<Capability, 'owner' | 'doubtful'>
 
-  constructor(reading: SettingsFile, key = '', name = '', context: Place['context'] = {}) {
-    this.reading = reading
+  constructor(
+    readonly reading: SettingsFile,
+    readonly key = '',
+    readonly name = '',
+    private readonly context: Pick<Capability, 'owner' | 'doubtful'> = {},
+  ) {
     this.path = reading.path
-    this.key = key
-    this.name = name
-    this.context = context
   }
 
   child(name: string): Place {

@@ -1,15 +1,18 @@
 import { classify } from '../agents/catalog.ts'
 import { AGENTS, anyAgent } from '../agents/index.ts'
+import { referencesOf } from '../commands/files-run.ts'
+import type { FileVersions, Reference } from '../core/file-versions.ts'
 import { folderOf, foldPath } from '../core/paths.ts'
 import { parseDotenv } from '../formats/dotenv.ts'
 import { parseFrontMatter } from '../formats/front-matter.ts'
 import { parseJson } from '../formats/json.ts'
-import { emptyMap, FormatError, get, type Node } from '../formats/node.ts'
+import { emptyMap, FormatError, get, repeatedKey, type Node } from '../formats/node.ts'
 import { parseStarlarkCalls } from '../formats/starlark.ts'
 import { parseToml } from '../formats/toml.ts'
 import { parseYaml } from '../formats/yaml.ts'
 import { formatOf, mayRunOnLoad, type Format } from './file-format.ts'
 import { Place, type PlaceReader, type SettingsFile } from './place.ts'
+import { commandsOf } from './readers/commands.ts'
 import { sharedVariables } from './readers/environment.ts'
 import { hooks } from './readers/hooks.ts'
 import {
@@ -161,4 +164,41 @@ function projectRoot(path: string): string {
   const isPlugin = dotFolder !== -1 && names[dotFolder + 1] === 'plugins'
   const end = dotFolder === -1 || isPlugin ? part : dotFolder
   return (end === -1 ? names : names.slice(0, end)).join('/')
+}
+
+// What the walk, the checks and the hook ask about a config.
+
+/** The files that a config names as instructions or settings, and the scripts that its commands run. */
+export function configReferences(path: string, text: string): Reference[] {
+  return readSettingsFile(path, text).references
+}
+
+/** What a line of shell that starts in the folder `from`, such as a package script, runs in turn. */
+export function commandReferences(script: string, from: string, line: number): Reference[] {
+  return referencesOf(script, commandsOf(script, line), { cwd: from, root: from, own: from }, line)
+}
+
+/** Whether a file that agents share with an editor or an application differs in anything that concerns them. */
+export function agentSettingsChanged({ path, before, after }: FileVersions): boolean {
+  if (before === after) return false
+  const [old, current] = [readSettingsFile(path, before), readSettingsFile(path, after)]
+  return Boolean(old.fault ?? current.fault ?? newRepeat(old, current)) || summaryOf(old) !== summaryOf(current)
+}
+
+function summaryOf({ capabilities }: SettingsFile): string {
+  const facts = capabilities.map(({ effect, key, value, extent, strength }) =>
+    JSON.stringify([effect, key, value, extent, strength]),
+  )
+  return [...new Set(facts)].sort().join('\n')
+}
+
+/** The first key that `after` repeats more often than `before` did. */
+export function newRepeat(before: SettingsFile, after: SettingsFile): FormatError | undefined {
+  const old = before.repeats.map(({ keys }) => JSON.stringify(keys))
+  for (const { keys, line } of after.repeats) {
+    const at = old.indexOf(JSON.stringify(keys))
+    if (at === -1) return repeatedKey(keys.at(-1)!, line)
+    old.splice(at, 1)
+  }
+  return undefined
 }

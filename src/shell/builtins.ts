@@ -1,8 +1,7 @@
 import { derivedFrom, UNKNOWN } from './marks.ts'
 import { lookUp, Options } from './options.ts'
 import { printf } from './print.ts'
-import { either, type Outcome } from './states.ts'
-import { withVariable, type Call, type State, type System } from './system.ts'
+import { either, withVariable, type Call, type Outcome, type State, type System } from './system.ts'
 
 type Builtin = (args: string[], state: State, call: Call, system: System) => Outcome | undefined
 

@@ -1,5 +1,5 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
-import { checkDepth } from './states.ts'
+import { checkDepth } from './system.ts'
 import { unwrap } from './wrappers.ts'
 
 /**

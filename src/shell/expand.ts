@@ -8,10 +8,9 @@ import {
   type WordPart,
 } from 'unbash'
 import { LatchError } from '../core/errors.ts'
-import { braceAlternatives } from './braces.ts'
 import { derivedFrom, isKnown, UNKNOWN } from './marks.ts'
 import { applyOperation } from './parameters.ts'
-import { escapePattern } from './pattern.ts'
+import { braceAlternatives, escapePattern } from './patterns.ts'
 import type { State, System } from './system.ts'
 
 const MAX_BRACE_WORDS = 5000

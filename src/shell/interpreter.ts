@@ -3,8 +3,17 @@ import { Expander } from './expand.ts'
 import { Invoker, type Flow } from './invoker.ts'
 import { UNKNOWN } from './marks.ts'
 import { redirected, type Streams } from './redirects.ts'
-import { checkDepth, distinct, either, merge, nestedTooDeeply, type Outcome } from './states.ts'
-import { withVariable, type State, type System } from './system.ts'
+import {
+  checkDepth,
+  distinct,
+  either,
+  merge,
+  nestedTooDeeply,
+  withVariable,
+  type Outcome,
+  type State,
+  type System,
+} from './system.ts'
 
 const STEP_COST = 100
 

@@ -1,12 +1,21 @@
 import { parse, type Assignment, type Command, type SyntaxNode } from 'unbash'
 import { runBuiltin } from './builtins.ts'
 import type { Expander } from './expand.ts'
-import { among, programName } from './options.ts'
+import { UNKNOWN } from './marks.ts'
+import { among, Options, programName } from './options.ts'
 import type { Streams } from './redirects.ts'
-import { distinct, either, merge, type Outcome } from './states.ts'
-import { withVariable, type Call, type State, type System, type VariableScope } from './system.ts'
-import { unwrap, type Wrapped } from './wrappers.ts'
-import { xargsCommands } from './xargs.ts'
+import {
+  distinct,
+  either,
+  merge,
+  withVariable,
+  type Call,
+  type Outcome,
+  type State,
+  type System,
+  type VariableScope,
+} from './system.ts'
+import { unwrap, XARGS_VALUED, type Wrapped } from './wrappers.ts'
 
 /** The interpreter, as a command that starts more shell code needs it. */
 export interface Flow {
@@ -122,4 +131,25 @@ export class Invoker {
 function splitAssignment(word: string): [name: string, value: string] {
   const [name = '', ...value] = word.split('=')
   return [name, value.join('=')]
+}
+
+/** The commands that `xargs` or `parallel` makes of its input. */
+export function xargsCommands({ argv, input, cwd }: Call, command: string[], system: System): string[][] {
+  const options = new Options(argv.slice(1), XARGS_VALUED, true)
+  const [file] = options.values('-a --arg-file')
+  const text = (file === undefined ? input : system.read(file, cwd)).trim() || UNKNOWN
+  const lines = [...new Set(text.split('\n'))]
+  const [slot = options.has('-i --replace') ? '{}' : undefined] = options.values('-I -J --replace')
+  if (programName(argv[0]!) === 'parallel') return parallelCommands(command, lines)
+  if (slot) return lines.map((line) => command.map((word) => word.replaceAll(slot, () => line)))
+  if (options.has('-0 --null -d --delimiter')) return [[...command, ...lines]]
+  return [[...command, ...text.split(/\s+/).map((word) => word.replace(/["']/g, ''))]]
+}
+
+function parallelCommands(words: string[], lines: string[]): string[][] {
+  const split = words.indexOf(':::')
+  const template = words.slice(0, split === -1 ? undefined : split).join(' ')
+  const script = template.includes('{}') ? template : `${template} {}`
+  const items = split === -1 ? lines : words.slice(split + 1)
+  return items.map((item) => ['sh', '-c', script.replaceAll('{}', () => item)])
 }

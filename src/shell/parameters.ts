@@ -1,6 +1,6 @@
 import type { ParameterOperation, Word } from 'unbash'
 import { derivedFrom, EDITED, isKnown, UNKNOWN } from './marks.ts'
-import { patternMatcher } from './pattern.ts'
+import { patternMatcher } from './patterns.ts'
 
 /** Matching every slice of a longer value would take quadratic time. */
 const MAX_MATCHED = 300

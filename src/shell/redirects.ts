@@ -1,8 +1,7 @@
 import type { ParsedScript, Redirection } from 'unbash'
 import type { Expander } from './expand.ts'
 import { derivedFrom } from './marks.ts'
-import type { Outcome } from './states.ts'
-import type { System } from './system.ts'
+import type { Outcome, System } from './system.ts'
 
 export interface Streams {
   input: string

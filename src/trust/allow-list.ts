@@ -1,5 +1,5 @@
-import { botName, type Account } from '../core/account.ts'
 import { LatchError } from '../core/errors.ts'
+import { botName, type Account } from '../core/thread.ts'
 
 /** Who may start an agent without write access. Names are in lower case. */
 export interface AllowList {

@@ -1,6 +1,5 @@
-import type { Account } from '../core/account.ts'
 import type { Finding } from '../core/finding.ts'
-import type { Post } from '../core/thread.ts'
+import type { Account, Post } from '../core/thread.ts'
 import type { Analysis } from '../engine/analysis.ts'
 import type { Policy } from '../policy/policy.ts'
 

@@ -1,8 +1,7 @@
 import { RULES } from '../checks/rules.ts'
-import { sameAccount, type Account } from '../core/account.ts'
 import { isFrom, type Finding } from '../core/finding.ts'
 import { lineRuns } from '../core/line-diff.ts'
-import { isComment, type PullRequest } from '../core/thread.ts'
+import { isComment, sameAccount, type Account, type PullRequest } from '../core/thread.ts'
 import type { AgentFile } from '../engine/analysis.ts'
 import type { Vouch } from './facts.ts'
 

@@ -1,5 +1,4 @@
-import { AGENTS_MD, ANY_HOST } from '../conventions.ts'
-import { register } from '../record.ts'
+import { AGENTS_MD, ANY_HOST, register } from '../record.ts'
 
 register({
   name: 'Amp',

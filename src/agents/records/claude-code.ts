@@ -1,6 +1,5 @@
 import { wordOf } from '../../formats/node.ts'
-import { ANY_HOST, blockingEntry, folders } from '../conventions.ts'
-import { register } from '../record.ts'
+import { ANY_HOST, blockingEntry, folders, register } from '../record.ts'
 import type { AgentSettings, SettingReader, Table, Vocabulary } from '../vocabulary.ts'
 
 const ACTION = {

@@ -1,5 +1,4 @@
-import { COPILOT_INSTRUCTIONS } from '../conventions.ts'
-import { register } from '../record.ts'
+import { COPILOT_INSTRUCTIONS, register } from '../record.ts'
 
 register({
   name: 'CodeRabbit',

@@ -1,6 +1,5 @@
 import { entriesOf, FormatLimitError, get, itemsOf, textOf, textsOf, wordOf, type Node } from '../../formats/node.ts'
-import { blockingEntry, folders } from '../conventions.ts'
-import { register } from '../record.ts'
+import { blockingEntry, folders, register } from '../record.ts'
 import type { AgentSettings, SettingKey, SettingReader, Table, Vocabulary } from '../vocabulary.ts'
 
 register({

@@ -1,5 +1,4 @@
-import { ANY_HOST, COPILOT_FILES, folders } from '../conventions.ts'
-import { register } from '../record.ts'
+import { ANY_HOST, COPILOT_FILES, folders, register } from '../record.ts'
 
 register({
   name: 'Copilot',

@@ -1,5 +1,4 @@
-import { ANY_HOST, CLAUDE_SETTINGS, SKILLS } from '../conventions.ts'
-import { register } from '../record.ts'
+import { ANY_HOST, CLAUDE_SETTINGS, register, SKILLS } from '../record.ts'
 
 register({
   name: 'Cursor',

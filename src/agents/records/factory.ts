@@ -1,5 +1,4 @@
-import { ANY_HOST } from '../conventions.ts'
-import { register } from '../record.ts'
+import { ANY_HOST, register } from '../record.ts'
 
 register({
   name: 'Factory',

@@ -1,6 +1,5 @@
 import { get, textOf, textsOf, wordOf } from '../../formats/node.ts'
-import { ANY_HOST, folders, SKILLS } from '../conventions.ts'
-import { register } from '../record.ts'
+import { ANY_HOST, folders, register, SKILLS } from '../record.ts'
 import type { AgentSettings, SettingReader, Table, Vocabulary } from '../vocabulary.ts'
 
 register({

@@ -1,6 +1,5 @@
 import { canonical, entriesOf, get, wordOf, type Node } from '../../formats/node.ts'
-import { COPILOT_FILES } from '../conventions.ts'
-import { register } from '../record.ts'
+import { COPILOT_FILES, register } from '../record.ts'
 import type { AgentSettings, SettingKey, SettingReader, Table, Vocabulary } from '../vocabulary.ts'
 
 register({

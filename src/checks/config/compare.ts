@@ -1,4 +1,4 @@
-import type { Capability } from '../../agents/capability.ts'
+import type { Capability } from '../../agents/vocabulary.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import type { Node } from '../../formats/node.ts'
 import { coveredBy } from '../../settings/coverage.ts'

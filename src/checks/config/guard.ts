@@ -1,4 +1,4 @@
-import type { Capability, Demand } from '../../agents/capability.ts'
+import type { Capability, Demand } from '../../agents/vocabulary.ts'
 import type { Action } from '../../commands/action.ts'
 import { isListedIn } from '../../commands/guard.ts'
 import { actionsOfCommand } from '../../commands/written-command.ts'

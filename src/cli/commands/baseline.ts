@@ -1,7 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import { BASELINE_PATH } from '../../core/own-names.ts'
 import { plural, someOf } from '../../core/text.ts'
-import { repositoryRoot } from '../../disk/locations.ts'
 import { baselineReport, globalDrift, workspaceDrift } from '../../drift/check-baseline.ts'
 import { driftThreshold } from '../../drift/drift-report.ts'
 import { workspaceFiles } from '../../drift/inventory.ts'
@@ -18,7 +17,7 @@ import {
   type ReportOptions,
 } from '../options.ts'
 import { printOutcome } from '../output.ts'
-import { openWorkspace } from '../workspace.ts'
+import { currentProject, openWorkspace } from '../workspace.ts'
 
 export const help = `Usage: agent-latch baseline write|check [OPTIONS]
 
@@ -34,7 +33,7 @@ export function run(args: string[]): Promise<number> {
   const verb = choice('The word after baseline', positionals[0], ['write', 'check'])
   if (!verb || positionals.length > 1) throw new LatchError('Run `baseline write` or `baseline check`, with no path.')
 
-  const root = repositoryRoot(process.cwd()) ?? process.cwd()
+  const root = currentProject()
   if (verb === 'check') return printOutcome(options, () => (values.global ? checkGlobal : check)(root, options))
   return printOutcome(options, async () => {
     const reason = values.global ? writeGlobal() : await write(root, options)

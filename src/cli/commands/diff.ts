@@ -7,7 +7,7 @@ import type { AnalysisOptions, Change } from '../../engine/analysis.ts'
 import { verdictOn } from '../../trust/verdict.ts'
 import { parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome } from '../output.ts'
-import { showProgress } from '../progress.ts'
+import { showProgress } from '../terminal.ts'
 
 export const help = `Usage: agent-latch diff [OPTIONS] BASE [HEAD]
        agent-latch diff [OPTIONS] --staged

@@ -11,7 +11,7 @@ import { secretMasker } from '../../secrets/mask.ts'
 import { agentLayers } from '../doctor/agent-defences.ts'
 import { optionalDefence, requiredDefence, type Defence } from '../doctor/defence.ts'
 import { choice, parseCommand } from '../options.ts'
-import { print } from '../print.ts'
+import { print } from '../terminal.ts'
 
 export const help = `Usage: agent-latch doctor [AGENT...] [--format pretty|json]
 

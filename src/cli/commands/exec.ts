@@ -10,9 +10,9 @@ import { DEFAULT_POLICY } from '../../policy/policy.ts'
 import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { guardedEnvironment, runChild, type Ending } from '../exec/child.ts'
 import { launchFolder } from '../exec/launch-folder.ts'
-import { parseCommand, REPORT_HELP, REPORT_OPTIONS, reportOptions, type ReportOptions } from '../options.ts'
+import { itemsGiven, parseCommand, REPORT_HELP, REPORT_OPTIONS, reportOptions, type ReportOptions } from '../options.ts'
 import { printReport } from '../output.ts'
-import { clearProgress, showProgress } from '../progress.ts'
+import { clearProgress, showProgress } from '../terminal.ts'
 import { openWorkspace } from '../workspace.ts'
 
 export const help = `Usage: agent-latch exec [OPTIONS] -- COMMAND...
@@ -45,8 +45,7 @@ export async function run(args: string[]): Promise<number> {
   const checked = await checkBeforeStart(root, options)
   if ('verdict' in checked) return print({ ...checked, reason: `${checked.reason} ${program} was not started.` })
 
-  const keep = (values.keep ?? []).flatMap((names) => names.split(/[\s,]+/))
-  const { passed, withheld } = guardedEnvironment(process.env, program, keep)
+  const { passed, withheld } = guardedEnvironment(process.env, program, itemsGiven(values.keep))
   clearProgress()
   if (withheld.length > 0 && options.format === 'pretty')
     say(`withheld ${withheld.join(', ')}; --keep NAME passes one.`)

@@ -2,7 +2,7 @@ import { RULES } from '../../checks/rules.ts'
 import { LatchError } from '../../core/errors.ts'
 import type { Rule } from '../../core/finding.ts'
 import { choice, parseCommand } from '../options.ts'
-import { print } from '../print.ts'
+import { print } from '../terminal.ts'
 
 export const help = `Usage: agent-latch explain [OPTIONS] [RULE]
 

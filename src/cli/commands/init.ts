@@ -7,7 +7,6 @@ import { LatchError } from '../../core/errors.ts'
 import { changedLines, unifiedDiff } from '../../core/line-diff.ts'
 import { BASELINE_PATH } from '../../core/own-names.ts'
 import { inert } from '../../core/visible.ts'
-import { repositoryRoot } from '../../disk/locations.ts'
 import { writeAtomically } from '../../disk/write.ts'
 import { writeBaselines } from '../../drift/write-baseline.ts'
 import { maskFile, secretMasker } from '../../secrets/mask.ts'
@@ -15,10 +14,9 @@ import { isPending, type Edit } from '../init/edit.ts'
 import { planInit, projectAgentPaths, type InitOptions } from '../init/plan.ts'
 import { rememberCli } from '../init/pre-commit.ts'
 import { SANDBOX_SNIPPETS } from '../init/sandbox.ts'
-import { choice, parseCommand } from '../options.ts'
-import { print } from '../print.ts'
-import { clearProgress } from '../progress.ts'
-import { openWorkspace } from '../workspace.ts'
+import { choice, itemsGiven, parseCommand } from '../options.ts'
+import { clearProgress, print } from '../terminal.ts'
+import { currentProject, openWorkspace } from '../workspace.ts'
 
 const SNIPPETS = Object.keys(SANDBOX_SNIPPETS) as (keyof typeof SANDBOX_SNIPPETS)[]
 
@@ -62,7 +60,7 @@ const ADMIN_SETTINGS = [
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, OPTIONS)
   if (positionals.length > 0) throw new LatchError('init takes only options. Run it inside the repository.')
-  const root = repositoryRoot(process.cwd()) ?? process.cwd()
+  const root = currentProject()
 
   const { print: wanted, 'dry-run': dryRun = false, ...changes } = values
   if (wanted && Object.keys(changes).length > 0)
@@ -71,8 +69,8 @@ export async function run(args: string[]): Promise<number> {
     ? await snippets(root, wanted)
     : await setUp(root, dryRun, {
         ...changes,
-        owners: words(values.owner).map(ownerFrom),
-        hooks: hooksFrom(words(values.hook)),
+        owners: itemsGiven(values.owner).map(ownerFrom),
+        hooks: hooksFrom(itemsGiven(values.hook)),
         agentsMd: values['agents-md'],
         preCommit: values['pre-commit'],
       })
@@ -120,7 +118,7 @@ function describe(edit: Edit, dryRun: boolean): string[] {
 }
 
 async function snippets(root: string, names: string[]): Promise<string[]> {
-  const chosen = words(names).map((name) => choice('--print', name, SNIPPETS)!)
+  const chosen = itemsGiven(names).map((name) => choice('--print', name, SNIPPETS)!)
   const { tree, scope } = await openWorkspace(root)
   const agentPaths = await projectAgentPaths(root, tree, scope)
   const options = { agentPaths, network: scope.policy.guard?.network, executable: cliPath() }
@@ -134,10 +132,6 @@ async function snippets(root: string, names: string[]): Promise<string[]> {
 
 function cliPath(): string {
   return realpathSync(process.argv[1]!)
-}
-
-function words(values: string[] = []): string[] {
-  return values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean)
 }
 
 function ownerFrom(word: string): string {

@@ -15,8 +15,8 @@ import { DEFAULT_POLICY, type Policy } from '../../policy/policy.ts'
 import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome } from '../output.ts'
-import { showProgress } from '../progress.ts'
 import { scanFolder, type Scanned } from '../scan-folder.ts'
+import { showProgress } from '../terminal.ts'
 
 export const help = `Usage: agent-latch scan [OPTIONS] [PATH...]
 

@@ -3,8 +3,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { isWithin, withSlashes } from '../../core/paths.ts'
 import { textIfThere } from '../../disk/files.ts'
-import { homeFolder, repositoryRoot } from '../../disk/locations.ts'
-import { realPath } from '../../disk/real-path.ts'
+import { homeFolder, realPath, repositoryRoot } from '../../disk/locations.ts'
 
 /**
  * The project to guard: the checkout that holds `cwd`, else `cwd`. Throws where an agent would obey files that

@@ -2,8 +2,7 @@ import { basename, dirname, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { isWithin, relativePath } from '../../core/paths.ts'
 import { git } from '../../disk/git.ts'
-import { gitFolder } from '../../disk/locations.ts'
-import { realPath } from '../../disk/real-path.ts'
+import { gitFolder, realPath } from '../../disk/locations.ts'
 import { inStyleOf, planEditAt, type Plan } from './edit.ts'
 
 /** The hooks folder may be committed, so this machine's path to the command is kept in the clone's git config. */

@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import { holdsCredentials } from '../../secrets/files.ts'
 import { OTHER_FILE } from '../../shell/marks.ts'
 import { among } from '../../shell/options.ts'
-import { patternMatcher } from '../../shell/pattern.ts'
-import { checkDepth } from '../../shell/states.ts'
+import { patternMatcher } from '../../shell/patterns.ts'
+import { checkDepth } from '../../shell/system.ts'
 import type { Programs, Use } from './program.ts'
 
 export const FIND_PROGRAMS: Programs = { 'find gfind': { describe: find }, 'fd fdfind': { describe: findByName } }

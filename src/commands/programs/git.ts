@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { ENVIRONMENT, isKnown, OTHER_FILE, UNKNOWN } from '../../shell/marks.ts'
 import { among, Options } from '../../shell/options.ts'
-import { patternMatcher } from '../../shell/pattern.ts'
+import { patternMatcher } from '../../shell/patterns.ts'
 import type { Call } from '../../shell/system.ts'
 import { isRemote, remoteUrls } from '../allowed-hosts.ts'
 import type { Effects } from '../effects.ts'

@@ -1,4 +1,4 @@
-import { UNKNOWN_ACCOUNT, type Account } from '../../core/account.ts'
+import { UNKNOWN_ACCOUNT, type Account } from '../../core/thread.ts'
 import { ApiError, unless, type Api } from './client.ts'
 
 /** An account as a webhook, the REST API or GraphQL gives it. */

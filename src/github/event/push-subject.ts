@@ -1,5 +1,5 @@
-import type { Account } from '../../core/account.ts'
 import { messageOf } from '../../core/errors.ts'
+import type { Account } from '../../core/thread.ts'
 import type { Api } from '../api/client.ts'
 import { compare, defaultBranch, firstParent, type CommitRange } from '../api/compare.ts'
 import { mergedPullOf } from '../api/find-pulls.ts'

@@ -1,4 +1,4 @@
-import { UNKNOWN_ACCOUNT } from '../../core/account.ts'
+import { UNKNOWN_ACCOUNT } from '../../core/thread.ts'
 import type { Api } from '../api/client.ts'
 import { branchTip, compare } from '../api/compare.ts'
 import { queueEntries } from '../api/find-pulls.ts'

@@ -1,4 +1,4 @@
-import { UNKNOWN_ACCOUNT } from '../../core/account.ts'
+import { UNKNOWN_ACCOUNT } from '../../core/thread.ts'
 import type { Api } from '../api/client.ts'
 import { branchTip, defaultBranch } from '../api/compare.ts'
 import { openPullsAt } from '../api/find-pulls.ts'

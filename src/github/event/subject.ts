@@ -1,5 +1,4 @@
-import type { Account } from '../../core/account.ts'
-import type { Post, PullRequest, Thread } from '../../core/thread.ts'
+import type { Account, Post, PullRequest, Thread } from '../../core/thread.ts'
 import type { CommitRange } from '../api/compare.ts'
 import type { Push } from '../api/people.ts'
 

@@ -1,5 +1,4 @@
-import { sameAccount, type Account } from '../../core/account.ts'
-import type { Post } from '../../core/thread.ts'
+import { sameAccount, type Account, type Post } from '../../core/thread.ts'
 import type { Actor } from '../../trust/facts.ts'
 import { toAccount } from '../api/people.ts'
 import { isPullUpdate, payloadOf, type RunEvent } from './payload.ts'

@@ -1,4 +1,4 @@
-import { UNKNOWN_ACCOUNT, type Account } from '../../core/account.ts'
+import { UNKNOWN_ACCOUNT, type Account } from '../../core/thread.ts'
 import type { Tree } from '../../core/tree.ts'
 import { latchJobs, type LatchJob } from '../../settings/workflows/jobs.ts'
 import { TextCache } from '../../surface/text-cache.ts'

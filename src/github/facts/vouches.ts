@@ -1,4 +1,4 @@
-import type { Account } from '../../core/account.ts'
+import type { Account } from '../../core/thread.ts'
 import type { Analysis } from '../../engine/analysis.ts'
 import { isMaintainer, type Person, type Vouch } from '../../trust/facts.ts'
 import { claimsOn, objectionsTo, sameEdits } from '../../trust/vouches.ts'

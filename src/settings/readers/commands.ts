@@ -1,7 +1,7 @@
-import type { Details, Power } from '../../agents/capability.ts'
+import { AGENTS } from '../../agents/index.ts'
+import type { Details, Power } from '../../agents/vocabulary.ts'
 import { packageOf, parseSpec, unpinnedForms } from '../../commands/fetched-package.ts'
 import { folderAt, referencesOf } from '../../commands/files-run.ts'
-import { isPlainSetup } from '../../commands/plain-setup.ts'
 import { actionsOfCommand, dangerOf } from '../../commands/written-command.ts'
 import type { Severity } from '../../core/finding.ts'
 import { FormatLimitError, get, itemsOf, textOf, textsOf, type Node } from '../../formats/node.ts'
@@ -115,4 +115,25 @@ export const pluginPackages: PlaceReader = (node, at) => {
     if (/^(?:\.|file:)/.test(spec))
       refer(spec.replace(/^file:\/\//, ''), item, at, { loadedAs: 'script', besideConfig: true })
   }
+}
+
+const STARTS = [
+  '(?:npm|pnpm|yarn|bun) (?:ci|i|install|build|run (?:build|setup))',
+  '(?:pip3?|python3? -m pip|uv pip|poetry|pipenv|pdm|bundle|composer) install',
+  '(?:uv|pdm) sync',
+  'go (?:build|mod (?:download|tidy))',
+  'cargo (?:build|fetch)',
+  'dotnet (?:build|restore)',
+]
+/** A name, a flag or a path in the project. With no `:`, `=` or shell syntax it can hold no URL and no command. */
+const WORD = String.raw`(?:[\w@.,[\]-]+|(?:\.|@[\w-]+|requirements)/[\w@./-]+)`
+const STEP = new RegExp(String.raw`^(?:yarn|make(?: (?:-j\d*|\w[\w-]*))*|(?:${STARTS.join('|')})(?: ${WORD})*)$`)
+const AGENT_WORDS = AGENTS.flatMap(({ aliases = [], program }) => [...aliases, ...(program?.names ?? [])])
+const NAMES_AGENT = new RegExp(`agent|mcp|skill|(?<![a-z])(?:${AGENT_WORDS.join('|')})(?![a-z])`, 'i')
+const MAX_LENGTH = 300
+
+/** Whether a line of shell does no more than install packages or build the project. */
+export function isPlainSetup(script: string): boolean {
+  if (script.length > MAX_LENGTH || NAMES_AGENT.test(script)) return false
+  return script.split(/&&|;/).every((step) => STEP.test(step.trim().replace(/ +/g, ' ')))
 }

@@ -1,5 +1,5 @@
-import type { Extent } from '../../agents/capability.ts'
 import { HOOK_IDS, HOOKED_AGENTS } from '../../agents/index.ts'
+import type { Extent } from '../../agents/vocabulary.ts'
 import { hostsIn } from '../../core/hosts.ts'
 import { canonical, entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'

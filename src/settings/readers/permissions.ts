@@ -1,4 +1,4 @@
-import type { Demand, Details } from '../../agents/capability.ts'
+import type { Demand, Details } from '../../agents/vocabulary.ts'
 import { codeFlagsOf } from '../../commands/interpreted.ts'
 import { isNetworkClient } from '../../commands/programs/network.ts'
 import type { Severity } from '../../core/finding.ts'

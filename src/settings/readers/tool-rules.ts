@@ -1,6 +1,6 @@
-import type { Extent } from '../../agents/capability.ts'
 import { AGENTS, toolKind } from '../../agents/index.ts'
 import type { ToolKind } from '../../agents/record.ts'
+import type { Extent } from '../../agents/vocabulary.ts'
 import type { Node } from '../../formats/node.ts'
 import { among } from '../../shell/options.ts'
 import type { Place } from '../place.ts'
@@ -9,22 +9,12 @@ import { membersOf } from './values.ts'
 /** What a permission rule hands over. `read` and `inert` tools need no approval inside the project. */
 type Access = 'run' | 'network' | 'write' | 'read' | 'inert'
 
-const ACCESS: Record<ToolKind, Access | undefined> = {
-  shell: 'run',
-  powershell: 'run',
-  input: 'run',
-  patch: 'write',
-  write: 'write',
-  delete: 'write',
-  folder: 'write',
-  memory: 'write',
-  read: 'read',
-  search: 'read',
-  list: 'read',
-  fetch: 'network',
-  webSearch: 'network',
-  skill: undefined,
-  inert: 'inert',
+const ACCESS: Record<Access, ToolKind[]> = {
+  run: ['shell', 'powershell', 'input'],
+  network: ['fetch', 'webSearch'],
+  write: ['patch', 'write', 'delete', 'folder', 'memory'],
+  read: ['read', 'search', 'list'],
+  inert: ['inert'],
 }
 
 /** A rule of any agent's allow or deny list. */
@@ -37,7 +27,7 @@ export interface ToolRule {
 
 export function accessOf(tool: string): Access | undefined {
   const kind = tool === '*' ? 'shell' : (toolKind(tool) ?? toolKind(tool, 'ruleNames'))
-  return kind && ACCESS[kind]
+  return kind && (Object.keys(ACCESS) as Access[]).find((access) => ACCESS[access].includes(kind))
 }
 
 export function toolRule(tool: string, specifier: string, written: string): ToolRule {

@@ -1,5 +1,4 @@
-import type { Extent, Power } from '../../agents/capability.ts'
-import type { Ladder } from '../../agents/vocabulary.ts'
+import type { Extent, Ladder, Power } from '../../agents/vocabulary.ts'
 import type { Severity } from '../../core/finding.ts'
 import { hostsIn, isOtherMachine } from '../../core/hosts.ts'
 import { canonical, entriesOf, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
