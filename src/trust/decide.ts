@@ -1,5 +1,5 @@
+import { trustRules } from '../checks/rules.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
-import { trustRules } from '../checks/trust-rules.ts'
 import { blocking, createFinding, isFrom, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
 import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'

@@ -1,5 +1,4 @@
-import { RULES } from '../checks/rules.ts'
-import { trustRules } from '../checks/trust-rules.ts'
+import { RULES, trustRules } from '../checks/rules.ts'
 import { UNKNOWN_ACCOUNT } from '../core/account.ts'
 import type { Finding } from '../core/finding.ts'
 import { plural } from '../core/text.ts'

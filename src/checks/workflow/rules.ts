@@ -1,125 +1,91 @@
-import type { Rule } from '../../core/finding.ts'
+import { defineRule } from '../define-rule.ts'
 
 const GATE = "Put agent-latch in mode gate before the agent, and run the agent only if agent-allowed == 'true'."
 
 export const workflowRules = {
-  ungated: {
-    id: 'workflow/ungated',
-    severity: 'high',
+  ungated: defineRule('workflow/ungated', 'high', {
     title: 'A stranger can start an agent',
     why: 'Anyone can cause this event, and nothing on the way to the agent asks who did. The agent then reads their text while it holds your secrets.',
     fix: GATE,
-  },
-  actorOnly: {
-    id: 'workflow/actor-only',
-    severity: 'low',
+  }),
+  actorOnly: defineRule('workflow/actor-only', 'low', {
     title: "Only the action's own actor check guards the agent",
     why: "It refuses a stranger who triggers it, but a maintainer can still start it on a stranger's issue or pull request.",
     fix: GATE,
-  },
-  wildcard: {
-    id: 'workflow/wildcard-allow',
-    severity: 'high',
+  }),
+  wildcard: defineRule('workflow/wildcard-allow', 'high', {
     title: 'An allow list admits everyone',
     why: 'A * switches the check of who started the agent off.',
     fix: 'Name the users and bots, or let agent-latch decide in an earlier job.',
-  },
-  gateIgnored: {
-    id: 'workflow/gate-ignored',
-    severity: 'high',
+  }),
+  gateIgnored: defineRule('workflow/gate-ignored', 'high', {
     title: 'An agent runs although agent-latch refused',
     why: 'Under on-deny: skip or mode: check a refusal leaves the job green, and always() or continue-on-error carries on past a red one.',
     fix: "Make the agent's job need the gate's, with the condition agent-allowed == 'true'.",
-  },
-  movingRef: {
-    id: 'workflow/moving-ref',
-    severity: 'high',
+  }),
+  movingRef: defineRule('workflow/moving-ref', 'high', {
     title: 'A pull request is checked out by a ref that can move',
     why: 'Its author can push between the approval and the checkout, so the agent obeys files that nobody judged.',
     fix: "Check out agent-latch's head-sha output.",
-  },
-  scriptSplice: {
-    id: 'workflow/script-splice',
-    severity: 'high',
+  }),
+  scriptSplice: defineRule('workflow/script-splice', 'high', {
     title: "Event text is pasted into a script in an agent's job",
     why: 'The runner expands the expression before the shell starts, so a title or a branch name becomes code.',
     fix: 'Pass the text in an environment variable, and quote the variable.',
-  },
-  promptSplice: {
-    id: 'workflow/prompt-splice',
-    severity: 'medium',
+  }),
+  promptSplice: defineRule('workflow/prompt-splice', 'medium', {
     title: 'Event text is pasted into a prompt',
     why: "The agent cannot tell it from the workflow's own instructions, and its hidden markup goes in too.",
     fix: "Use agent-latch's context or context-file output, which holds the text as judged and marks it as outside data.",
-  },
-  unsafeSandbox: {
-    id: 'workflow/unsafe-sandbox',
-    severity: 'high',
+  }),
+  unsafeSandbox: defineRule('workflow/unsafe-sandbox', 'high', {
     title: "An agent's sandbox or prompts are off",
     why: 'Whatever talks the agent round can then run any command and read every secret on the runner.',
     fix: 'Keep the default sandbox and safety strategy, and allow only the commands that the task needs.',
-  },
-  permissions: {
-    id: 'workflow/write-permissions',
-    severity: 'medium',
+  }),
+  permissions: defineRule('workflow/write-permissions', 'medium', {
     title: "An agent's job can write to the repository",
     why: "The agent can do whatever the job's token can.",
     fix: "Give the agent's job read access, and publish its result from a second job.",
-  },
-  secretsInReach: {
-    id: 'workflow/secrets-in-reach',
-    severity: 'medium',
+  }),
+  secretsInReach: defineRule('workflow/secrets-in-reach', 'medium', {
     title: "A secret is in the agent's environment",
     why: 'Every command that the agent runs can read it.',
     fix: "Set each secret on the one step that needs it. Give the agent's step only its model key.",
-  },
-  leftBehind: {
-    id: 'workflow/credentials-left',
-    severity: 'medium',
+  }),
+  leftBehind: defineRule('workflow/credentials-left', 'medium', {
     title: 'Set-up leaves credentials for the agent',
     why: 'A checkout token, a registry login or a variable written to GITHUB_ENV outlasts the step that needed it.',
     fix: 'Check out with persist-credentials: false, and do what needs a login in another job.',
-  },
-  secretsAfter: {
-    id: 'workflow/secrets-after-agent',
-    severity: 'medium',
+  }),
+  secretsAfter: defineRule('workflow/secrets-after-agent', 'medium', {
     title: 'A step after the agent holds secrets',
     why: 'The agent can leave a script, a git hook or a process behind that the later step runs with them.',
     fix: 'Make the agent the last step of its job, and hand its result to another job.',
-  },
-  openEgress: {
-    id: 'workflow/no-egress-limit',
-    severity: 'low',
+  }),
+  openEgress: defineRule('workflow/no-egress-limit', 'low', {
     title: "An agent's job can reach any host",
     why: 'What the agent or a step that it influenced reads can be sent anywhere.',
     fix: 'Start the job with a firewall, such as step-security/harden-runner with egress-policy: block.',
-  },
-  newCapability: {
-    id: 'workflow/new-capability',
-    severity: 'high',
+  }),
+  newCapability: defineRule('workflow/new-capability', 'high', {
     title: 'A change adds an agent, or lets one do more',
     why: 'A new agent, tool, MCP server, plugin or endpoint is a new way to run code or reach the network with your secrets.',
     fix: 'If it is intended, have a maintainer approve the commit.',
-  },
-  latchRemoved: {
-    id: 'workflow/latch-removed',
-    severity: 'high',
+  }),
+  latchRemoved: defineRule('workflow/latch-removed', 'high', {
     title: 'A change removes agent-latch',
     why: 'Once it merges, nothing judges the next change.',
     fix: 'Keep the job, or have a maintainer approve the commit.',
-  },
-  latchWeakened: {
-    id: 'workflow/latch-weakened',
-    severity: 'high',
+  }),
+  latchWeakened: defineRule('workflow/latch-weakened', 'high', {
     title: "A change weakens agent-latch's job",
     why: 'A job that is skipped, renamed or made lenient still looks like protection, and GitHub counts a skipped check as passed.',
     fix: 'Undo that part of the change, or have a maintainer approve the commit.',
-  },
-  unreadable: {
-    id: 'workflow/unreadable',
-    severity: 'high',
+  }),
+  unreadable: defineRule('workflow/unreadable', 'high', {
     title: 'An agent workflow cannot be read',
     why: 'What cannot be parsed cannot be judged, and GitHub may read it differently.',
     fix: 'Correct the YAML at the line shown.',
-  },
-} satisfies Record<string, Rule>
+  }),
+}

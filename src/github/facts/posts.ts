@@ -1,5 +1,5 @@
 import { checkContent } from '../../checks/content/index.ts'
-import { trustRules } from '../../checks/trust-rules.ts'
+import { trustRules } from '../../checks/rules.ts'
 import { sameAccount } from '../../core/account.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { isComment, ownerOf, type Post, type Thread } from '../../core/thread.ts'
