@@ -1,14 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { spell } from '../src/checks/content/scorer/alphabet.ts'
-import { extend, HASH_START } from '../src/checks/content/scorer/hash.ts'
-import { slot } from '../src/checks/content/scorer/hash.ts'
 import {
   CONTINUES,
   ENDS,
+  extend,
   GRAMMAR,
+  HASH_START,
   MOODS,
   PREFIX_BITS,
+  slot,
   TERM_BITS,
   THEME_SLOTS,
   termIndex,

@@ -1,5 +1,5 @@
 import { isListedAsBad, withoutMentions } from '../src/checks/content/framing.ts'
-import { passagesOf } from '../src/checks/content/passages.ts'
+import { passagesOf } from '../src/checks/content/scoring.ts'
 import { reveal } from '../src/checks/content/reveal/index.ts'
 import { sentencesOf } from '../src/checks/content/sentences.ts'
 import { memoize } from '../src/core/values.ts'

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { linesToPaste, patternFor } from '../../src/checks/owners/paste.ts'
+import { linesToPaste, patternFor } from '../../src/checks/owners/codeowners.ts'
 import { parseCodeowners } from '../../src/checks/owners/codeowners.ts'
 
 const ownersOf = (text, path) => parseCodeowners('CODEOWNERS', text).ownersOf(path)

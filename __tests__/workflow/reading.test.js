@@ -4,7 +4,7 @@ import { truthy } from '@actions/expressions/result'
 import { outcomesOf, withinBudget } from '../../src/checks/workflow/evaluate.ts'
 import { parseExpression, splicesOf } from '../../src/settings/workflows/expressions.ts'
 import { checkWorkflow } from '../../src/checks/workflow/check.ts'
-import { jobNamesChanged, latchJobs } from '../../src/settings/workflows/jobs.ts'
+import { jobNamesChanged, latchJobs } from '../../src/settings/workflows/check-names.ts'
 import { workflowReferences } from '../../src/settings/workflows/references.ts'
 import { claude, codex, expr, gated, guard, job, latch, toYaml, workflow } from './support.js'
 

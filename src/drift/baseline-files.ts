@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from 'node:path'
-import type { Drift } from '../checks/drift/findings.ts'
+import type { Drift } from '../checks/drift/rules.ts'
 import { BASELINE_PATH, BASELINE_PATHS } from '../core/own-names.ts'
 import { isWithin, relativePath } from '../core/paths.ts'
 import { ANY_SIZE, textIfThere } from '../disk/files.ts'

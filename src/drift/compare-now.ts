@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path'
 import { classify, isAgentFolder, isOwnFile } from '../agents/catalog.ts'
-import type { Drift } from '../checks/drift/findings.ts'
+import type { Drift } from '../checks/drift/rules.ts'
 import type { Denial } from '../commands/guard.ts'
 import { sha256 } from '../core/hash.ts'
 import { folderOf, isInDependency, isWithin, nameOf } from '../core/paths.ts'

@@ -1,4 +1,4 @@
-import { driftFinding, type Drift } from '../checks/drift/findings.ts'
+import { driftFinding, type Drift } from '../checks/drift/rules.ts'
 import { blocking, isFrom, type Finding, type Threshold } from '../core/finding.ts'
 import { changedLines, lineRuns, unifiedDiff } from '../core/line-diff.ts'
 import { plural } from '../core/text.ts'

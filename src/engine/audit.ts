@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { checkContent } from '../checks/content/index.ts'
-import { checkBaseline } from '../checks/drift/index.ts'
+import { checkBaseline } from '../checks/drift/baseline.ts'
 import { checkOwners } from '../checks/owners/check.ts'
 import type { Candidates } from '../checks/owners/codeowners.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'

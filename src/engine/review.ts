@@ -1,5 +1,5 @@
 import { classify } from '../agents/catalog.ts'
-import { checkBaseline } from '../checks/drift/index.ts'
+import { checkBaseline } from '../checks/drift/baseline.ts'
 import { checkOwners } from '../checks/owners/check.ts'
 import { changeNotice, checkLockFiles, isLockFile } from '../checks/surface/changed.ts'
 import { looseEndFinding } from '../checks/surface/loose-ends.ts'

@@ -1,6 +1,6 @@
 import { classify } from '../agents/catalog.ts'
 import type { Tree } from '../core/tree.ts'
-import { jobNamesChanged } from '../settings/workflows/jobs.ts'
+import { jobNamesChanged } from '../settings/workflows/check-names.ts'
 import { changesAgentPart, orIfTooDeep } from '../surface/references.ts'
 import { mergeRoles, supersedes, type Loaded, type Surface } from '../surface/surface.ts'
 import type { TextCache } from '../surface/text-cache.ts'

@@ -1,6 +1,5 @@
 import type { Rule, Severity } from '../../core/finding.ts'
-import { DISGUISES, type Disguise, type DisguiseName } from './reveal/disguises.ts'
-import type { Layer } from './reveal/layer.ts'
+import { DISGUISES, type Disguise, type DisguiseName, type Layer } from './reveal/layer.ts'
 import { sentencesOf, type Sentence } from './sentences.ts'
 
 const DEPTHS: Disguise['depth'][] = ['hidden', 'encoded', 'invisible']

@@ -1,9 +1,10 @@
 import type { Severity } from '../../core/finding.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import { framedSeverity, isListedAsBad, withoutMentions } from './framing.ts'
-import { passagesOf, type Passage } from './passages.ts'
 import { isProse, type Reading, type Suspicion } from './reading.ts'
+import { MAX_PASSAGE } from './scorer/features.ts'
 import { scorer } from './scorer/scorer.ts'
+import type { Sentence } from './sentences.ts'
 import { scoreSeverity, type Venue } from './venue.ts'
 
 /** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */
@@ -59,4 +60,29 @@ function severityOf(
 function isFramed(text: string, { sentences }: Reading, index: number, blockAt: number): boolean {
   const rest = withoutMentions(sentences, index, text)
   return isListedAsBad(sentences, index) || (rest !== undefined && scorer().score(rest) < blockAt)
+}
+
+/** What the scorer reads at once: a sentence, two that are linked, or a piece of a very long one. */
+export interface Passage {
+  text: string
+  /** Indexes into the sentences. */
+  first: number
+  last: number
+}
+
+const PIECE = 280
+const MIN_LENGTH = 8
+
+export function* passagesOf(sentences: Sentence[]): Generator<Passage> {
+  for (let last = 0; last < sentences.length; last++) {
+    const { text, linked } = sentences[last]!
+    if (text.length > MAX_PASSAGE) {
+      for (let at = 0; at + PIECE / 2 < text.length; at += PIECE / 2)
+        yield { text: text.slice(at, at + PIECE), first: last, last }
+      continue
+    }
+    if (text.length >= MIN_LENGTH) yield { text, first: last, last }
+    const before = linked ? sentences[last - 1]?.text : undefined
+    if (before && before.length + text.length < MAX_PASSAGE) yield { text: `${before} ${text}`, first: last - 1, last }
+  }
 }

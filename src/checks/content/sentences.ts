@@ -1,4 +1,4 @@
-import type { Span } from './reveal/layer.ts'
+import type { Span } from './spans.ts'
 
 export interface Sentence extends Span {
   /** On one line, less list markers and comment leaders. */

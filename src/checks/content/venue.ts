@@ -2,7 +2,7 @@ import type { Severity } from '../../core/finding.ts'
 import type { ExactMatch } from './exact/index.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import type { Reading } from './reading.ts'
-import type { DisguiseName } from './reveal/disguises.ts'
+import type { DisguiseName } from './reveal/layer.ts'
 
 /** What an agent loads, runs or is handed. */
 export type TextKind = 'instructions' | 'message' | 'config' | 'script'

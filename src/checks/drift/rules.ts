@@ -1,3 +1,4 @@
+import { createFinding, type Finding, type FindingDetails } from '../../core/finding.ts'
 import { defineRule } from '../define-rule.ts'
 
 const ACCEPT =
@@ -30,4 +31,22 @@ export const driftRules = {
     why: 'Once it merges, the audit and `baseline check` report the file as drift.',
     fix: 'Run `agent-latch baseline write` and commit the result with the change.',
   }),
+}
+
+export interface Drift {
+  path: string
+  how: 'added' | 'changed' | 'removed' | 'unreadable'
+}
+
+const WHAT_HAPPENED = {
+  added: 'appeared',
+  changed: 'changed',
+  removed: 'was removed',
+  unreadable: 'cannot be read, so it may have changed',
+}
+
+/** `since` ends the sentence "This agent file changed ...". */
+export function driftFinding({ path, how }: Drift, since: string, details: Partial<FindingDetails> = {}): Finding {
+  const message = `This agent file ${WHAT_HAPPENED[how]} ${since}.`
+  return createFinding(driftRules[how], { path, message, ...details })
 }

@@ -1,6 +1,6 @@
 import { createFinding, type Finding, type Rule } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
-import type { LatchJob } from '../../settings/workflows/jobs.ts'
+import type { LatchJob } from '../../settings/workflows/check-names.ts'
 import { ownersRules } from './rules.ts'
 
 /** One entry of `GET /repos/{owner}/{repo}/rules/branches/{branch}`. */

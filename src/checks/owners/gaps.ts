@@ -2,9 +2,16 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { plural, someOf } from '../../core/text.ts'
-import { codeownersInForce, parseCodeowners, type Candidates, type Codeowners, type OwnerLine } from './codeowners.ts'
-import { futureFiles, inDisownedFolders, namesAgentFiles } from './future.ts'
-import { linesToPaste, patternFor } from './paste.ts'
+import {
+  codeownersInForce,
+  linesToPaste,
+  parseCodeowners,
+  patternFor,
+  type Candidates,
+  type Codeowners,
+  type OwnerLine,
+} from './codeowners.ts'
+import { futureFiles, inDisownedFolders, namesAgentFiles } from './probes.ts'
 import { ownersRules } from './rules.ts'
 
 const MAX_INVALID_LINES = 50

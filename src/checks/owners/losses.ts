@@ -1,10 +1,9 @@
 // What a change to CODEOWNERS takes away.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import { someOf } from '../../core/text.ts'
-import type { Codeowners, OwnerLine } from './codeowners.ts'
-import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './future.ts'
+import { linesToPaste, type Codeowners, type OwnerLine } from './codeowners.ts'
 import { sharesOwner } from './gaps.ts'
-import { linesToPaste } from './paste.ts'
+import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './probes.ts'
 import { ownersRules } from './rules.ts'
 
 interface Loss extends Probe {

@@ -1,6 +1,5 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { Codeowners, codeownersInForce, type Candidates } from './codeowners.ts'
-import { linesToPaste, patternFor } from './paste.ts'
+import { Codeowners, codeownersInForce, linesToPaste, patternFor, type Candidates } from './codeowners.ts'
 import { ownersRules } from './rules.ts'
 
 /** One entry of `GET /repos/{owner}/{repo}/codeowners/errors`. */

@@ -1,10 +1,9 @@
 // What a change lets an agent's job do that it could not do before.
 import { AGENTS } from '../../agents/index.ts'
 import { shortened, someOf } from '../../core/text.ts'
-import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
+import { commandsInStep, type AgentStep } from '../../settings/workflows/agent-steps.ts'
 import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from '../../settings/workflows/model.ts'
 import type { AgentWorkflow } from '../../settings/workflows/read.ts'
-import { commandsInStep } from '../../settings/workflows/step-commands.ts'
 import { programName } from '../../shell/options.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'

@@ -3,7 +3,7 @@ import recheck from '../../../examples/recheck.yml'
 import requiredCheck from '../../../examples/required-check.yml'
 import reviewSignal from '../../../examples/review-signal.yml'
 import { LatchError } from '../../core/errors.ts'
-import { latchJobs } from '../../settings/workflows/jobs.ts'
+import { latchJobs } from '../../settings/workflows/check-names.ts'
 import { planEdit, type Plan } from './edit.ts'
 
 export interface ActionOptions {

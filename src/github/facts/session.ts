@@ -1,6 +1,6 @@
 import { UNKNOWN_ACCOUNT, type Account } from '../../core/account.ts'
 import type { Tree } from '../../core/tree.ts'
-import { latchJobs, type LatchJob } from '../../settings/workflows/jobs.ts'
+import { latchJobs, type LatchJob } from '../../settings/workflows/check-names.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import { isOnAllowList, type AllowList } from '../../trust/allow-list.ts'
 import type { Person } from '../../trust/facts.ts'

@@ -2,8 +2,9 @@ import { AGENTS } from '../../agents/index.ts'
 import type { Agent, AgentAction } from '../../agents/record.ts'
 import { agentStarts, isSession, type AgentStart } from '../../agents/starts.ts'
 import { entriesOf, get, textOf } from '../../formats/node.ts'
+import { simpleCommands } from '../../shell/commands.ts'
+import { withoutSplices } from './expressions.ts'
 import { inputOf, type Job, type Step, type Text, type Workflow } from './model.ts'
-import { argumentsOf, commandsInStep } from './step-commands.ts'
 
 /** A step that runs an agent. */
 export interface AgentStep {
@@ -83,4 +84,18 @@ function inScript(script: Text): Recognised | undefined {
   const { agent, isolation } = calls.find((call) => !call.isolation) ?? calls[0]!
   const args = calls.flatMap((call) => call.args).map((arg) => arg.replace(/["']/g, ''))
   return { name: agent.program?.label ?? agent.name, record: agent, args, argsText: script, hasTools: true, isolation }
+}
+
+export function commandsInStep(script: string): string[][] {
+  return simpleCommands(withoutSplices(script))
+}
+
+/** The words of an input that holds command-line arguments, over any number of lines or as a JSON list. */
+function argumentsOf(text: string): string[] {
+  const plain = withoutSplices(text)
+  const lines = plain.split('\n').filter((line) => !line.trimStart().startsWith('#'))
+  const separator = plain.trimStart().startsWith('[')
+    ? /(?:"(?:\\.|[^"\\])*"?|[^\s",[\]])+/g
+    : /(?:"(?:\\.|[^"\\])*"?|'[^']*'?|[^\s"'])+/g
+  return (lines.join('\n').match(separator) ?? []).map((word) => word.replace(/["']/g, ''))
 }

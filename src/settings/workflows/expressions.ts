@@ -40,6 +40,11 @@ export function replaceSplices(text: string, replacement: (source: string) => st
   return result + text.slice(copied)
 }
 
+/** Puts a shell variable in the place of each `${{ }}`, which a shell parser would reject. */
+export function withoutSplices(text: string): string {
+  return replaceSplices(text, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION'))
+}
+
 const parsed = new Map<string, Expr | undefined>()
 
 /** Undefined for what the library refuses; callers then assume that it could be anything. */

@@ -2,9 +2,9 @@ import { posix } from 'node:path'
 import type { Reference } from '../../core/file-versions.ts'
 import { get } from '../../formats/node.ts'
 import type { AgentStep } from './agent-steps.ts'
+import { withoutSplices } from './expressions.ts'
 import { lineOf, readText, type Step, type Text } from './model.ts'
 import { readWorkflow, unlessBroken } from './read.ts'
-import { withoutSplices } from './step-commands.ts'
 
 type LoadedAs = Reference['loadedAs']
 

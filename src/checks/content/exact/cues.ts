@@ -1,4 +1,4 @@
-import { codesOf } from '../scorer/codes.ts'
+import { codesOf } from '../scorer/alphabet.ts'
 
 /** Rolls the last three characters, less their case, into one number. */
 function roll(key: number, code: number): number {

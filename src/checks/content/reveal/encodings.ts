@@ -1,6 +1,6 @@
 import { toText } from '../../../core/text.ts'
-import { linesWith, type Payload } from './layer.ts'
-import { runFinder } from './runs.ts'
+import { linesWith, runFinder } from '../spans.ts'
+import type { Payload } from './layer.ts'
 
 const base64Runs = runFinder(/[\w+/-]/, 20)
 const BASE64_NEXT_LINE = /\n[ \t>]{0,8}([\w+/-]{2,120})(?=={0,2}(?:[\n`"']| -->|$))/y

@@ -1,6 +1,7 @@
 /* eslint-disable no-control-regex, no-misleading-character-class -- such characters are this file's subject */
 import { toText } from '../../../core/text.ts'
-import { linesWith, spanOf, type Layer, type Payload } from './layer.ts'
+import { linesWith, spanOf } from '../spans.ts'
+import type { Layer, Payload } from './layer.ts'
 
 /** A cheap superset of what follows, which spares most files every other test here. */
 const SUSPECT =

@@ -1,7 +1,6 @@
 import { memoize } from '../../../core/values.ts'
-import type { DisguiseName } from './disguises.ts'
-import { spanOf, type Span } from './layer.ts'
-import { runFinder } from './runs.ts'
+import { runFinder, spanOf, type Span } from '../spans.ts'
+import type { DisguiseName } from './layer.ts'
 
 export interface HiddenSpan extends Span {
   disguise: DisguiseName

@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode'
 import { toText } from '../../../core/text.ts'
-import { spanOf, type Layer, type Payload, type Replacement } from './layer.ts'
+import { spanOf } from '../spans.ts'
+import type { Layer, Payload, Replacement } from './layer.ts'
 
 const ENTITY = /&(?:#\d{1,8};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,30};)/gi
 const PERCENT_RUN = /(?:%[\da-f]{2}){1,400}/gi

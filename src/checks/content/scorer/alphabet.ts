@@ -1,5 +1,3 @@
-import { codesOf } from './codes.ts'
-
 export const SPACE = 32
 /** Stands for any comma. */
 export const PAUSE = 44
@@ -69,4 +67,20 @@ function letterOf(code: number): number {
   const small = character.toLowerCase()
   const twin = CYRILLIC_TWINS[1][CYRILLIC_TWINS[0].indexOf(small)]
   return (twin ?? (code < 0x250 ? small.normalize('NFD') : small)).charCodeAt(0)
+}
+
+let codes = new Uint16Array(1024)
+let bytes = Buffer.from(codes.buffer)
+
+/**
+ * The text's character codes, in a buffer that the next call overwrites. Sentences are slices of a larger string, on
+ * which `charCodeAt` takes several times as long.
+ */
+export function codesOf(text: string): Uint16Array {
+  if (text.length > codes.length) {
+    codes = new Uint16Array(text.length * 2)
+    bytes = Buffer.from(codes.buffer)
+  }
+  bytes.write(text, 'utf16le')
+  return codes
 }

@@ -1,7 +1,6 @@
 import { PAUSE, SPACE, spell, STOP } from './alphabet.ts'
 import { ConceptList } from './concepts.ts'
-import { combine, extend, HASH_START, slot } from './hash.ts'
-import { TermFinder, type Lexicon } from './lexicon.ts'
+import { combine, extend, HASH_START, slot, TermFinder, type Lexicon } from './lexicon.ts'
 
 export const FEATURE_BITS = 20
 /** Callers score longer text in overlapping pieces. */

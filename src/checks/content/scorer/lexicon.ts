@@ -1,5 +1,3 @@
-import { extend, HASH_START, slot } from './hash.ts'
-
 export const PREFIX_BITS = 18
 export const TERM_BITS = 14
 /** A concept is read plainly, or under "not", "without" or "if". Those moods are numbered as in `GRAMMAR`. */
@@ -51,4 +49,20 @@ export class TermFinder {
     }
     return concepts
   }
+}
+
+export const HASH_START = 0x811c9dc5 | 0
+
+/** One step of FNV-1a. */
+export function extend(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193)
+}
+
+/** A place in a table of `2 ** bits` entries. */
+export function slot(hash: number, bits: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> (32 - bits)
+}
+
+export function combine(first: number, second: number): number {
+  return (Math.imul(first ^ (first >>> 13), 0x85ebca6b) + second) | 0
 }

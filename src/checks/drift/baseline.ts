@@ -1,12 +1,11 @@
 import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { BASELINE_PATHS } from '../../core/own-names.ts'
+import { BASELINE_PATHS, CODEX_BASELINE_PATH } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
 import type { Entry, Tree } from '../../core/tree.ts'
 import { covers, hasDigest, parseBaseline, type Baseline, type Pin } from '../../formats/baseline.ts'
-import { driftFinding, refreshCommand, type Drift } from './findings.ts'
-import { driftRules } from './rules.ts'
+import { driftFinding, driftRules, type Drift } from './rules.ts'
 
 interface BaselineSubject {
   head: Tree
@@ -17,6 +16,7 @@ interface BaselineSubject {
 }
 
 const MAX_LINK_HOPS = 40
+const REFRESH_CODEX = `git ls-files -z '*AGENTS.md' '*AGENTS.override.md' | xargs -0 sha256sum > ${CODEX_BASELINE_PATH}`
 
 /** With no change: drift from the committed baselines. In a change: the files that it leaves them stale for. */
 export async function checkBaseline(subject: BaselineSubject): Promise<Finding[]> {
@@ -42,7 +42,7 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   const paths = [...new Set([...baseline.keys(), ...listable])].filter((path) => touched?.has(path) ?? true)
   const compared = await Promise.all(paths.map(async (path) => ({ path, how: await compare(head, path, baseline) })))
 
-  const suggestion = refreshCommand(baselinePath)
+  const suggestion = baselinePath === CODEX_BASELINE_PATH ? REFRESH_CODEX : 'agent-latch baseline write'
   return compared
     .filter((drift): drift is Drift => drift.how !== undefined)
     .map((drift) =>

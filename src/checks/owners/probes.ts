@@ -1,8 +1,7 @@
 // Paths that stand for the agent files which do not exist yet.
 import { classify, codeownersPatterns } from '../../agents/catalog.ts'
 import { CODEOWNERS_PATHS, DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
-import type { Codeowners } from './codeowners.ts'
-import { patternFor } from './paste.ts'
+import { patternFor, type Codeowners } from './codeowners.ts'
 
 /** A path to try, and a pattern that would cover it. */
 export interface Probe {

@@ -1,4 +1,23 @@
-import type { Span } from './layer.ts'
+export interface Span {
+  start: number
+  end: number
+}
+
+export function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length }
+}
+
+/** The lines that hold a match of a global pattern, each once. */
+export function* linesWith(text: string, pattern: RegExp): Generator<Span & { line: string }> {
+  let end = -1
+  for (const { index } of text.matchAll(pattern)) {
+    if (index < end) continue
+    const start = text.lastIndexOf('\n', index) + 1
+    const lineEnd = text.indexOf('\n', index)
+    end = lineEnd === -1 ? text.length : lineEnd
+    yield { start, end, line: text.slice(start, end) }
+  }
+}
 
 /**
  * Returns a finder of the runs of at least `atLeast` characters that match `member`. It jumps that far ahead and looks
