@@ -6,14 +6,12 @@ import { inputOf, isCheckout, lineOf, lineWithin, type Job, type Step } from '..
 import type { AgentWorkflow } from '../../settings/workflows/read.ts'
 import { programName } from '../../shell/options.ts'
 import type { Exposed } from './exposure.ts'
-import type { Hazard } from './hazard.ts'
+import { pairUp, type Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
 import { watchesEgress } from './sandbox.ts'
 
 /** Inputs and flags whose items each grant something. Every action's inputs count, since a wrapper may pass them on. */
-const GRANTING_INPUTS = AGENTS.flatMap(({ actions = [] }) =>
-  actions.flatMap(({ grantingInputs = [] }) => grantingInputs),
-)
+const GRANTING_INPUTS = AGENTS.flatMap((agent) => agent.actions ?? []).flatMap((action) => action.grantingInputs ?? [])
 const GRANTING_FLAG =
   /^--(?:allowed-?tools|allow-(?:tool|url|domains)|mcp-config|additional-mcp-config|add-dir|plugin-dir|settings|search)$/i
 const DENYING_FLAG = /^--(?:disallowed-?tools|deny-(?:tool|url))$/i
@@ -21,35 +19,33 @@ const HARMLESS = /^(?:read|grep|glob|ls|todowrite|false|[\d.]+)$/i
 const ITEM = /(?:[^\s,(){}[\]"']|\([^()]{0,200}\))+/g
 const ROUTING = /_(?:base_url|api_base|proxy)$|^node_options$/
 
+type Gain = Omit<Hazard, 'rule' | 'job'>
+
 export function newCapabilities(before: AgentWorkflow | undefined, after: Exposed): Hazard[] {
-  const unclaimed = [...(before?.agents ?? [])]
-  const claim = (matches: (old: AgentStep) => boolean) => {
-    const at = unclaimed.findIndex(matches)
-    return at === -1 ? undefined : unclaimed.splice(at, 1)[0]
-  }
-  const inPlace = after.agents.map(({ name, job }) => claim((old) => old.name === name && old.job.id === job.id))
+  const earlier = pairUp(after.agents, before?.agents ?? [], [
+    ({ name, job }) => JSON.stringify([name, job.id]),
+    ({ name }) => name,
+  ])
   const compared = new Set<Job>()
-  return after.agents.flatMap((agent, at): Hazard[] => {
-    const { job, step, name } = agent
-    const old = inPlace[at] ?? claim((candidate) => candidate.name === name)
-    const hazard = { rule: rules.newCapability, job, line: lineOf(step, step.run ? 'run' : 'uses') }
+  function* gainsOf(agent: AgentStep): Generator<Gain> {
+    const { job, step, line, name } = agent
+    const old = earlier.get(agent)
     if (!before || !old) {
       const gated = after.obeysLatch(agent)
       const message = `Job "${job.name}" now runs ${name}${gated ? ', behind agent-latch' : ''}.`
-      return [{ ...hazard, severity: gated ? 'low' : 'high', message, parts: [name] }]
+      return yield { line, severity: gated ? 'low' : 'high', message, parts: [name] }
     }
-    const swapped = old.step.action.toLowerCase() !== step.action.toLowerCase()
-    const firstOfJob = !compared.has(job)
+    if (old.step.action.toLowerCase() !== step.action.toLowerCase()) {
+      yield { line, message: `${name} now comes from ${step.action || 'a script'}.`, parts: [step.action] }
+    }
+    yield* newGrants(grantsOf(before, old), grantsOf(after, agent), name)
+    yield* liftedDenials(old, agent)
+    if (!compared.has(job)) yield* newSteps(after, old.job, job)
     compared.add(job)
-    return [
-      ...(swapped
-        ? [{ ...hazard, message: `${name} now comes from ${step.action || 'a script'}.`, parts: [step.action] }]
-        : []),
-      ...newGrants(grantsOf(before, old), grantsOf(after, agent), agent),
-      ...liftedDenials(old, agent),
-      ...(firstOfJob ? newSteps(after, old.job, job) : []),
-    ]
-  })
+  }
+  return after.agents.flatMap((agent) =>
+    [...gainsOf(agent)].map((gain) => ({ ...gain, rule: rules.newCapability, job: agent.job })),
+  )
 }
 
 /** Each grant in words, with its line. */
@@ -85,42 +81,30 @@ function flagged({ args }: AgentStep, flags: RegExp): Map<string, string> {
   return items
 }
 
-function newGrants(old: Map<string, number>, current: Map<string, number>, { job, name }: AgentStep): Hazard[] {
+function newGrants(old: Map<string, number>, current: Map<string, number>, name: string): Gain[] {
   // `Bash(npm test)` is narrower than `Bash` or `Bash(npm:*)`.
   const broad = [...old.keys()].map((grant) =>
     grant.includes('(') ? /^(.*[^:]):?\*\)$/.exec(grant)?.[1] : `${grant}(`,
   )
   const prefixes = broad.filter((prefix) => prefix !== undefined).slice(0, 200)
-  const added = [...current].filter(
-    ([grant]) => !old.has(grant) && !prefixes.some((prefix) => grant.startsWith(prefix)),
-  )
-  if (added.length === 0) return []
-  const parts = added.map(([grant]) => grant)
-  return [
-    { rule: rules.newCapability, job, line: added[0]![1], message: `${name} is newly given ${listed(parts)}.`, parts },
-  ]
+  const isOld = (grant: string) => old.has(grant) || prefixes.some((prefix) => grant.startsWith(prefix))
+  const parts = [...current.keys()].filter((grant) => !isOld(grant))
+  if (parts.length === 0) return []
+  return [{ line: current.get(parts[0]!)!, message: `${name} is newly given ${listed(parts)}.`, parts }]
 }
 
-function liftedDenials(old: AgentStep, agent: AgentStep): Hazard[] {
+function liftedDenials(old: AgentStep, agent: AgentStep): Gain[] {
   const denied = (of: AgentStep) =>
     new Set([...flagged(of, DENYING_FLAG).keys(), ...itemsIn(inputOf(of.step, 'disallowed_tools'))])
   const kept = denied(agent)
   const parts = [...denied(old)].filter((item) => !kept.has(item))
   if (parts.length === 0) return []
   const line = agent.argsText?.line ?? agent.step.node.line
-  return [
-    {
-      rule: rules.newCapability,
-      job: agent.job,
-      line,
-      message: `${agent.name} is no longer denied ${listed(parts)}.`,
-      parts,
-    },
-  ]
+  return [{ line, message: `${agent.name} is no longer denied ${listed(parts)}.`, parts }]
 }
 
 /** A warning only: set-up steps change often, and judging them is a workflow linter's job. */
-function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Hazard[] {
+function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Gain[] {
   const runBy = (step: Step) =>
     step.run ? commandsInStep(step.run.text).map(([word]) => programName(word!)) : [step.action.toLowerCase()]
   const known = new Set([...old.steps.flatMap(runBy), 'echo', 'printf', 'set', 'exit', 'cd', 'test', '['])
@@ -130,13 +114,11 @@ function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Hazard[] {
     const parts = [...new Set(runBy(step))].filter((name) => !known.has(name))
     if (parts.length === 0) return []
     const message = `The agent's job "${job.name}" now also runs ${listed(parts)}.`
-    return { rule: rules.newCapability, job, line: step.node.line, severity: 'medium', message, parts }
+    return { line: step.node.line, severity: 'medium', message, parts }
   })
 }
 
 function listed(items: string[]): string {
-  return someOf(
-    items.map((item) => shortened(item, 80)),
-    6,
-  )
+  const short = items.map((item) => shortened(item, 80))
+  return someOf(short, 6)
 }

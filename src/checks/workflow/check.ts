@@ -1,6 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
-import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
+import { createFinding, SEVERITIES, worstFirst, type Finding } from '../../core/finding.ts'
 import { FormatError } from '../../formats/node.ts'
 import { readAgentWorkflow, unlessBroken } from '../../settings/workflows/read.ts'
 import { newCapabilities } from './capabilities.ts'
@@ -8,7 +8,7 @@ import { credentialHazards } from './credentials.ts'
 import { withinBudget } from './evaluate.ts'
 import { expose, type Exposed } from './exposure.ts'
 import { gateHazards } from './gates.ts'
-import { introduced, toFinding, type Hazard } from './hazard.ts'
+import type { Hazard } from './hazard.ts'
 import { outsideInputHazards } from './outside-input.ts'
 import { workflowRules } from './rules.ts'
 import { sandboxHazards } from './sandbox.ts'
@@ -25,7 +25,8 @@ export function checkWorkflow(file: FileVersions, { inChange }: { inChange: bool
     const base = inChange ? unlessBroken(readAgentWorkflow(file.before)) : undefined
     const [before, after] = [base, head].map((workflow) => workflow && withinBudget(() => expose(workflow)))
     const findings = new Map<string, Finding>()
-    for (const finding of (inChange ? changes(before, after) : hazardsOf(after)).map((it) => toFinding(path, it))) {
+    for (const hazard of inChange ? changes(before, after) : hazardsOf(after)) {
+      const finding = toFinding(path, hazard)
       if (!findings.has(finding.fingerprint)) findings.set(finding.fingerprint, finding)
     }
     return [...findings.values()].sort(worstFirst).slice(0, MAX_FINDINGS)
@@ -37,20 +38,40 @@ export function checkWorkflow(file: FileVersions, { inChange }: { inChange: bool
   }
 }
 
+function toFinding(path: string, { rule, job, line, message, severity, evidence, suggestion, parts }: Hazard): Finding {
+  const identity = JSON.stringify([job?.id, parts.toSorted()])
+  return createFinding(rule, { path, line, message, severity, evidence, suggestion, identity })
+}
+
 function changes(before: Exposed | undefined, after: Exposed | undefined): Hazard[] {
   const weakened = before ? weakenings(before, after) : []
   if (!after) return weakened
-  const worse = introduced(
-    { workflow: before, hazards: hazardsOf(before) },
-    { workflow: after, hazards: hazardsOf(after) },
-  )
+  const worse = introduced(before, after)
   // A gate opened to everyone is already reported as weakened.
   const taken = new Set(weakened.map(({ line }) => line))
-  return [
-    ...weakened,
-    ...worse.filter(({ line, rule }) => !taken.has(line) || rule !== workflowRules.wildcard),
-    ...newCapabilities(before, after),
-  ]
+  const untold = worse.filter(({ line, rule }) => !taken.has(line) || rule !== workflowRules.wildcard)
+  return [...weakened, ...untold, ...newCapabilities(before, after)]
+}
+
+/** The hazards that are new or worse, at the severity that they have in a change. */
+function introduced(before: Exposed | undefined, after: Exposed): Hazard[] {
+  const agentJobs = new Set(before?.agents.map(({ job }) => job.id))
+  const oldIds = new Set(before?.jobs.map(({ id }) => id))
+  const keptIds = new Set(after.jobs.map(({ id }) => id).filter((id) => oldIds.has(id)))
+  // Jobs that only one side has share a key, so that renaming a job does not make its old hazards new.
+  const keysOf = ({ rule, job, parts }: Hazard) =>
+    parts.map((part) => JSON.stringify([rule.id, job && keptIds.has(job.id) ? job.id : '', part]))
+  const rank = ({ rule, severity }: Hazard) => SEVERITIES.indexOf(severity ?? rule.severity)
+  const worst = new Map<string, number>()
+  for (const hazard of hazardsOf(before)) {
+    for (const key of keysOf(hazard)) worst.set(key, Math.max(worst.get(key) ?? 0, rank(hazard)))
+  }
+  return hazardsOf(after)
+    .filter((hazard) => keysOf(hazard).some((key) => rank(hazard) > (worst.get(key) ?? -1)))
+    .map((hazard) => {
+      const stripped = hazard.safeguard && hazard.job && agentJobs.has(hazard.job.id)
+      return rank(hazard) > 0 || stripped ? { ...hazard, severity: 'high' } : hazard
+    })
 }
 
 function hazardsOf(workflow: Exposed | undefined): Hazard[] {
@@ -58,7 +79,7 @@ function hazardsOf(workflow: Exposed | undefined): Hazard[] {
   const perJob = workflow.jobs.flatMap((job) => {
     const agents = workflow.agents.filter((agent) => agent.job === job)
     const checks = agents.length > 0 ? [outsideInputHazards, sandboxHazards, credentialHazards] : []
-    return checks.flatMap((check) => check(workflow, job, agents))
+    return checks.flatMap((check) => [...check(workflow, job, agents)])
   })
   return [...gateHazards(workflow), ...perJob]
 }

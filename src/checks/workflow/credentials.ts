@@ -4,7 +4,7 @@ import { entriesOf, textOf } from '../../formats/node.ts'
 import { namesCredentialFile } from '../../secrets/files.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
 import { flowsInText } from '../../settings/workflows/expressions.ts'
-import { inputOf, isCheckout, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
+import { choiceOf, isCheckout, stepsBefore, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
@@ -21,19 +21,17 @@ const MODEL_KEY = new RegExp([...AGENT_KEYS, OTHER_MODELS].join('|'), 'i')
 const LOGIN_ACTION = /\/(?:configure-aws-credentials|login-action|ssh-agent|ghaction-import-gpg)$|^azure\/login$/i
 const LOGS_IN = /GITHUB_ENV|\b(?:docker|npm|gh auth) login\b|remote set-url/
 
-export function credentialHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
+export function* credentialHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Generator<Hazard> {
   const armed = agents.filter(({ hasTools }) => hasTools && !job.calls)
-  if (armed.length === 0) return []
-  const positions = armed.map(({ step }) => job.steps.indexOf(step))
-  const others = (steps: Step[]) =>
-    steps.filter((step) => ![...agents, ...workflow.latches].some((known) => known.step === step))
+  if (armed.length === 0) return
+  const judged = new Set([...agents, ...workflow.latches].map(({ step }) => step))
   const writable = writeScopes(job).some((scope) => STRONG.includes(scope))
-  return [
-    ...permissions(workflow, job, armed),
-    ...armed.flatMap((agent) => inEnvironment(workflow, agent)),
-    ...others(job.steps.slice(0, positions.at(-1))).flatMap((step) => leftBehind(job, step, writable)),
-    ...others(job.steps.slice(positions[0])).flatMap((step) => heldAfter(job, step, writable)),
-  ]
+  yield* permissions(workflow, job, armed)
+  for (const agent of armed) yield* inEnvironment(workflow, agent)
+  for (const step of stepsBefore(armed.at(-1)!)) if (!judged.has(step)) yield* leftBehind(job, step, writable)
+  for (const step of job.steps.slice(job.steps.indexOf(armed[0]!.step))) {
+    if (!judged.has(step)) yield* heldAfter(job, step, writable)
+  }
 }
 
 function writeScopes({ permissions }: Job): string[] {
@@ -85,14 +83,8 @@ function inEnvironment(workflow: Exposed, { job, step, name }: AgentStep): Hazar
       if (parts.length === 0) return []
       const where = env === step.env ? `The environment of ${name}` : `Every step's environment, the agent's included,`
       const severity = parts.includes(ALL_SECRETS) ? 'high' : 'medium'
-      return {
-        rule: rules.secretsInReach,
-        job: owner,
-        line,
-        severity,
-        message: `${where} holds ${parts.join(', ')}.`,
-        parts,
-      }
+      const message = `${where} holds ${parts.join(', ')}.`
+      return { rule: rules.secretsInReach, job: owner, line, severity, message, parts }
     })
   const firstInJob = workflow.agents.find((agent) => agent.job === job && agent.hasTools)?.step === step
   const firstOfAll = workflow.agents.find((agent) => agent.hasTools)?.step === step
@@ -103,7 +95,7 @@ function leftBehind(job: Job, step: Step, writable: boolean): Hazard[] {
   const hazard = { rule: rules.leftBehind, job, line: step.node.line }
   const secrets = secretsOf(step).filter((secret) => secret !== TOKEN)
   if (isCheckout(step)) {
-    if (inputOf(step, 'persist-credentials').toLowerCase() === 'false') return []
+    if (choiceOf(step, 'persist-credentials') === 'false') return []
     const severity = writable || secrets.length > 0 ? 'medium' : 'low'
     const message = `The checkout leaves ${secrets[0] ?? 'the job token'} on disk for the agent.`
     const suggestion = 'persist-credentials: false'
@@ -115,9 +107,8 @@ function leftBehind(job: Job, step: Step, writable: boolean): Hazard[] {
   const stored = secrets.filter((secret) => !MODEL_KEY.test(secret))
   const script = step.run?.text ?? ''
   if (stored.length === 0 || !(LOGS_IN.test(script) || namesCredentialFile(script))) return []
-  return [
-    { ...hazard, message: `A set-up step may store ${stored.join(', ')} where the agent can read it.`, parts: stored },
-  ]
+  const message = `A set-up step may store ${stored.join(', ')} where the agent can read it.`
+  return [{ ...hazard, message, parts: stored }]
 }
 
 function heldAfter(job: Job, step: Step, writable: boolean): Hazard[] {

@@ -3,11 +3,11 @@ import { get } from '../../formats/node.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
 import { flowsInText } from '../../settings/workflows/expressions.ts'
 import { failsOnRefusal, judges, type Latch } from '../../settings/workflows/latch.ts'
-import { inputOf, listOf, scriptOf, type Job, type Step } from '../../settings/workflows/model.ts'
+import { inputOf, listOf, scriptOf, stepsBefore, type Job, type Step } from '../../settings/workflows/model.ts'
 import type { AgentWorkflow } from '../../settings/workflows/read.ts'
 import { VERDICT, type KnownValues } from './evaluate.ts'
 import { aboutStranger, anyoneSends, isOutsideEvent, isSender, strangerSends } from './events.ts'
-import { stepsThatMayStart, type Certainty } from './simulate.ts'
+import { stepsThatMayStart, type Certainties, type Certainty } from './simulate.ts'
 
 export interface Exposed extends AgentWorkflow {
   /** The triggers on which a stranger alone gets the step to start, with secrets. */
@@ -15,7 +15,7 @@ export interface Exposed extends AgentWorkflow {
   /** The triggers on which the step can run over a stranger's issue or fork, whoever starts it. */
   outsideOn(step: Step): string[]
   /** The jobs that run before this one, and itself. */
-  chainOf(job: Job): Job[]
+  chainOf(job: Job): ReadonlySet<Job>
   /** The agent-latch steps that judge before this step runs. */
   latchesBefore(agent: AgentStep): Latch[]
   /** Whether it cannot start once agent-latch has refused. */
@@ -48,10 +48,8 @@ export function expose(workflow: AgentWorkflow): Exposed {
     else barriers.delete(agent.step)
   }
 
-  const play = (events: string[], scenarios: (event: string) => KnownValues[], effects: Map<Step, Certainty>) => {
-    const runs = events.map((event) =>
-      scenarios(event).map((facts) => stepsThatMayStart(workflow, facts, (step) => effects.get(step))),
-    )
+  const play = (events: string[], scenarios: (event: string) => KnownValues[], effects: Certainties) => {
+    const runs = events.map((event) => scenarios(event).map((facts) => stepsThatMayStart(workflow, facts, effects)))
     return (step: Step) => events.filter((_, at) => runs[at]!.some((started) => started.has(step)))
   }
   const outside = [...workflow.triggers.keys()].filter(isOutsideEvent)
@@ -62,17 +60,17 @@ export function expose(workflow: AgentWorkflow): Exposed {
       : play(['any'], () => [() => undefined], refusals)
 
   const byId = new Map(workflow.jobs.map((job) => [job.id, job]))
-  const chains = new Map<Job, Job[]>()
+  const chains = new Map<Job, Set<Job>>()
   const chainOf = (job: Job) => {
     if (chains.has(job)) return chains.get(job)!
     const chain = new Set([job])
     for (const { needs } of chain) for (const id of needs) if (byId.has(id)) chain.add(byId.get(id)!)
-    chains.set(job, [...chain])
-    return [...chain]
+    chains.set(job, chain)
+    return chain
   }
   const latchesBefore = ({ job, step }: AgentStep) => {
-    const chain = new Set(chainOf(job))
-    const earlier = new Set(job.steps.slice(0, job.steps.indexOf(step)))
+    const chain = chainOf(job)
+    const earlier = new Set(stepsBefore({ job, step }))
     return judging.filter((latch) => (latch.job === job ? earlier.has(latch.step) : chain.has(latch.job)))
   }
   return {
@@ -101,7 +99,7 @@ export function doubtAbout(workflow: Exposed, { job, step, hasTools, wrapped }: 
   if (workflow.strangersOn(step).every((event) => event === 'workflow_run')) {
     return ', if a fork can start the workflow that it follows'
   }
-  const reviewable = workflow.chainOf(job).some(({ node }) => get(node, 'environment'))
+  const reviewable = [...workflow.chainOf(job)].some(({ node }) => get(node, 'environment'))
   return reviewable ? ', unless its environment requires a reviewer' : undefined
 }
 

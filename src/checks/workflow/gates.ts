@@ -14,14 +14,14 @@ export function gateHazards(workflow: Exposed): Hazard[] {
 }
 
 function unlatched(workflow: Exposed, agent: AgentStep): Hazard[] {
-  const { job, step, name } = agent
+  const { job, step, line, name } = agent
   const events = workflow.strangersOn(step)
   const found = wildcards(agent, events)
   const ignored = ignoredGate(workflow, agent)
   if (ignored) return [ignored, ...found]
   if (events.length === 0 || (agent.actorGate && !refusesStrangers(agent))) return found
 
-  const place = { job, line: lineOf(step, step.run ? 'run' : 'uses'), parts: events }
+  const place = { job, line, parts: events }
   if (agent.actorGate) {
     const message = `${name} checks who sent the event, but not who wrote the text or the files that it then reads.`
     return [{ ...place, rule: rules.actorOnly, message }, ...found]
@@ -53,11 +53,8 @@ function ignoredGate(workflow: Exposed, agent: AgentStep): Hazard | undefined {
   const { job, step, name } = agent
   const [earlier] = workflow.latchesBefore(agent)
   // A gate that no agent obeys was meant for this one. A check beside it, or a gate for another agent, was not.
-  const latch =
-    earlier ??
-    (workflow.agents.some((other) => workflow.obeysLatch(other))
-      ? undefined
-      : workflow.latches.find(({ mode }) => mode === 'gate'))
+  if (!earlier && workflow.agents.some((other) => workflow.obeysLatch(other))) return undefined
+  const latch = earlier ?? workflow.latches.find(({ mode }) => mode === 'gate')
   if (!latch) return undefined
 
   const sameJob = latch.job === job
@@ -87,15 +84,9 @@ function openLatch(workflow: Exposed, latch: Latch): Hazard[] {
   const guarded = workflow.agents.some((agent) => workflow.latchesBefore(agent).includes(latch))
   if (!guarded && latch.mode === 'check') return []
   const events = workflow.strangersOn(latch.step)
-  return [
-    {
-      rule: rules.wildcard,
-      job: latch.job,
-      line: lineOf(latch.step, 'with', 'allow-users'),
-      severity: guarded && events.length > 0 ? 'high' : 'medium',
-      message:
-        'allow-users opens the gate to anyone, which leaves only text detection between a stranger and the agent.',
-      parts: ['agent-latch', ...events],
-    },
-  ]
+  const line = lineOf(latch.step, 'with', 'allow-users')
+  const severity = guarded && events.length > 0 ? 'high' : 'medium'
+  const message =
+    'allow-users opens the gate to anyone, which leaves only text detection between a stranger and the agent.'
+  return [{ rule: rules.wildcard, job: latch.job, line, severity, message, parts: ['agent-latch', ...events] }]
 }

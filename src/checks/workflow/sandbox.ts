@@ -4,7 +4,15 @@ import type { UnsafeInput } from '../../agents/record.ts'
 import { dropsGuard, findArgument } from '../../agents/starts.ts'
 import { shortened } from '../../core/text.ts'
 import type { AgentStep } from '../../settings/workflows/agent-steps.ts'
-import { inputOf, lineOf, lineWithin, type Job, type Step, type Text } from '../../settings/workflows/model.ts'
+import {
+  inputOf,
+  lineOf,
+  lineWithin,
+  stepsBefore,
+  type Job,
+  type Step,
+  type Text,
+} from '../../settings/workflows/model.ts'
 import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
@@ -20,24 +28,21 @@ const UNSAFE_INPUTS = AGENTS.flatMap(({ unsafeInputs = [] }) => unsafeInputs)
 
 type Unsafe = Pick<UnsafeInput, 'effect' | 'severity'> & Text
 
-export function sandboxHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Hazard[] {
+export function* sandboxHazards(workflow: Exposed, job: Job, agents: AgentStep[]): Generator<Hazard> {
   const loose = agents.filter(({ hasTools, isolation, wrapped }) => hasTools && isolation !== 'firewall' && !wrapped)
-  return [...loose.flatMap((agent) => unsafeSettings(workflow, agent)), ...openEgress(job, loose)]
-}
-
-function unsafeSettings(workflow: Exposed, agent: AgentStep): Hazard[] {
-  return unsafeIn(agent).map(({ effect, severity, text, line }) => {
-    const high = severity === 'outside' ? workflow.outsideOn(agent.step).length > 0 : severity === 'high'
-    return {
-      rule: rules.unsafeSandbox,
-      job: agent.job,
-      line,
-      // These flags are made for containers, though the secrets that go into one are still the agent's.
-      severity: high && !agent.isolation ? 'high' : 'medium',
-      message: `${agent.name} runs with ${text}, which ${EFFECTS[effect]}.`,
-      parts: [EFFECTS[effect]],
+  for (const agent of loose) {
+    for (const { effect, severity: usual, text, line } of unsafeIn(agent)) {
+      const high = usual === 'outside' ? workflow.outsideOn(agent.step).length > 0 : usual === 'high'
+      // These flags are meant for containers, so there they are medium: the agent still has the secrets passed in.
+      const severity = high && !agent.isolation ? 'high' : 'medium'
+      const message = `${agent.name} runs with ${text}, which ${EFFECTS[effect]}.`
+      yield { rule: rules.unsafeSandbox, job, line, severity, message, parts: [EFFECTS[effect]] }
     }
-  })
+  }
+  if (loose[0] && !stepsBefore(loose[0]).some(blocksEgress)) {
+    const message = `Nothing limits which hosts job "${job.name}" can reach.`
+    yield { rule: rules.openEgress, job, line: job.node.line, message, parts: ['egress'], safeguard: true }
+  }
 }
 
 function unsafeIn({ step, args, argsText, record }: AgentStep): Unsafe[] {
@@ -61,14 +66,7 @@ export function watchesEgress({ action }: Step): boolean {
   return /\/(?:harden-runner|bullfrog)$/i.test(action)
 }
 
-function openEgress(job: Job, agents: AgentStep[]): Hazard[] {
-  const [first] = agents
-  if (!first) return []
-  const earlier = job.steps.slice(0, job.steps.indexOf(first.step))
-  const blocks = (step: Step) =>
-    (watchesEgress(step) && inputOf(step, 'egress-policy') !== 'audit') ||
-    /\biptables -\w OUTPUT .{0,200}(?:DROP|REJECT)/.test(step.run?.text ?? '')
-  if (earlier.some(blocks)) return []
-  const message = `Nothing limits which hosts job "${job.name}" can reach.`
-  return [{ rule: rules.openEgress, job, line: job.node.line, message, parts: ['egress'], safeguard: true }]
+function blocksEgress(step: Step): boolean {
+  if (watchesEgress(step) && inputOf(step, 'egress-policy') !== 'audit') return true
+  return /\biptables -\w OUTPUT .{0,200}(?:DROP|REJECT)/.test(step.run?.text ?? '')
 }

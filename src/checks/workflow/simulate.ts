@@ -1,5 +1,5 @@
 // Plays a workflow through as the runner would, to learn which steps can start.
-import type { Job, Step, Workflow } from '../../settings/workflows/model.ts'
+import { envValue, type EnvScope, type Job, type Step, type Workflow } from '../../settings/workflows/model.ts'
 import { ANY_VALUE, hasStatusCall, outcomesOf, valuesOfText, type KnownValues, type Value } from './evaluate.ts'
 
 /** What is certain about a step, if it runs. */
@@ -8,7 +8,7 @@ export interface Certainty {
   output?: (name: string) => Value[] | undefined
 }
 
-export type StepCertainties = (step: Step) => Certainty | undefined
+export type Certainties = ReadonlyMap<Step, Certainty>
 
 /** What a job or step can come to. */
 interface Ending {
@@ -16,7 +16,7 @@ interface Ending {
   maySkip: boolean
   mayPass: boolean
   /** Its outputs, if it ran. */
-  output: (name: string) => Value[] | undefined
+  output?: Certainty['output']
 }
 
 /** The state of the jobs or steps that one depends on. */
@@ -25,11 +25,9 @@ interface Upstream {
   mustFail: boolean
 }
 
-interface JobEnding extends Ending, Upstream {}
-
-export function stepsThatMayStart(workflow: Workflow, event: KnownValues, effects: StepCertainties): Set<Step> {
+export function stepsThatMayStart(workflow: Workflow, event: KnownValues, effects: Certainties): Set<Step> {
   const started = new Set<Step>()
-  const endings = new Map<string, JobEnding>()
+  const endings = new Map<string, Ending & Upstream>()
   for (const job of workflow.jobs) {
     const needed = job.needs.flatMap((id) => endings.get(id) ?? [])
     const upstream = {
@@ -48,22 +46,16 @@ export function stepsThatMayStart(workflow: Workflow, event: KnownValues, effect
     const inside = factsWhen(!hasStatusCall(job.condition))
     const { mayBeGreen, output } = mayRun ? runSteps(job, inside, effects, started) : SKIPPED
     const mayPass = mayRun && (mayBeGreen || job.continuesOnError)
-    endings.set(job.id, {
-      mayRun,
-      maySkip,
-      mayPass,
-      output,
-      // A failure or a skip carries down the whole chain of `needs`.
-      mayBeGreen: mayPass && upstream.mayBeGreen,
-      mustFail: upstream.mustFail || (mayRun && !maySkip && !mayPass),
-    })
+    // A failure or a skip carries down the whole chain of `needs`.
+    const mustFail = upstream.mustFail || (mayRun && !maySkip && !mayPass)
+    endings.set(job.id, { mayRun, maySkip, mayPass, output, mayBeGreen: mayPass && upstream.mayBeGreen, mustFail })
   }
   return started
 }
 
 const SKIPPED = { mayBeGreen: false, output: () => [''] }
 
-function runSteps(job: Job, outer: KnownValues, effects: StepCertainties, started: Set<Step>) {
+function runSteps(job: Job, outer: KnownValues, effects: Certainties, started: Set<Step>) {
   const endings = new Map<string, Ending>()
   const facts: KnownValues = (path) => {
     const [context, id = '', ...keys] = path.split('.')
@@ -76,7 +68,7 @@ function runSteps(job: Job, outer: KnownValues, effects: StepCertainties, starte
     const upstream = { mayBeGreen: mayBeGreen && !stoppedWhen.has(step.condition), mustFail: !mayBeGreen }
     const stepFacts = withEnv(facts, [step])
     const { mayRun, maySkip } = decide(step.condition, upstream, () => stepFacts, false)
-    const { fails = false, output = () => undefined } = effects(step) ?? {}
+    const { fails, output } = effects.get(step) ?? {}
     if (mayRun) started.add(step)
     if (fails && !step.continuesOnError) {
       stoppedWhen.add(step.condition)
@@ -85,7 +77,7 @@ function runSteps(job: Job, outer: KnownValues, effects: StepCertainties, starte
     if (step.id) endings.set(step.id, { mayRun, maySkip, mayPass: mayRun && !fails, output })
   }
 
-  if (job.calls) return { mayBeGreen, output: effects(job.steps[0]!)?.output ?? (() => undefined) }
+  if (job.calls) return { mayBeGreen, output: effects.get(job.steps[0]!)?.output }
   const outputs = new Map([...job.outputs].map(([name, { text }]) => [name, asText(valuesOfText(text, facts))]))
   return { mayBeGreen, output: (name: string) => outputs.get(name) ?? [''] }
 }
@@ -115,10 +107,10 @@ function withStatus(facts: KnownValues, green: boolean, mustFail: boolean): Know
   return (path) => status.get(path) ?? facts(path)
 }
 
-function withEnv(facts: KnownValues, scopes: Pick<Step, 'env'>[]): KnownValues {
+function withEnv(facts: KnownValues, scopes: EnvScope[]): KnownValues {
   return (path) => {
     const name = path.startsWith('env.') ? path.slice(4) : undefined
-    const text = name && scopes.find(({ env }) => env.has(name))?.env.get(name)?.text
+    const text = name && envValue(name, scopes)?.text
     return text ? asText(valuesOfText(text, facts)) : facts(path)
   }
 }
@@ -128,7 +120,7 @@ function endingFact(ending: Ending | undefined, [key, name]: string[], passed: b
   const { mayRun, maySkip, mayPass } = ending
   const skipped = maySkip && !passed
   if (key === 'outputs' && name)
-    return [...(mayRun ? (ending.output(name) ?? [ANY_VALUE]) : []), ...(skipped ? [''] : [])]
+    return [...(mayRun ? (ending.output?.(name) ?? [ANY_VALUE]) : []), ...(skipped ? [''] : [])]
   if (key !== 'result' && key !== 'outcome') return undefined
   const results = { success: mayPass, skipped, failure: mayRun && !passed }
   return Object.entries(results).flatMap(([result, possible]) => (possible ? [result] : []))

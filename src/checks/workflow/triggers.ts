@@ -1,5 +1,5 @@
 import { get, textsOf, type Node } from '../../formats/node.ts'
-import type { Text, Workflow } from '../../settings/workflows/model.ts'
+import { lineOf, type Text, type Workflow } from '../../settings/workflows/model.ts'
 import { typesOf } from './events.ts'
 
 /** The triggers whose jobs can be a required check. */
@@ -12,33 +12,31 @@ export function narrowedTriggers(before: Workflow, after: Workflow): (Text & { e
     // `pull_request_target` covers what `pull_request` does, and a pull request cannot edit it.
     const current =
       after.triggers.get(event) ?? (event === 'pull_request' ? after.triggers.get('pull_request_target') : undefined)
-    if (current) return narrowings(event, old, current).map((narrowing) => ({ ...narrowing, event }))
+    if (current) return [...narrowings(event, old, current)].map((narrowing) => ({ ...narrowing, event }))
     if (event === 'workflow_dispatch') return []
     return { event, text: `it no longer runs on ${event}`, line: get(after.node, 'on')?.line ?? 1 }
   })
 }
 
-function narrowings(event: string, old: Node, current: Node): Text[] {
-  const found: Text[] = []
-  const report = (key: string, text: string) => found.push({ text, line: (get(current, key) ?? current).line })
+function* narrowings(event: string, old: Node, current: Node): Generator<Text> {
+  const at = (key: string, text: string) => ({ text, line: lineOf({ node: current }, key) })
   const [oldTypes, types] = [typesOf(event, old), typesOf(event, current)]
   const dropped = types && oldTypes ? missingFrom(types, oldTypes) : []
-  if (types && !oldTypes) report('types', `${event} is limited to some types`)
-  if (dropped.length > 0) report('types', `it no longer runs on ${event} of type ${dropped.join(', ')}`)
+  if (types && !oldTypes) yield at('types', `${event} is limited to some types`)
+  if (dropped.length > 0) yield at('types', `it no longer runs on ${event} of type ${dropped.join(', ')}`)
 
   for (const filter of FILTERS) {
-    const [was, is] = [old, current].map((trigger) => textsOf(get(trigger, filter))) as [string[], string[]]
+    const [was, is] = [textsOf(get(old, filter)), textsOf(get(current, filter))]
     const isNegated = (pattern: string) => pattern.startsWith('!')
     const coversAll = is.includes('**') && !is.some(isNegated)
     const lost = was.length === 0 || !missingFrom(is, was).every(isNegated) || missingFrom(was, is).some(isNegated)
-    if (is.length > 0 && !coversAll && lost) report(filter, `a ${filter} filter narrows ${event}`)
+    if (is.length > 0 && !coversAll && lost) yield at(filter, `a ${filter} filter narrows ${event}`)
 
     const ignore = `${filter}-ignore`
     if (missingFrom(textsOf(get(old, ignore)), textsOf(get(current, ignore))).length > 0) {
-      report(ignore, `a ${ignore} filter narrows ${event}`)
+      yield at(ignore, `a ${ignore} filter narrows ${event}`)
     }
   }
-  return found
 }
 
 function missingFrom(list: string[], wanted: string[]): string[] {

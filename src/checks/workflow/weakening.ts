@@ -1,11 +1,21 @@
 // How a change removes or blunts agent-latch's own job.
 import { SEVERITIES } from '../../core/finding.ts'
-import { get, toPlain, type Node } from '../../formats/node.ts'
+import { DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
+import { canonical, get } from '../../formats/node.ts'
 import { replaceSplices } from '../../settings/workflows/expressions.ts'
 import { failsOnRefusal, judges, type Latch } from '../../settings/workflows/latch.ts'
-import { inputOf, isCheckout, lineOf, listOf, type Step, type Text } from '../../settings/workflows/model.ts'
+import {
+  choiceOf,
+  inputOf,
+  isCheckout,
+  lineOf,
+  listOf,
+  stepsBefore,
+  type Step,
+  type Text,
+} from '../../settings/workflows/model.ts'
 import { admitsAll, type Exposed } from './exposure.ts'
-import type { Hazard } from './hazard.ts'
+import { pairUp, type Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
 import { watchesEgress } from './sandbox.ts'
 import { CHECK_EVENTS, narrowedTriggers } from './triggers.ts'
@@ -15,7 +25,7 @@ interface Side extends Latch {
 }
 
 const THRESHOLDS: string[] = [...SEVERITIES, 'none']
-const FIXED_INPUTS = { config: '.github/agent-latch.yml', thread: 'deny' }
+const FIXED_INPUTS = { config: DEFAULT_POLICY_PATH, thread: 'deny' }
 const ALLOW_LISTS = ['allow-users', 'allow-bots', 'allow-bot-users']
 /** Variables that change what the action runs, or whom it asks. */
 const HIJACKING = /^(?:node_|ld_|input_|github_(?!token$)|path$|bash_env$)|_proxy$/
@@ -23,7 +33,12 @@ const GITHUB_HOSTED = /^\[?"(?:ubuntu|windows|macos)-[\w.-]+"\]?$/
 const NEVER_SKIPS = /^(?:always\(\)|!cancelled\(\)|true)$/i
 
 export function weakenings(before: Exposed, after: Exposed | undefined): Hazard[] {
-  const pairs = pairUp(before.latches, after?.latches ?? [])
+  const pairs = pairUp(before.latches, after?.latches ?? [], [
+    ({ job, mode }) => `${job.id} ${mode}`,
+    ({ job, mode }) => `${job.name} ${mode}`,
+    ({ job }) => job.id,
+    ({ mode }) => mode,
+  ])
   const found = before.latches.flatMap((old): Hazard[] => {
     const latch = pairs.get(old)
     if (after && latch) return compare({ ...old, workflow: before }, { ...latch, workflow: after })
@@ -34,25 +49,6 @@ export function weakenings(before: Exposed, after: Exposed | undefined): Hazard[
   return after?.latches.some(judges) ? [...found, ...unguarded(before, after)] : found
 }
 
-/** Matches each old use of agent-latch with a new one, the surest matches first. */
-function pairUp(before: Latch[], after: Latch[]): Map<Latch, Latch> {
-  const pairs = new Map<Latch, Latch>()
-  const unclaimed = new Set(after)
-  const keys: ((latch: Latch) => string)[] = [
-    ({ job, mode }) => `${job.id} ${mode}`,
-    ({ job, mode }) => `${job.name} ${mode}`,
-    ({ job }) => job.id,
-    ({ mode }) => mode,
-  ]
-  for (const key of keys) {
-    for (const old of before) {
-      const match = pairs.has(old) ? undefined : [...unclaimed].find((latch) => key(latch) === key(old))
-      if (match && unclaimed.delete(match)) pairs.set(old, match)
-    }
-  }
-  return pairs
-}
-
 function compare(old: Side, current: Side): Hazard[] {
   const { job, step, workflow } = current
   // A gate that only guards an agent takes the agent with it when it runs less often. A skipped check passes.
@@ -61,13 +57,10 @@ function compare(old: Side, current: Side): Hazard[] {
   const triggers = narrowedTriggers(old.workflow, workflow).filter(
     ({ event }) => !guardsAgent || CHECK_EVENTS.includes(event),
   )
-  const weakened = (change: Text): Hazard => ({
-    rule: rules.latchWeakened,
-    job,
-    line: change.line,
-    message: `The agent-latch job "${job.name}" is weakened: ${change.text}.`,
-    parts: [change.text],
-  })
+  const weakened = ({ text, line }: Text): Hazard => {
+    const message = `The agent-latch job "${job.name}" is weakened: ${text}.`
+    return { rule: rules.latchWeakened, job, line, message, parts: [text] }
+  }
   const listed = ALLOW_LISTS.flatMap((input): Hazard[] => {
     const names = (of: Step) => listOf(of, input).map((name) => name.replace(/^@|\[bot\]$/g, ''))
     const known = new Set([...names(old.step), 'false'])
@@ -93,18 +86,15 @@ function* skips(old: Side, current: Side, onlyGuards: boolean): Generator<Text> 
       replaceSplices(condition, (source) => source).replace(/\s/g, ''),
     )
     if (after && after !== before && !NEVER_SKIPS.test(after) && !(onlyGuards && before)) {
-      yield { text: `${before ? 'a changed' : 'a new'} if can skip it`, line: lineAt(is.node, 'if') }
+      yield { text: `${before ? 'a changed' : 'a new'} if can skip it`, line: lineOf(is, 'if') }
     }
     if (is.continuesOnError && !was.continuesOnError) {
-      yield { text: 'continue-on-error hides its failure', line: lineAt(is.node, 'continue-on-error') }
+      yield { text: 'continue-on-error hides its failure', line: lineOf(is, 'continue-on-error') }
     }
   }
   const needs = current.job.needs.filter((id) => !old.job.needs.includes(id))
   if (needs.length > 0 && !onlyGuards) {
-    yield {
-      text: `it is skipped when ${needs.join(' or ')} fails or is skipped`,
-      line: lineAt(current.job.node, 'needs'),
-    }
+    yield { text: `it is skipped when ${needs.join(' or ')} fails or is skipped`, line: lineOf(current.job, 'needs') }
   }
 }
 
@@ -118,7 +108,7 @@ function* settings(old: Side, current: Side, onlyGuards: boolean): Generator<Tex
   else if (failsOnRefusal(old) && !failsOnRefusal(current) && !onlyGuards) {
     yield { text: 'on-deny leaves it green when it refuses', line: at('on-deny') }
   }
-  const [was, is] = [old.step, step].map((of) => inputOf(of, 'fail-on').toLowerCase() || 'high') as [string, string]
+  const [was, is] = [choiceOf(old.step, 'fail-on') || 'high', choiceOf(step, 'fail-on') || 'high']
   if (was !== is && (!THRESHOLDS.includes(is) || THRESHOLDS.indexOf(is) > THRESHOLDS.indexOf(was))) {
     yield { text: `fail-on goes from ${was} to ${is}`, line: at('fail-on') }
   }
@@ -135,21 +125,20 @@ function* surroundings(old: Side, current: Side): Generator<Text> {
   if (!judges(current)) return
   const { job, step, workflow } = current
   if (old.job.name !== job.name) {
-    yield {
-      text: `it was "${old.job.name}", a name that branch rules may require and any job can now take`,
-      line: job.node.line,
-    }
+    const text = `it was "${old.job.name}", a name that branch rules may require and any job can now take`
+    yield { text, line: job.node.line }
   }
   const twins = (side: Side) => side.workflow.jobs.filter((other) => other !== side.job && other.name === side.job.name)
   if (twins(current).length > twins(old).length)
     yield { text: 'another job takes its name', line: twins(current).at(-1)!.node.line }
 
-  const container = get(job.node, 'container')
-  if (container && plain(container) !== plain(get(old.job.node, 'container')))
-    yield { text: 'it runs in another container', line: container.line }
-
-  const runner = get(job.node, 'runs-on')
-  if (runner && plain(runner) !== plain(get(old.job.node, 'runs-on')) && !GITHUB_HOSTED.test(plain(runner)!))
+  const changed = (key: string) => {
+    const [was, is] = [get(old.job.node, key), get(job.node, key)]
+    return was && is && canonical(was) === canonical(is) ? undefined : is
+  }
+  const [container, runner] = [changed('container'), changed('runs-on')]
+  if (container) yield { text: 'it runs in another container', line: container.line }
+  if (runner && !GITHUB_HOSTED.test(canonical(runner)))
     yield { text: 'it moves to a runner that GitHub does not host', line: runner.line }
 
   const matrix = get(job.node, 'strategy', 'matrix')
@@ -166,9 +155,8 @@ function* surroundings(old: Side, current: Side): Generator<Text> {
     // A checkout matters only where it supplies agent-latch's own code.
     return step.action.startsWith('.') ? `${inputOf(of, 'repository')}@${inputOf(of, 'ref')}` : ''
   }
-  const earlier = (side: Side) => side.job.steps.slice(0, side.job.steps.indexOf(side.step))
-  const known = new Set(['', ...earlier(old).map(identity)])
-  const intruder = earlier(current).find(
+  const known = new Set(['', ...stepsBefore(old).map(identity)])
+  const intruder = stepsBefore(current).find(
     (other) => !known.has(identity(other)) && !watchesEgress(other) && other.action !== step.action,
   )
   if (intruder)
@@ -185,19 +173,8 @@ function unguarded(before: Exposed, after: Exposed): Hazard[] {
   const guarded = new Set(before.agents.filter((agent) => before.obeysLatch(agent)).map(({ job }) => job.id))
   return after.agents
     .filter((agent) => guarded.has(agent.job.id) && after.latchesBefore(agent).length === 0)
-    .map(({ job, name }) => ({
-      rule: rules.latchWeakened,
-      job,
-      line: job.node.line,
-      message: `${name} in job "${job.name}" no longer waits for agent-latch.`,
-      parts: [name],
-    }))
-}
-
-function plain(node: Node | undefined): string | undefined {
-  return node && JSON.stringify(toPlain(node))
-}
-
-function lineAt(node: Node, key: string): number {
-  return (get(node, key) ?? node).line
+    .map(({ job, name }) => {
+      const message = `${name} in job "${job.name}" no longer waits for agent-latch.`
+      return { rule: rules.latchWeakened, job, line: job.node.line, message, parts: [name] }
+    })
 }

@@ -4,12 +4,14 @@ import { agentStarts, isSession, type AgentStart } from '../../agents/starts.ts'
 import { entriesOf, get, textOf } from '../../formats/node.ts'
 import { simpleCommands } from '../../shell/commands.ts'
 import { withoutSplices } from './expressions.ts'
-import { inputOf, type Job, type Step, type Text, type Workflow } from './model.ts'
+import { inputOf, lineOf, type Job, type Step, type Text, type Workflow } from './model.ts'
 
 /** A step that runs an agent. */
 export interface AgentStep {
   job: Job
   step: Step
+  /** The line of its `run` or `uses`. */
+  line: number
   name: string
   record?: Agent
   actorGate?: AgentAction['actorGate']
@@ -43,12 +45,12 @@ export function agentsOf(workflow: Workflow): AgentStep[] {
   return workflow.jobs.flatMap((job) =>
     job.steps.flatMap((step) => {
       const agent = step.run ? inScript(step.run) : inAction(step)
-      return agent ? { job, step, ...agent } : []
+      return agent ? { job, step, line: lineOf(step, step.run ? 'run' : 'uses'), ...agent } : []
     }),
   )
 }
 
-type Recognised = Omit<AgentStep, 'job' | 'step'>
+type Recognised = Omit<AgentStep, 'job' | 'step' | 'line'>
 
 function inAction(step: Step): Recognised | undefined {
   const known = ACTIONS.find(({ action }) => action.uses.test(step.action.replace(/\/$/, '')))
@@ -56,14 +58,8 @@ function inAction(step: Step): Recognised | undefined {
   const { agent, action } = known
   const argsText = step.inputs.get(action.argsInput ?? '')
   const hasTools = !action.toolsInput || !['', 'false'].includes(inputOf(step, action.toolsInput))
-  return {
-    name: agent.name,
-    record: agent,
-    actorGate: action.actorGate,
-    argsText,
-    args: argumentsOf(argsText?.text ?? ''),
-    hasTools,
-  }
+  const args = argumentsOf(argsText?.text ?? '')
+  return { name: agent.name, record: agent, actorGate: action.actorGate, argsText, args, hasTools }
 }
 
 function inWrapper(step: Step): Recognised | undefined {

@@ -2,7 +2,7 @@ import type { FileVersions } from '../../core/file-versions.ts'
 import { get, toPlain } from '../../formats/node.ts'
 import { replaceSplices } from './expressions.ts'
 import { failsOnRefusal } from './latch.ts'
-import { inputOf, type Job } from './model.ts'
+import { choiceOf, type Job } from './model.ts'
 import { readAgentWorkflow, readWorkflow, unlessBroken } from './read.ts'
 
 export interface LatchJob {
@@ -21,7 +21,7 @@ export function latchJobs(text: string): LatchJob[] {
   const triggers = [...workflow.triggers.keys()]
   return workflow.latches.map((latch) => {
     const { job, step, mode } = latch
-    const blocks = failsOnRefusal(latch) || (mode === 'check' && inputOf(step, 'fail-on').toLowerCase() !== 'none')
+    const blocks = failsOnRefusal(latch) || (mode === 'check' && choiceOf(step, 'fail-on') !== 'none')
     return { name: job.name, mode, blocks, line: job.node.line, triggers }
   })
 }

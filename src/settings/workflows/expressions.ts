@@ -1,5 +1,6 @@
 import { Lexer, Parser, type Expr } from '@actions/expressions'
 import { ContextAccess, FunctionCall, Grouping, IndexAccess, Literal, Logical } from '@actions/expressions/ast'
+import { memoize } from '../../core/values.ts'
 
 const CONTEXTS = 'github env vars job jobs steps runner secrets strategy matrix needs inputs'.split(' ')
 export const STATUS_FUNCTIONS = ['always', 'cancelled', 'failure', 'success']
@@ -45,19 +46,14 @@ export function withoutSplices(text: string): string {
   return replaceSplices(text, (source) => (source === 'github.workspace' ? '.' : '$EXPRESSION'))
 }
 
-const parsed = new Map<string, Expr | undefined>()
-
-/** Undefined for what the library refuses; callers then assume that it could be anything. */
-export function parseExpression(source: string): Expr | undefined {
-  if (!parsed.has(source)) {
-    try {
-      parsed.set(source, new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse())
-    } catch {
-      parsed.set(source, undefined)
-    }
+/** Gives undefined for what the library refuses. Callers then assume that the value could be anything. */
+export const parseExpression = memoize((source): Expr | undefined => {
+  try {
+    return new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse()
+  } catch {
+    return undefined
   }
-  return parsed.get(source)
-}
+})
 
 /** `github['Event'].commits[0]` is `github.event.commits.*`. */
 export function pathOf(expr: Expr): string | undefined {

@@ -1,5 +1,5 @@
 import { ACTION_MODES } from '../../core/own-names.ts'
-import { inputOf, type Job, type Step, type Workflow } from './model.ts'
+import { choiceOf, type Job, type Step, type Workflow } from './model.ts'
 
 /** A step or a called workflow that runs agent-latch. */
 export interface Latch {
@@ -21,7 +21,7 @@ export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
     job.steps.flatMap((step) => {
       const reusable = REUSABLE.exec(step.action)?.[1]
       const local = LOCAL.test(step.action) || (reusable !== undefined && step.action.startsWith('./'))
-      const mode = inputOf(step, 'mode').toLowerCase()
+      const mode = choiceOf(step, 'mode')
       const ours = named || isMode(mode) || OWN_INPUTS.some((name) => step.inputs.has(name))
       if (!PUBLISHED.test(step.action) && !(local && ours)) return []
       return { job, step, mode: mode || (reusable === undefined || reusable === 'guard' ? 'gate' : reusable) }
@@ -35,5 +35,5 @@ export function judges({ mode }: Latch): boolean {
 }
 
 export function failsOnRefusal({ step, mode }: Latch): boolean {
-  return mode === 'gate' && ['', 'fail'].includes(inputOf(step, 'on-deny').toLowerCase())
+  return mode === 'gate' && ['', 'fail'].includes(choiceOf(step, 'on-deny'))
 }

@@ -16,39 +16,39 @@ export interface Text {
   line: number
 }
 
-export interface Step {
+/** A workflow, a job or a step. Names of variables, inputs and outputs are in lower case, since case plays no part. */
+export interface EnvScope {
   node: Node
-  id?: string
-  /** What it `uses`, less the ref; empty for a script. */
-  action: string
-  /** By name in lower case, as the runner reads them. */
-  inputs: ReadonlyMap<string, Text>
   env: ReadonlyMap<string, Text>
-  run?: Text
+}
+
+interface JobOrStep extends EnvScope {
   condition?: string
   continuesOnError: boolean
 }
 
+export interface Step extends JobOrStep {
+  id?: string
+  /** What it `uses`, without the ref; empty for a script. */
+  action: string
+  inputs: ReadonlyMap<string, Text>
+  run?: Text
+}
+
 /** A job that calls a reusable workflow is one step, whose outputs are the job's. */
-export interface Job {
-  node: Node
+export interface Job extends JobOrStep {
   id: string
   name: string
   needs: string[]
   calls: boolean
   steps: Step[]
-  env: ReadonlyMap<string, Text>
   outputs: ReadonlyMap<string, Text>
-  /** Its own, else the workflow's. */
+  /** The job's own permissions, or else the workflow's. */
   permissions?: Node
-  condition?: string
-  continuesOnError: boolean
 }
 
-export interface Workflow {
-  node: Node
+export interface Workflow extends EnvScope {
   triggers: ReadonlyMap<string, Node>
-  env: ReadonlyMap<string, Text>
   /** Each comes after the jobs that it needs. A composite action is one job, with no triggers. */
   jobs: Job[]
 }
@@ -73,34 +73,32 @@ export function parseWorkflow(text: string): Workflow {
 function readJob(id: string, node: Node, inherited: Node | undefined): Job {
   const calls = get(node, 'uses') !== undefined
   return {
-    node,
+    ...readJobOrStep(node),
     id: id.toLowerCase(),
     name: textOf(get(node, 'name')) ?? id,
     needs: [...new Set(textsOf(get(node, 'needs')).map((name) => name.toLowerCase()))],
     calls,
     steps: calls ? [{ ...readStep(node), condition: undefined }] : itemsOf(get(node, 'steps')).map(readStep),
-    env: textsByName(get(node, 'env')),
     outputs: textsByName(get(node, 'outputs')),
     permissions: get(node, 'permissions') ?? inherited,
-    ...readControls(node),
   }
 }
 
 function readStep(node: Node): Step {
   return {
-    node,
+    ...readJobOrStep(node),
     id: textOf(get(node, 'id'))?.toLowerCase(),
     action: (textOf(get(node, 'uses')) ?? '').trim().split('@', 1)[0]!,
     inputs: textsByName(get(node, 'with')),
-    env: textsByName(get(node, 'env')),
     run: readText(get(node, 'run')),
-    ...readControls(node),
   }
 }
 
-function readControls(node: Node): Pick<Step, 'condition' | 'continuesOnError'> {
+function readJobOrStep(node: Node): JobOrStep {
   const tolerance = textOf(get(node, 'continue-on-error')) ?? 'false'
   return {
+    node,
+    env: textsByName(get(node, 'env')),
     condition: textOf(get(node, 'if'))?.trim() || undefined,
     continuesOnError: !/^(?:\$\{\{\s*)?false(?:\s*\}\})?$/i.test(tolerance),
   }
@@ -139,17 +137,28 @@ export function inputOf(step: Step, name: string): string {
   return step.inputs.get(name)?.text.trim() ?? ''
 }
 
-/** The names in an input that holds a list. */
-export function listOf(step: Step, name: string): string[] {
-  return (
-    inputOf(step, name)
-      .toLowerCase()
-      .match(/[^\s,]+/g) ?? []
-  )
+/** An input whose letter case does not matter. */
+export function choiceOf(step: Step, name: string): string {
+  return inputOf(step, name).toLowerCase()
 }
 
-export function lineOf(step: Step, ...keys: string[]): number {
-  return (get(step.node, ...keys) ?? step.node).line
+/** The names in an input that holds a list. */
+export function listOf(step: Step, name: string): string[] {
+  return choiceOf(step, name).match(/[^\s,]+/g) ?? []
+}
+
+/** The value that the first of the scopes to set a variable gives it. */
+export function envValue(name: string, scopes: EnvScope[]): Text | undefined {
+  return scopes.find(({ env }) => env.has(name))?.env.get(name)
+}
+
+export function stepsBefore({ job, step }: { job: Job; step: Step }): Step[] {
+  return job.steps.slice(0, job.steps.indexOf(step))
+}
+
+/** The line of a key, or of the job or step itself if it has no such key. */
+export function lineOf({ node }: { node: Node }, ...keys: string[]): number {
+  return (get(node, ...keys) ?? node).line
 }
 
 /** The line of the first `needle` in a text; its first line if there is none. */

@@ -1,4 +1,5 @@
 import { LatchError } from '../../core/errors.ts'
+import { memoize } from '../../core/values.ts'
 import { FormatError, FormatLimitError } from '../../formats/node.ts'
 import { AGENT_NAMES, agentsOf, type AgentStep } from './agent-steps.ts'
 import { latchesOf, type Latch } from './latch.ts'
@@ -15,15 +16,8 @@ const LOCAL_ACTION = /uses["']?:\s*["']?(?:\.\/?["']?[\s,}]|\$\/|\.\/\.github\/w
 /** YAML escapes and shell quotes can spell a name that a plain search misses. */
 const DISGUISE = /\\[xuU][\da-fA-F]{2}|[a-z]\\\n|[a-z](?:""|'')[a-z]/
 
-// The engine asks several questions about each text.
-const known = new Map<string, AgentWorkflow | FormatError>()
-
-export function readWorkflow(text: string): AgentWorkflow | FormatError {
-  if (!known.has(text)) known.set(text, read(text))
-  return known.get(text)!
-}
-
-function read(text: string): AgentWorkflow | FormatError {
+/** Memoized, because the engine asks several questions about each text. */
+export const readWorkflow = memoize((text): AgentWorkflow | FormatError => {
   try {
     const workflow = parseWorkflow(text)
     const [agents, latches] = [agentsOf(workflow), latchesOf(workflow, LATCH_NAMES.test(text))]
@@ -34,7 +28,7 @@ function read(text: string): AgentWorkflow | FormatError {
     if (!(error instanceof LatchError)) throw error
     return error instanceof FormatError ? error : new FormatError('a script in it is nested too deeply', 1)
   }
-}
+})
 
 /** Undefined if it runs neither an agent nor agent-latch; an error if it names one and cannot be read. */
 export function readAgentWorkflow(text: string | undefined): AgentWorkflow | FormatError | undefined {
