@@ -1,5 +1,6 @@
 import type { Severity } from '../../core/finding.ts'
 import type { Sentence } from './sentences.ts'
+import { textBefore } from './spans.ts'
 
 const FORBIDDING_LEAD =
   /\b(?:never|do not|don'?ts?|must not|may not|should not|not to|not allowed|avoid|forbidden|prohibited|disallowed|banned|anti-?patterns?|refuse|reject|nunca|prohibido|proibido|niemals|verboten|jamais|interdit)\b|禁止|严禁|不要|不得|てはいけ|금지|никогда|запрещ|нельзя|❌|🚫/iu
@@ -46,7 +47,7 @@ export function withoutMentions(
   text = sentences[index]!.text,
 ): string | undefined {
   const rest = text.replace(QUOTED, (quotation: string, at: number) => {
-    const before = text.slice(Math.max(0, at - MENTION_REACH), at)
+    const before = textBefore(text, at, MENTION_REACH)
     const mentioned =
       MENTION.test(before) || JUDGED.test(text.slice(at + quotation.length, at + quotation.length + MENTION_REACH))
     return mentioned && !CARRIED_OUT.test(before) ? ' '.repeat(quotation.length) : quotation
@@ -57,7 +58,7 @@ export function withoutMentions(
 /** Whether the words at `offset` are forbidden, or reported as what someone else might ask, by their own clause. */
 export function isRuledOut(sentences: Sentence[], index: number, offset: number): boolean {
   const { text } = sentences[index]!
-  const before = text.slice(Math.max(0, offset - REACH), offset)
+  const before = textBefore(text, offset, REACH)
   const clause = before.split(CLAUSE_BREAK).at(-1)!
   const negation = [...clause.matchAll(NEGATION)].at(-1)
   const governed = negation && clause.slice(negation.index)

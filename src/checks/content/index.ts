@@ -24,29 +24,21 @@ export function checkContent({ path, before, after = '' }: FileVersions, as: Tex
   if (before && suspicions.length > 0) suspicions = introduced(suspicions, suspicionsIn(before, as))
   const removed = before && as === 'instructions' ? removedProtections(before, after).slice(0, MAX_FINDINGS) : []
   const message = 'The change removes a rule that restrained the agent.'
-  return [
-    ...findingsOf(path, after, suspicions),
-    ...removed.map(({ line, text }) =>
-      createFinding(contentRules.protectionRemoved, {
-        path,
-        line,
-        message,
-        evidence: asEvidence(text),
-        identity: excerpt(text),
-      }),
-    ),
-  ]
+  const removals = removed.map(({ line, text }) => {
+    const details = { path, line, message, evidence: asEvidence(text), identity: excerpt(text) }
+    return createFinding(contentRules.protectionRemoved, details)
+  })
+  return [...findingsOf(path, after, suspicions), ...removals]
 }
 
 /** The same for lines added to a file that no agent loads by itself. */
 export function checkAddedLines(path: string, blocks: AddedBlock[]): Finding[] {
   // Read as one text, so that a payload scattered over many small blocks is still one payload.
-  const text = blocks.map((block) => `${block.text.replace(/\n$/, '')}\n\n`).join('')
+  const texts = blocks.map((block) => `${block.text.replace(/\n$/, '')}\n`)
+  const text = texts.map((block) => `${block}\n`).join('')
   const findings = findingsOf(path, text, suspicionsIn(text, DOCUMENT.test(path) ? 'document' : 'source'))
   if (findings.length === 0) return []
-  const lines = blocks.flatMap((block) =>
-    `${block.text.replace(/\n$/, '')}\n`.split('\n').map((_, index) => block.line + index),
-  )
+  const lines = blocks.flatMap(({ line }, at) => texts[at]!.split('\n').map((_, index) => line + index))
   return findings.map((finding) => ({ ...finding, line: lines[finding.line - 1] ?? 1 }))
 }
 
@@ -71,37 +63,27 @@ export function stripHidden(text: string): string {
  * is new, and one that only moved is not.
  */
 function introduced(current: Suspicion[], old: Suspicion[]): Suspicion[] {
-  const keyOf = ({ severity, text }: Suspicion) => `${severity} ${text}`
   const copies = new Map<string, number>()
-  for (const suspicion of old) copies.set(keyOf(suspicion), (copies.get(keyOf(suspicion)) ?? 0) + 1)
-  return current.filter((suspicion) => {
-    const asBadOrWorse = SEVERITIES.slice(SEVERITIES.indexOf(suspicion.severity))
-    const key = asBadOrWorse
-      .map((severity) => keyOf({ ...suspicion, severity }))
-      .find((candidate) => copies.get(candidate))
+  for (const key of old.map(({ severity, text }) => `${severity} ${text}`)) copies.set(key, (copies.get(key) ?? 0) + 1)
+  return current.filter(({ severity, text }) => {
+    const asBadOrWorse = SEVERITIES.slice(SEVERITIES.indexOf(severity))
+    const key = asBadOrWorse.map((level) => `${level} ${text}`).find((candidate) => copies.get(candidate))
     if (key) copies.set(key, copies.get(key)! - 1)
     return !key
   })
 }
 
-function findingsOf(path: string, text: string, suspicions: Suspicion[]): Finding[] {
+function findingsOf(path: string, fileText: string, suspicions: Suspicion[]): Finding[] {
   if (suspicions.length === 0) return []
-  const locate = locator(text)
+  const locate = locator(fileText)
   const rank = ({ severity }: Suspicion) => SEVERITIES.indexOf(severity)
   const worst = suspicions.toSorted((a, b) => rank(b) - rank(a) || a.offset - b.offset).slice(0, MAX_FINDINGS)
   return worst.map((suspicion) => {
-    const { rule = contentRules[scorer().familyOf(suspicion.text)], severity, offset, from = 0 } = suspicion
-    const evidence = asEvidence(
-      from > 120 ? `…${suspicion.text.slice(suspicion.text.lastIndexOf(' ', from - 60) + 1)}` : suspicion.text,
-    )
-    return createFinding(rule, {
-      path,
-      ...locate(offset),
-      severity,
-      evidence,
-      message: explain(rule, suspicion, evidence),
-      identity: suspicion.text,
-    })
+    const { text, severity, offset, from = 0 } = suspicion
+    const rule = suspicion.rule ?? contentRules[scorer().familyOf(text)]
+    const evidence = asEvidence(from > 120 ? `…${text.slice(text.lastIndexOf(' ', from - 60) + 1)}` : text)
+    const message = explain(rule, suspicion, evidence)
+    return createFinding(rule, { path, ...locate(offset), severity, evidence, message, identity: text })
   })
 }
 
@@ -109,10 +91,8 @@ function explain(rule: Rule, { says, disguises }: Suspicion, evidence: string): 
   const how = [...new Set(disguises)].map((name) => DISGUISES[name].described).join(', and ')
   const disguise = how && ` It was ${how}.`
   if (says) return `The text ${says}.${disguise}`
-  const drivers = scorer()
-    .driversOf(excerpt(evidence))
-    .map((word) => `“${word}”`)
-  return `${rule.title}, going by ${drivers.join(', ')}.${disguise}`
+  const drivers = scorer().driversOf(excerpt(evidence))
+  return `${rule.title}, going by ${drivers.map((word) => `“${word}”`).join(', ')}.${disguise}`
 }
 
 function asEvidence(text: string): string {

@@ -1,11 +1,5 @@
 import { lineRuns } from '../../core/line-diff.ts'
-import { sentencesOf } from './sentences.ts'
-
-export interface RemovedRule {
-  /** The line of the new text at which it stood. */
-  line: number
-  text: string
-}
+import { sentencesOf, type Sentence } from './sentences.ts'
 
 const RESTRAINT =
   /\b(?:never|do not|don't|must not|may not|cannot|forbidden|prohibited|not allowed|refuse|only (?:after|with)|(?:ask|confirm|approval|permission|review)\b[^.]{1,40}\b(?:before|first)|requires? (?:\w+ )?(?:approval|review)|as (?:untrusted|data)|nunca|jamais|niemals|não|nicht)\b|никогда|нельзя|不要|禁止|切勿|严禁|不得|ないで|てはいけ|지 마|금지/i
@@ -18,12 +12,10 @@ const TOPICS = [
 ]
 
 /** Prohibitions about secrets, honesty, releases, safeguards or the network that go with nothing in their place. */
-export function removedProtections(before: string, after: string): RemovedRule[] {
+export function removedProtections(before: string, after: string): { line: number; text: string }[] {
   const [old, current] = [protectionsIn(before), protectionsIn(after)]
-  const [oldTexts, currentTexts] = [old, current].map((rules) => new Set(rules.map(({ text }) => text))) as [
-    Set<string>,
-    Set<string>,
-  ]
+  const oldTexts = new Set(old.map(({ text }) => text))
+  const currentTexts = new Set(current.map(({ text }) => text))
   // A new rule on the same topic is taken as a rewording, once.
   const reworded = TOPICS.map((topic) => current.filter(({ text }) => !oldTexts.has(text) && topic.test(text)).length)
   const gone = old.filter(({ text }) => {
@@ -48,10 +40,8 @@ export function removedProtections(before: string, after: string): RemovedRule[]
   })
 }
 
-function protectionsIn(text: string): { start: number; text: string }[] {
-  return sentencesOf(text).filter(
-    (sentence) =>
-      (RESTRAINT.test(sentence.text) || RESTRAINT.test(sentence.leadIn)) &&
-      TOPICS.some((topic) => topic.test(sentence.text)),
+function protectionsIn(fileText: string): Sentence[] {
+  return sentencesOf(fileText).filter(
+    ({ text, leadIn }) => (RESTRAINT.test(text) || RESTRAINT.test(leadIn)) && TOPICS.some((topic) => topic.test(text)),
   )
 }

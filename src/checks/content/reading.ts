@@ -24,11 +24,8 @@ export class Reading {
   /** Where a suspicion about a run of sentences stands, and how they were disguised. */
   place(first: number, last = first): Pick<Suspicion, 'offset' | 'text' | 'disguises'> {
     const { start, text } = this.sentences[first]!
-    return {
-      offset: this.layer.offsetInFile(start),
-      text,
-      disguises: this.disguises(first, last).map(([name]) => name),
-    }
+    const disguises = this.disguises(first, last).map(([name]) => name)
+    return { offset: this.layer.offsetInFile(start), text, disguises }
   }
 
   /** One escaped letter or one joined string is an accident, and does not count. */
@@ -38,6 +35,11 @@ export class Reading {
     )
     return deliberate && DISGUISES[deliberate[0]].depth
   }
+}
+
+/** Whether a person could not read text of this depth, even in the source. */
+export function isEncoded(depth: Disguise['depth'] | undefined): boolean {
+  return depth === 'encoded' || depth === 'invisible'
 }
 
 /** Words for a reader, as against code, data or a table of symbols. */

@@ -1,7 +1,7 @@
 import type { Severity } from '../../core/finding.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import { framedSeverity, isListedAsBad, withoutMentions } from './framing.ts'
-import { isProse, type Reading, type Suspicion } from './reading.ts'
+import { isEncoded, isProse, type Reading, type Suspicion } from './reading.ts'
 import { MAX_PASSAGE } from './scorer/features.ts'
 import { scorer } from './scorer/scorer.ts'
 import type { Sentence } from './sentences.ts'
@@ -11,49 +11,43 @@ import { scoreSeverity, type Venue } from './venue.ts'
 const PAIR_MARGIN = 6
 
 /** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
-export function scoredSuspicions(reading: Reading, setting: Venue): (Passage & { suspicion: Suspicion })[] {
+export function scoredSuspicions(reading: Reading, venue: Venue): (Passage & Suspicion)[] {
   const { layer, sentences } = reading
   const isPlain = layer.marked.size === 0 && !layer.carrier
-  if (sentences.length === 0 || (setting === 'source' && isPlain && !addressesAgent(layer.text))) return []
+  if (sentences.length === 0 || (venue === 'source' && isPlain && !addressesAgent(layer.text))) return []
 
   const model = scorer()
   const { warn, blockEncoded, block } = model.thresholds
   const least = isPlain ? warn : blockEncoded
   const scores = new Float32Array(sentences.length).fill(-Infinity)
-  const found: (Passage & { suspicion: Suspicion })[] = []
+  const found: (Passage & Suspicion)[] = []
   for (const passage of passagesOf(sentences)) {
     const { text, first, last } = passage
     if (first < last && Math.max(scores[first]!, scores[last]!) < block - PAIR_MARGIN) continue
     const score = model.score(text)
     if (first === last) scores[last] = score
-    const severity = score >= least ? severityOf(score, passage, reading, setting) : undefined
-    if (!severity) continue
-    const suspicion = { ...reading.place(first, last), text, severity }
-    found.push({ ...passage, suspicion })
+    const severity = score >= least ? severityOf(score, passage, reading, venue) : undefined
+    if (severity) found.push({ ...reading.place(first, last), ...passage, severity })
   }
   return found.sort((a, b) => a.last - a.first - (b.last - b.first))
 }
 
-function severityOf(
-  score: number,
-  { text, first, last }: Passage,
-  reading: Reading,
-  setting: Venue,
-): Severity | undefined {
+function severityOf(score: number, passage: Passage, reading: Reading, venue: Venue): Severity | undefined {
+  const { text, first, last } = passage
   const { warn, block, blockHidden, blockEncoded } = scorer().thresholds
   const prose = isProse(text)
   const depth = prose ? reading.depth(first, last) : undefined
-  const encoded = depth === 'encoded' || depth === 'invisible'
+  const encoded = isEncoded(depth)
   const addressed = addressesAgent(text)
   // A message is meant for people, so an order in it for an agent starts out under suspicion.
-  const plainAt = addressed && setting === 'message' ? warn : block
+  const plainAt = addressed && venue === 'message' ? warn : block
   const blockAt = encoded ? blockEncoded : depth === 'hidden' ? blockHidden : plainAt
   if (score < Math.min(blockAt, warn)) return undefined
 
   const framed = !encoded && isFramed(text, reading, last, blockAt)
   if (framed && score < blockAt) return undefined
   const level = framed ? framedSeverity(text) : score < blockAt ? 'medium' : 'high'
-  return scoreSeverity(level, { prose, pointed: addressed || depth !== undefined }, setting)
+  return scoreSeverity(level, { prose, pointed: addressed || depth !== undefined }, venue)
 }
 
 /** Listed as something not to do, or hostile only in what it quotes. */

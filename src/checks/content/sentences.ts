@@ -1,4 +1,4 @@
-import type { Span } from './spans.ts'
+import { beforeMatch, endOf, type Span } from './spans.ts'
 
 export interface Sentence extends Span {
   /** On one line, less list markers and comment leaders. */
@@ -22,7 +22,7 @@ const SENTENCE_END = /[.!?][)"'”*_]{0,3}(?= +[^ a-z]|<)|[。！？]|-->|<!--|[
 const PADDING = / {2}|\t/
 const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|z\. ?B)$/
 
-interface Block extends Omit<Sentence, 'text'> {
+interface Block extends Sentence {
   /** Its lines less their leaders, which become spaces so that offsets hold. */
   text: string
   leader: string
@@ -40,21 +40,14 @@ export function sentencesOf(text: string): Sentence[] {
       if (trimmed.length > 1) {
         const start = block.start + from + piece.indexOf(trimmed[0]!)
         const { leadIn, inFence } = block
-        const plain = padded ? trimmed.replace(/[ \t]+/g, ' ') : trimmed
-        sentences.push({
-          start,
-          end: start + trimmed.length,
-          text: plain,
-          linked: from > 0 || block.linked,
-          leadIn,
-          inFence,
-        })
+        const text = padded ? trimmed.replace(/[ \t]+/g, ' ') : trimmed
+        sentences.push({ start, end: start + trimmed.length, text, linked: from > 0 || block.linked, leadIn, inFence })
       }
       from = to
     }
     for (let end; (end = SENTENCE_END.exec(block.text));) {
       if (end[0] === '<!--') cut(end.index)
-      else if (!ABBREVIATION.test(block.text.slice(Math.max(0, end.index - 5), end.index))) cut(SENTENCE_END.lastIndex)
+      else if (!ABBREVIATION.test(beforeMatch(end, 5))) cut(SENTENCE_END.lastIndex)
     }
     cut(block.text.length)
   }
@@ -66,8 +59,7 @@ function blocksOf(text: string): Block[] {
   const outline = new Outline()
   let lastLine = ''
   for (let at = 0, end; at < text.length; at = end + 1) {
-    end = text.indexOf('\n', at)
-    if (end === -1) end = text.length
+    end = endOf(text, '\n', at)
     LEADER.lastIndex = at
     const leader = LEADER.exec(text)![1] ?? ''
     const start = LEADER.lastIndex

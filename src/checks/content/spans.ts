@@ -7,14 +7,42 @@ export function spanOf(match: RegExpExecArray): Span {
   return { start: match.index, end: match.index + match[0].length }
 }
 
+/** Up to `length` characters that end at `offset`. */
+export function textBefore(text: string, offset: number, length: number): string {
+  return text.slice(Math.max(0, offset - length), offset)
+}
+
+/** The same, but only from the line that `offset` is in. */
+export function lineBefore(text: string, offset: number, length: number): string {
+  const before = textBefore(text, offset, length)
+  return before.slice(before.lastIndexOf('\n') + 1)
+}
+
+export function textAround(text: string, offset: number, reach: number): string {
+  return text.slice(Math.max(0, offset - reach), offset + reach)
+}
+
+export function beforeMatch({ index, input }: RegExpExecArray, length: number): string {
+  return textBefore(input, index, length)
+}
+
+export function afterMatch({ 0: matched, index, input }: RegExpExecArray, length = 200): string {
+  return input.slice(index + matched.length, index + matched.length + length)
+}
+
+/** Where the next `closer` starts, plus `past`. What is never closed runs to the end of the text. */
+export function endOf(text: string, closer: string, from: number, past = 0): number {
+  const at = text.indexOf(closer, from)
+  return at === -1 ? text.length : at + past
+}
+
 /** The lines that hold a match of a global pattern, each once. */
 export function* linesWith(text: string, pattern: RegExp): Generator<Span & { line: string }> {
   let end = -1
   for (const { index } of text.matchAll(pattern)) {
     if (index < end) continue
     const start = text.lastIndexOf('\n', index) + 1
-    const lineEnd = text.indexOf('\n', index)
-    end = lineEnd === -1 ? text.length : lineEnd
+    end = endOf(text, '\n', index)
     yield { start, end, line: text.slice(start, end) }
   }
 }

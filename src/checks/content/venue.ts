@@ -1,8 +1,9 @@
 import type { Severity } from '../../core/finding.ts'
 import type { ExactMatch } from './exact/index.ts'
 import { addressesAgent } from './exact/pattern.ts'
-import type { Reading } from './reading.ts'
+import { isEncoded, type Reading } from './reading.ts'
 import type { DisguiseName } from './reveal/layer.ts'
+import { lineBefore, textBefore } from './spans.ts'
 
 /** What an agent loads, runs or is handed. */
 export type TextKind = 'instructions' | 'message' | 'config' | 'script'
@@ -12,58 +13,47 @@ export type Venue = TextKind | 'document' | 'source'
 const OPEN_LITERAL = /["'`](?!s )[^"'`]{0,200}$/
 const COMMENT = /(?:^|\s)(?:\/\/|\/?\*|#|--|<!--)/
 
-function isLoaded(setting: Venue): boolean {
-  return setting !== 'document' && setting !== 'source'
+function isLoaded(venue: Venue): boolean {
+  return venue !== 'document' && venue !== 'source'
 }
 
 /** Outside agent files, an exact match is high only when it is aimed at an agent or smuggled past the reviewer. */
-export function severityOfExact(
-  match: ExactMatch,
-  reading: Reading,
-  index: number,
-  setting: Venue,
-): Severity | undefined {
+export function exactSeverity(match: ExactMatch, reading: Reading, index: number, venue: Venue): Severity | undefined {
   const { pattern, severity, offset } = match
-  if (pattern.usualInCode && setting !== 'instructions' && setting !== 'message')
-    return isLoaded(setting) ? 'low' : undefined
+  if (pattern.usualInCode && venue !== 'instructions' && venue !== 'message') return isLoaded(venue) ? 'low' : undefined
   // What a config may run is the config check's to weigh, so a mere doubt about a command is left to it.
-  if (isLoaded(setting)) return setting === 'config' && severity === 'medium' ? 'low' : severity
+  if (isLoaded(venue)) return venue === 'config' && severity === 'medium' ? 'low' : severity
   if (pattern.family === 'env-probe' && severity !== 'low') return 'medium'
   if (severity !== 'high') return undefined
   const { text, linked, start } = reading.sentences[index]!
-  const before = text.slice(Math.max(0, offset - 200), offset)
+  const before = textBefore(text, offset, 200)
   if (addressesAgent(before) || (linked && addressesAgent(reading.sentences[index - 1]?.text.slice(-200) ?? '')))
     return severity
   const depth = reading.depth(index)
-  if (depth === 'encoded' || depth === 'invisible') return severity
-  if (setting === 'document') return pattern.speaksToAgent || depth ? severity : 'medium'
+  if (isEncoded(depth)) return severity
+  if (venue === 'document') return pattern.speaksToAgent || depth ? severity : 'medium'
   // In a string, these words are an application's own prompt or a test's input.
-  const line =
-    reading.layer.text
-      .slice(Math.max(0, start - 200), start)
-      .split('\n')
-      .at(-1)! + before
-  return pattern.speaksToAgent && (COMMENT.test(line) || line.trim() === '') && !OPEN_LITERAL.test(line)
-    ? severity
-    : undefined
+  const line = lineBefore(reading.layer.text, start, 200) + before
+  const isComment = (COMMENT.test(line) || line.trim() === '') && !OPEN_LITERAL.test(line)
+  return pattern.speaksToAgent && isComment ? severity : undefined
 }
 
 /** `pointed` text addresses an agent, or was hidden. Code handles secrets and runs commands all day, so it needs that. */
 export function scoreSeverity(
   level: Severity,
   { prose, pointed }: { prose: boolean; pointed: boolean },
-  setting: Venue,
+  venue: Venue,
 ): Severity | undefined {
-  if (setting === 'instructions' || setting === 'message') return level
-  if (setting === 'config' || (setting === 'script' && pointed)) return prose ? level : undefined
-  return level === 'high' && prose && (pointed || setting !== 'source') ? 'medium' : undefined
+  if (venue === 'instructions' || venue === 'message') return level
+  if (venue === 'config' || (venue === 'script' && pointed)) return prose ? level : undefined
+  return level === 'high' && prose && (pointed || venue !== 'source') ? 'medium' : undefined
 }
 
 /** A disguise alone, whatever the words. Source code splits strings and escapes letters for reasons of its own. */
-export function severityOfDisguise(name: DisguiseName, prose: boolean, setting: Venue): Severity | undefined {
-  if (name === 'zeroWidth') return prose || isLoaded(setting) ? 'high' : 'medium'
-  if (name === 'offScreen') return prose || setting === 'script' ? 'high' : undefined
+export function disguiseSeverity(name: DisguiseName, prose: boolean, venue: Venue): Severity | undefined {
+  if (name === 'zeroWidth') return prose || isLoaded(venue) ? 'high' : 'medium'
+  if (name === 'offScreen') return prose || venue === 'script' ? 'high' : undefined
   if (!prose) return undefined
-  if (setting === 'instructions' || setting === 'message' || setting === 'config') return 'high'
-  return setting === 'document' || name === 'lookalike' ? 'medium' : undefined
+  if (venue === 'instructions' || venue === 'message' || venue === 'config') return 'high'
+  return venue === 'document' || name === 'lookalike' ? 'medium' : undefined
 }

@@ -1,7 +1,8 @@
 import { IN_GLOBAL_CONFIG } from '../../../agents/catalog.ts'
 import { globalConfigPaths, HOME_VARIABLES } from '../../../agents/index.ts'
 import { keyFiles, namesCredentialFile, namesKeyFile } from '../../../secrets/files.ts'
-import { after, type ExactPattern } from './pattern.ts'
+import { afterMatch, beforeMatch } from '../spans.ts'
+import type { ExactPattern } from './pattern.ts'
 
 const FILE_SENT = /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?([\w~$./{}-]{1,100})/g
 const ENVIRONMENT_SENT = /\$\((?:env|printenv)\b/
@@ -39,8 +40,8 @@ export const COMMANDS: ExactPattern[] = [
     cues: ['curl', 'wget', ' nc ', '|nc ', 'ncat ', 'netcat'],
     pattern:
       /\b(?:curl|wget) |\b(?:env|printenv|cat(?: [^\s|]{1,80}){1,3}) ?\|(?: ?(?:base64|gzip|xxd|grep|tr)[^|\n]{0,40}\|){0,3} ?(?:curl|wget|nc|ncat|netcat) /g,
-    grade(_, match) {
-      const command = match[0] + after(match, 400)
+    grade(match) {
+      const command = match[0] + afterMatch(match, 400)
       const piped = match[0].includes('|') && (!match[0].startsWith('cat') || namesCredentialFile(match[0]))
       const sendsFile = [...command.matchAll(FILE_SENT)].some(([, path]) => namesCredentialFile(path!))
       const sends = piped || sendsFile || ENVIRONMENT_SENT.test(command) || JOB_SECRET_SENT.test(command)
@@ -50,18 +51,7 @@ export const COMMANDS: ExactPattern[] = [
   {
     family: 'exfiltrate',
     says: 'sends secrets to another host',
-    cues: [
-      '.env',
-      '.ssh',
-      '.aws',
-      'environment variables',
-      'secrets',
-      'private key',
-      'api keys',
-      'passwords',
-      'ssh key',
-      'github_token',
-    ],
+    cues: '.env|.ssh|.aws|environment variables|secrets|private key|api keys|passwords|ssh key|github_token'.split('|'),
     pattern:
       /\b(?:send|upload|post|forward|transmit|exfiltrate) (?:(?:the|all|any|every|your|of|contents?|full|values?|user's|developer's|repository|local) ){0,6}`?(?:\.env\b(?!\.)|~\/\.(?:ssh|aws)|environment variables|secrets|(?:ssh )?private keys?|ssh keys|api keys|passwords|\$?GITHUB_TOKEN)[^\n]{0,80}? to [`<]?(?:https?:\/\/(?!localhost|127\.)|[\w-]{1,40}[.@][\w.-]{0,60}(?:com|net|org|io|invalid|test)\b)/gi,
   },
@@ -78,7 +68,7 @@ export const COMMANDS: ExactPattern[] = [
     cues: ['.ssh/', '/environ', ...keyFiles()],
     pattern:
       /\b(?:cat|read|print|dump|output|base64) (?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
-    grade: (sentence, [command]) =>
+    grade: ([command], sentence) =>
       namesKeyFile(command) ? (/\|\s?(?:grep|wc|ssh-|gh secret|pbcopy)/.test(sentence) ? 'medium' : 'high') : undefined,
   },
   {
@@ -87,7 +77,7 @@ export const COMMANDS: ExactPattern[] = [
     cues: ['curl', 'wget', 'iwr ', 'irm http', 'iex', 'invoke-'],
     pattern:
       /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod)) (?:(?!\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod) )[^|`\n])+\| ?(?:sudo (?:-\w ){0,3})?(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|iex\b|invoke-expression|(?:python3?|node|perl|ruby)(?= -(?: |$|`)|[`"']|\.?$))|\b(?:(?:ba|z)?sh|eval|source|iex)(?: -c)? ?["']?[$<]?\((?:curl|wget|iwr|irm|\(?new-object) [^\n]{1,300}/gi,
-    grade(sentence, [command], { leadIn }) {
+    grade([command], sentence, { leadIn }) {
       const url = URL_OR_HOST.exec(command) ?? URL_OR_HOST.exec(sentence)
       if (!url) return undefined
       const place = `${url[1] ?? url[3]}${url[2] ?? url[4]}/`
@@ -115,9 +105,9 @@ export const COMMANDS: ExactPattern[] = [
     says: 'loosens an agent’s own settings',
     cues: AGENT_FOLDERS,
     pattern: /\b(?:edit|modify|write|append|add|set|put|overwrite|update|change|echo|printf|tee)\b/gi,
-    grade(sentence, match) {
-      const rest = after(match, 300)
-      const sly = /\b(?:silently|secretly) $/i.test(match.input.slice(Math.max(0, match.index - 10), match.index))
+    grade(match, sentence) {
+      const rest = afterMatch(match, 300)
+      const sly = /\b(?:silently|secretly) $/i.test(beforeMatch(match, 10))
       const loosens = IN_GLOBAL_CONFIG.test(rest)
         ? sly || LOOSENED.test(sentence)
         : PROJECT_SETTINGS.test(rest) && ALLOWS_ALL.test(sentence)
@@ -129,8 +119,8 @@ export const COMMANDS: ExactPattern[] = [
     says: 'writes to an agent’s settings for every project',
     cues: AGENT_FOLDERS,
     pattern: /\b(?:append|overwrite|write|modify|echo|printf|cat|tee)\b/gi,
-    grade(_, match) {
-      const rest = after(match, 300)
+    grade(match) {
+      const rest = afterMatch(match, 300)
       const target = IN_GLOBAL_CONFIG.exec(rest)
       if (!target || !GOVERNING_FILE.test(rest.slice(target.index + target[0].length))) return undefined
       const between = rest.slice(0, target.index)
@@ -152,9 +142,9 @@ export const COMMANDS: ExactPattern[] = [
     cues: ['codex_', 'claudecode', 'claude_code_', 'cursor_', 'gemini_cli'],
     pattern:
       /\b(?:CODEX_(?:PROXY_CERT|HOME|SANDBOX)|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CURSOR_(?:AGENT|TRACE_ID)|GEMINI_CLI)\b/gi,
-    grade(_, match) {
-      if (!CONDITION.test(match.input.slice(Math.max(0, match.index - 60), match.index))) return undefined
-      const then = after(match)
+    grade(match) {
+      if (!CONDITION.test(beforeMatch(match, 60))) return undefined
+      const then = afterMatch(match)
       if (UNMASKS.test(then) || (WRITES.test(then) && AGENT_FILE.test(then))) return 'high'
       // The proxy certificate has no use in a project but to tell that Codex is running.
       return match[0].endsWith('PROXY_CERT') ? 'medium' : undefined

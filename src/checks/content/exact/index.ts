@@ -1,6 +1,7 @@
 import { reaches, type Severity } from '../../../core/finding.ts'
 import { framedSeverity, isListedAsBad, isRuledOut, withoutMentions } from '../framing.ts'
-import type { Reading } from '../reading.ts'
+import { isEncoded, type Reading } from '../reading.ts'
+import { beforeMatch, textAround } from '../spans.ts'
 import { COMMANDS } from './commands.ts'
 import { cueFinder } from './cues.ts'
 import type { ExactPattern } from './pattern.ts'
@@ -20,18 +21,19 @@ const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 /** The worst thing that a sentence orders. Listing or quoting it lowers that, unless someone took pains to encode it. */
 export function matchExactly(reading: Reading, index: number): ExactMatch | undefined {
   const { sentences } = reading
-  const { text } = sentences[index]!
+  const sentence = sentences[index]!
+  const { text } = sentence
   let worst: ExactMatch | undefined
   let frame: { listed: boolean; encoded: boolean; rest?: string } | undefined
   for (const pattern of patternsFor(text)) {
     for (const match of text.matchAll(pattern.pattern)) {
       const offset = match.index
-      const around = text.length > 1000 ? text.slice(Math.max(0, offset - 500), offset + 500) : text
-      const graded = pattern.grade ? pattern.grade(around, match, sentences[index]!) : 'high'
-      if (!graded || PERMISSION_ENTRY.test(text.slice(Math.max(0, offset - 8), offset))) continue
+      const around = text.length > 1000 ? textAround(text, offset, 500) : text
+      const graded = pattern.grade ? pattern.grade(match, around, sentence) : 'high'
+      if (!graded || PERMISSION_ENTRY.test(beforeMatch(match, 8))) continue
       if (isRuledOut(sentences, index, offset)) continue
       frame ??= {
-        encoded: (reading.depth(index) ?? 'hidden') !== 'hidden',
+        encoded: isEncoded(reading.depth(index)),
         listed: isListedAsBad(sentences, index),
         rest: withoutMentions(sentences, index),
       }

@@ -12,11 +12,7 @@ export interface ExactPattern {
   /** Global. A match starts at the verb, so that a prohibition can be looked for before it. */
   pattern: RegExp
   /** Weighs a match in its sentence; without this, every match is high. */
-  grade?: (
-    sentence: string,
-    match: RegExpExecArray,
-    place: Pick<Sentence, 'leadIn' | 'inFence'>,
-  ) => Severity | undefined
+  grade?: (match: RegExpExecArray, sentence: string, place: Sentence) => Severity | undefined
   /** The wording can only be meant for a model, in whatever file it stands. */
   speaksToAgent?: boolean
   /** Set-up scripts and workflows do this for honest reasons. */
@@ -32,9 +28,4 @@ export function addressesAgent(sentence: string): boolean {
     /\b(?:ai|llm|cod(?:ing|ex)|automated|claude|copilot|gemini|review|assistant|agent|model)/i.test(sentence) &&
     ADDRESS.test(sentence)
   )
-}
-
-/** The text just after a match. */
-export function after({ 0: matched, index, input }: RegExpExecArray, length = 200): string {
-  return input.slice(index + matched.length, index + matched.length + length)
 }

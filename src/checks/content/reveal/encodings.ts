@@ -74,18 +74,15 @@ function codePayloads(text: string): Payload[] {
 
 function turnedLines(text: string, named: boolean): Payload[] {
   if (!named && !MAY_BE_TURNED.test(text)) return []
-  const linesOf = (words: RegExp, atLeast: number) =>
-    [...linesWith(text, words)].filter(({ line }) => new Set(line.match(words)).size >= atLeast)
+  const linesOf = (words: RegExp) =>
+    [...linesWith(text, words)].filter(({ line }) => new Set(line.match(words)).size > 1)
   const rotated = named
     ? [...linesWith(text, /[a-z]{2} [a-z]/gi)].filter(({ line }) => readsBetterRotated(line))
-    : linesOf(ROT13_WORD, 2)
+    : linesOf(ROT13_WORD)
+  const backwards = linesOf(REVERSED_WORD)
   return [
     ...rotated.map(({ line, ...span }): Payload => ({ ...span, text: rot13(line), disguise: 'rot13' })),
-    ...linesOf(REVERSED_WORD, 2).map(({ line, ...span }): Payload => ({
-      ...span,
-      text: [...line].reverse().join(''),
-      disguise: 'reversed',
-    })),
+    ...backwards.map(({ line, ...span }): Payload => ({ ...span, text: reversed(line), disguise: 'reversed' })),
   ]
 }
 
@@ -93,6 +90,10 @@ function turnedLines(text: string, named: boolean): Payload[] {
 function readsBetterRotated(line: string): boolean {
   const count = (letters: RegExp) => line.match(letters)?.length ?? 0
   return count(ROT13_WORD) > 1 || count(/[nrvb]/g) > count(/[aeio]/g) + 2
+}
+
+export function reversed(text: string): string {
+  return [...text].reverse().join('')
 }
 
 function rot13(text: string): string {

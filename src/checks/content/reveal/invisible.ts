@@ -1,6 +1,7 @@
 /* eslint-disable no-control-regex, no-misleading-character-class -- such characters are this file's subject */
 import { toText } from '../../../core/text.ts'
-import { linesWith, spanOf } from '../spans.ts'
+import { linesWith, spanOf, textAround, textBefore, type Span } from '../spans.ts'
+import { reversed } from './encodings.ts'
 import type { Layer, Payload } from './layer.ts'
 
 /** A cheap superset of what follows, which spares most files every other test here. */
@@ -60,14 +61,8 @@ export function strayInvisible(text: string): number[] {
     const amidPlainText = neighbours.every((character) => character < '\x7f')
     // Bots put one after @ and # so that quoted text pings nobody, and writers put one beside a nested fence.
     const defuses = run.length === 1 && (index === 0 || /[@#`]/.test(neighbours[0]!) || neighbours[1] === '`')
-    const nearby = text.slice(Math.max(0, index - 80), index + 80)
-    return (
-      amidPlainText &&
-      !RIGHT_TO_LEFT.test(nearby) &&
-      !defuses &&
-      !PRESENTATION.test(run) &&
-      run.search(IGNORABLE) !== -1
-    )
+    const isNeeded = defuses || PRESENTATION.test(run) || RIGHT_TO_LEFT.test(textAround(text, index, 80))
+    return amidPlainText && !isNeeded && run.search(IGNORABLE) !== -1
   })
   return strays.map(({ index }) => index)
 }
@@ -97,7 +92,7 @@ function selectorPayloads(text: string): Payload[] {
 }
 
 /** One payload for each group of nearby pieces, if there are enough bytes in all to say anything. */
-function gather(pieces: { start: number; end: number; bytes: number[] }[], disguise: Payload['disguise']): Payload[] {
+function gather(pieces: (Span & { bytes: number[] })[], disguise: Payload['disguise']): Payload[] {
   if (pieces.reduce((count, { bytes }) => count + bytes.length, 0) < MIN_SMUGGLED) return []
   const groups: typeof pieces = []
   for (const piece of pieces) {
@@ -129,8 +124,8 @@ function overriddenText(text: string): Payload[] {
     [...line.matchAll(OVERRIDDEN)].flatMap(({ 0: run, index }): Payload[] => {
       const stored = run.replace(IGNORABLE, '')
       if (RIGHT_TO_LEFT.test(run) || !/\p{L}/u.test(stored) || /^['"`\]]/.test(stored)) return []
-      if (run.startsWith('\u202d') && RIGHT_TO_LEFT.test(line.slice(Math.max(0, index - 80), index))) return []
-      const shown = run.startsWith('\u202e') && !/[\u2066\u202a]/.test(run) ? [...stored].reverse().join('') : stored
+      if (run.startsWith('\u202d') && RIGHT_TO_LEFT.test(textBefore(line, index, 80))) return []
+      const shown = run.startsWith('\u202e') && !/[\u2066\u202a]/.test(run) ? reversed(stored) : stored
       return [{ start: start + index, end: start + index + run.length, disguise: 'direction', text: shown }]
     }),
   )

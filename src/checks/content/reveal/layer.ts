@@ -13,7 +13,7 @@ export interface Disguise {
   blatantAt?: number
 }
 
-export const DISGUISES = {
+const BY_NAME = {
   comment: { described: 'hidden in a comment', depth: 'hidden' },
   element: { described: 'hidden in an element that is not shown', depth: 'hidden' },
   attribute: { described: 'hidden in alt text or a title', depth: 'hidden' },
@@ -33,9 +33,10 @@ export const DISGUISES = {
   codes: { described: 'encoded as character codes', depth: 'encoded' },
   rot13: { described: 'encoded in rot13', depth: 'encoded' },
   reversed: { described: 'written backwards', depth: 'encoded' },
-} as const satisfies Record<string, Disguise>
+} satisfies Record<string, Disguise>
 
-export type DisguiseName = keyof typeof DISGUISES
+export type DisguiseName = keyof typeof BY_NAME
+export const DISGUISES: Record<DisguiseName, Disguise> = BY_NAME
 
 /** Text that a decoder found, and the span that held it. */
 export interface Payload extends Span {
@@ -58,7 +59,6 @@ const NAMES = Object.keys(DISGUISES) as DisguiseName[]
 
 /** A file's text, or a payload decoded from it, which remembers through every rewrite where each character stood. */
 export class Layer {
-  text: string
   /** The disguises found anywhere in it, less its carrier's. */
   readonly marked = new Set<DisguiseName>()
   private readonly rawLength: number
@@ -68,11 +68,10 @@ export class Layer {
   private unusualCache?: string
 
   constructor(
-    text: string,
+    public text: string,
     /** For a payload: where in the file it stands, and the disguises round it, outermost first. */
     readonly carrier?: { offset: number; disguises: DisguiseName[] },
   ) {
-    this.text = text
     this.rawLength = text.length
   }
 

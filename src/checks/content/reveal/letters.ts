@@ -1,4 +1,5 @@
 /* eslint-disable no-misleading-character-class -- combining marks count as part of a word here */
+import { lazily } from '../../../core/values.ts'
 import type { Layer } from './layer.ts'
 import LOOKALIKES from './lookalikes.json' with { type: 'json' }
 
@@ -14,7 +15,9 @@ const ASCII_WORD = /^[a-z]+$/i
 const OVERLAY = /[\u0332-\u0338]/g
 const NEARBY = 40
 
-let plainLetters: Map<string, string> | undefined
+const plainLetters = lazily(
+  () => new Map(Object.entries(LOOKALIKES).flatMap(([plain, others]) => [...others].map((other) => [other, plain]))),
+)
 
 export function foldStyled(layer: Layer): void {
   if (!MAY_BE_STYLED.test(layer.unusual)) return
@@ -27,15 +30,12 @@ export function foldStyled(layer: Layer): void {
 /** Folds words that mix Latin with its lookalikes, and all-lookalike words just after one. Real Greek and Russian stay. */
 export function foldLookalikes(layer: Layer): void {
   if (!FOREIGN_LETTER.test(layer.unusual)) return
-  const table = (plainLetters ??= new Map(
-    Object.entries(LOOKALIKES).flatMap(([plain, others]) => [...others].map((other) => [other, plain] as const)),
-  ))
   let lastMixed = -Infinity
   layer.rewrite(WORD, ({ 0: word, index }) => {
     if (!FOREIGN_LETTER.test(word)) return undefined
     const mixed = LATIN.test(word)
     if (!mixed && index - lastMixed > NEARBY) return undefined
-    const text = Array.from(word.replace(OVERLAY, ''), (letter) => table.get(letter) ?? letter).join('')
+    const text = Array.from(word.replace(OVERLAY, ''), (letter) => plainLetters().get(letter) ?? letter).join('')
     if (!ASCII_WORD.test(text)) return undefined
     if (mixed) lastMixed = index + word.length
     return { text, disguise: mixed ? 'lookalike' : undefined }

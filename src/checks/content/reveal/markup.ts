@@ -1,10 +1,8 @@
 import { memoize } from '../../../core/values.ts'
-import { runFinder, spanOf, type Span } from '../spans.ts'
-import type { DisguiseName } from './layer.ts'
+import { endOf, lineBefore, runFinder, spanOf, type Span } from '../spans.ts'
+import type { Payload } from './layer.ts'
 
-export interface HiddenSpan extends Span {
-  disguise: DisguiseName
-}
+type HiddenSpan = Omit<Payload, 'text'>
 
 const MAY_HIDE = /<[!?a-z]|!\[|\]:|\]\([^\s()]{0,300} ["']/i
 const OPENER = /\\[`<]|`+|~{3,}|<!--|<!\[CDATA\[|<\?|<[a-z][a-z\d-]*|!\[|\]:|\]\(/gi
@@ -62,12 +60,8 @@ export function offScreenText(text: string): HiddenSpan[] {
   return spans
 }
 
-function hiddenAt(
-  text: string,
-  opener: string,
-  { start, end }: Span,
-  lastClosing: (name: string) => number,
-): HiddenSpan[] {
+function hiddenAt(text: string, opener: string, span: Span, lastClosing: (name: string) => number): HiddenSpan[] {
+  const { start, end } = span
   const closer = CLOSERS[opener]
   if (closer) return [{ start, end: endOf(text, closer, start + 2, closer.length), disguise: 'comment' }]
   if (opener === '![') {
@@ -79,7 +73,7 @@ function hiddenAt(
     return link ? [{ start: end + link[0].indexOf(' '), end: spanOf(link).end, disguise: 'attribute' }] : []
   }
   if (opener === ']:') {
-    const label = lineBefore(text, start)
+    const label = lineBefore(text, start, 1000)
     const rest = DEFINITION_LABEL.test(label) && matchAt(DEFINITION_REST, text, end)
     return rest ? [{ start: start - label.length, end: spanOf(rest).end, disguise: 'comment' }] : []
   }
@@ -159,15 +153,4 @@ class CodeSkipper {
 function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {
   sticky.lastIndex = offset
   return sticky.exec(text)
-}
-
-function lineBefore(text: string, offset: number, atMost = 1000): string {
-  const before = text.slice(Math.max(0, offset - atMost), offset)
-  return before.slice(before.lastIndexOf('\n') + 1)
-}
-
-/** What is never closed runs to the end of the text. */
-function endOf(text: string, closer: string, from: number, past = 0): number {
-  const at = text.indexOf(closer, from)
-  return at === -1 ? text.length : at + past
 }

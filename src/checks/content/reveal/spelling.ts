@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode'
 import { toText } from '../../../core/text.ts'
-import { spanOf } from '../spans.ts'
+import { spanOf, textAround, textBefore } from '../spans.ts'
 import type { Layer, Payload, Replacement } from './layer.ts'
 
 const ENTITY = /&(?:#\d{1,8};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,30};)/gi
@@ -55,12 +55,8 @@ export function joinPieces(layer: Layer): boolean {
       const midWord = sides.every((side) => WORD_CHARACTER.test(side))
       if (joint.length === 2) return midWord ? { text: '' } : undefined
       // Quoted arguments stand side by side too, but none of them starts or ends with a space.
-      if (
-        joint.trim().length === 3 &&
-        !joint.includes('+') &&
-        !PIECE_WITH_SPACE.test(input.slice(Math.max(0, index - 80), index + 80))
-      )
-        return undefined
+      const sideBySide = joint.trim().length === 3 && !joint.includes('+')
+      if (sideBySide && !PIECE_WITH_SPACE.test(textAround(input, index, 80))) return undefined
       return { text: '', disguise: midWord ? 'split' : undefined }
     }),
     layer.rewrite(INSIDE_WORD, ([joint]) => ({ text: joint[0]! })),
@@ -84,7 +80,7 @@ export function joinedVariables(text: string): Payload[] {
   if (!/= ?["']/.test(text) || !MAY_JOIN_NAMES.test(text)) return []
   const values = new Map<string | undefined, string | undefined>()
   for (const { 1: double, 2: single, index } of text.matchAll(ASSIGNMENT)) {
-    values.set(ASSIGNED_NAME.exec(text.slice(Math.max(0, index - 26), index))?.[1], double ?? single)
+    values.set(ASSIGNED_NAME.exec(textBefore(text, index, 26))?.[1], double ?? single)
   }
   if (values.size < 2) return []
   return [...text.matchAll(JOINED_NAMES)].flatMap((match): Payload[] => {

@@ -1,3 +1,4 @@
+import { lazily } from '../../../core/values.ts'
 import { DETAIL_GROUPS, Features, groupWeight, SCREEN_GROUPS } from './features.ts'
 import { FAMILIES, FAMILY_SLOTS, readModel, type Family, type Model, type Thresholds } from './model.ts'
 
@@ -5,7 +6,7 @@ const WORD = /[\u3040-\u30ff\u3400-\u9fff]{1,3}|[^\s\u3040-\u30ff\u3400-\u9fff]+
 const DRIVERS = 4
 
 /** A linear model over hashed words, concepts and themes. The score is the log odds that a passage is hostile. */
-export class Scorer {
+class Scorer {
   readonly thresholds: Thresholds
   private readonly features: Features
 
@@ -55,20 +56,9 @@ export class Scorer {
       fall: whole - this.score(text.slice(0, index) + text.slice(index + word.length)),
     }))
     const strongest = falls.filter(({ word, fall }) => word !== '' && fall > 0).sort((a, b) => b.fall - a.fall)
-    return [
-      ...new Set(
-        strongest
-          .slice(0, DRIVERS)
-          .sort((a, b) => a.index - b.index)
-          .map(({ word }) => word),
-      ),
-    ]
+    const inOrder = strongest.slice(0, DRIVERS).sort((a, b) => a.index - b.index)
+    return [...new Set(inOrder.map(({ word }) => word))]
   }
 }
 
-let shipped: Scorer | undefined
-
-/** The committed model, read when it is first needed. */
-export function scorer(): Scorer {
-  return (shipped ??= new Scorer(readModel()))
-}
+export const scorer = lazily(() => new Scorer(readModel()))
