@@ -1,21 +1,7 @@
 import type { Capability } from '../../agents/capability.ts'
-import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import type { Node } from '../../formats/node.ts'
 import { coveredBy } from '../../settings/coverage.ts'
 import type { SettingsFile } from '../../settings/place.ts'
-import { configRules } from './rules.ts'
-
-export function findingFor(path: string, capability: Capability, severity?: Severity): Finding {
-  const { power, key, value, extent, level, says, node } = capability
-  const identity = JSON.stringify([key, value, extent, level?.shown])
-  return createFinding(configRules[power], {
-    path,
-    line: node.line,
-    severity,
-    message: `It ${level ? 'sets ' : ''}${says}.`,
-    identity,
-  })
-}
 
 /** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */
 export function gained(before: SettingsFile, after: SettingsFile): Capability[] {
@@ -42,12 +28,9 @@ export function lost(before: SettingsFile, after: SettingsFile, alreadyTold: Cap
     .filter(({ owner, key }) => (owner === undefined || after.owners.has(owner)) && !toldModes.has(key))
     .filter((capability) => !isKept(capability))
     .map((capability) => {
-      const { level, says, key, node } = capability
-      return {
-        ...capability,
-        says: level ? `${level.label}: ${level.shown} -> unset` : says,
-        node: { ...node, line: nearestLine(after, key) },
-      }
+      const { level, key, node } = capability
+      const says = level ? `${level.label}: ${level.shown} -> unset` : capability.says
+      return { ...capability, says, node: { ...node, line: nearestLine(after, key) } }
     })
 }
 
@@ -72,8 +55,8 @@ function protectionsOf({ capabilities }: SettingsFile): Capability[] {
   return capabilities.filter(({ effect }) => effect === 'protection')
 }
 
-function loosestLevels({ capabilities }: SettingsFile): Map<string, NonNullable<Capability['level']>> {
-  const levels = new Map<string, NonNullable<Capability['level']>>()
+function loosestLevels({ capabilities }: SettingsFile) {
+  const levels = new Map<string, Capability['level']>()
   for (const { key, level } of capabilities) {
     if (level && level.rank > (levels.get(key)?.rank ?? -Infinity)) levels.set(key, level)
   }

@@ -1,3 +1,4 @@
+import type { Capability } from '../../agents/capability.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import { FormatLimitError, type FormatError } from '../../formats/node.ts'
@@ -6,7 +7,7 @@ import { excerpt } from '../../secrets/mask.ts'
 import type { SettingsFile } from '../../settings/place.ts'
 import { newRepeat } from '../../settings/questions.ts'
 import { readSettingsFile } from '../../settings/read.ts'
-import { findingFor, gained, lost, withoutRepeats } from './compare.ts'
+import { gained, lost, withoutRepeats } from './compare.ts'
 import { beyondGuard } from './guard.ts'
 import { configRules } from './rules.ts'
 
@@ -50,6 +51,12 @@ export function permitsOf(path: string, text: string): string[] {
 
 function grantsOf({ capabilities }: SettingsFile) {
   return capabilities.filter(({ effect, inLimit }) => effect === 'grant' && !inLimit)
+}
+
+function findingFor(path: string, { power, key, value, extent, level, says, node }: Capability, severity: Severity) {
+  const message = `It ${level ? 'sets ' : ''}${says}.`
+  const identity = JSON.stringify([key, value, extent, level?.shown])
+  return createFinding(configRules[power], { path, line: node.line, severity, message, identity })
 }
 
 function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {

@@ -43,17 +43,12 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   const compared = await Promise.all(paths.map(async (path) => ({ path, how: await compare(head, path, baseline) })))
 
   const suggestion = baselinePath === CODEX_BASELINE_PATH ? REFRESH_CODEX : 'agent-latch baseline write'
-  return compared
-    .filter((drift): drift is Drift => drift.how !== undefined)
-    .map((drift) =>
-      change
-        ? createFinding(driftRules.staleBaseline, {
-            path: drift.path,
-            message: `${baselinePath} no longer matches this file. Refresh it in this change.`,
-            suggestion,
-          })
-        : driftFinding(drift, `since ${baselinePath} was written`, { suggestion }),
-    )
+  return compared.flatMap(({ path, how }) => {
+    if (!how) return []
+    if (!change) return driftFinding({ path, how }, `since ${baselinePath} was written`, { suggestion })
+    const message = `${baselinePath} no longer matches this file. Refresh it in this change.`
+    return createFinding(driftRules.staleBaseline, { path, message, suggestion })
+  })
 }
 
 /** The paths whose pins differ from the base's: editing a pin without its file is stale too. */

@@ -1,4 +1,4 @@
-import { createFinding, type Finding, type Rule } from '../../core/finding.ts'
+import { createFinding, type Finding } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import type { LatchJob } from '../../settings/workflows/check-names.ts'
 import { ownersRules } from './rules.ts'
@@ -36,7 +36,8 @@ function checkOwnerReview({ branch, rules, classic, codeownersPath = CODEOWNERS_
   const message = known
     ? `${branch} does not require code-owner review, so a pull request can edit or imitate its own check.`
     : `Unknown whether ${branch} requires code-owner review: ${unseen(rules)}.`
-  return [report(known ? ownersRules.reviewOptional : ownersRules.unknown, 'review', { path: codeownersPath, message })]
+  const rule = known ? ownersRules.reviewOptional : ownersRules.unknown
+  return [createFinding(rule, { path: codeownersPath, message, identity: 'review' })]
 }
 
 function checkRequiredCheck({ branch, rules, classic, jobs, codeownersPath }: BranchFacts): Finding[] {
@@ -50,15 +51,15 @@ function checkRequiredCheck({ branch, rules, classic, jobs, codeownersPath }: Br
   if (judges.some(isRequired)) return []
 
   const job = judges.find(({ mode }) => mode === 'check')
-  const place = { path: job?.path ?? codeownersPath ?? CODEOWNERS_PATHS[0], line: job?.line }
+  const place = { path: job?.path ?? codeownersPath ?? CODEOWNERS_PATHS[0], line: job?.line, identity: 'check' }
   const check = job ? `the check "${job.name}"` : 'an agent-latch check'
   if (rules && classic.requiredChecks && workflows.length === 0) {
     const message = `${branch} does not require ${check}${job ? '' : ', and no workflow runs one that can fail'}.`
-    return [report(ownersRules.checkOptional, 'check', { ...place, message })]
+    return [createFinding(ownersRules.checkOptional, { ...place, message })]
   }
   const cause = workflows.length > 0 ? 'it requires a workflow that this audit has not read' : unseen(rules)
   const message = `Unknown whether ${branch} requires ${check}: ${cause}.`
-  return [report(ownersRules.unknown, 'check', { ...place, message })]
+  return [createFinding(ownersRules.unknown, { ...place, message })]
 }
 
 /** GitHub names a check `job`, `job (matrix values)` or `job / called job`. */
@@ -70,8 +71,4 @@ function unseen(rules: BranchRule[] | undefined): string {
   return rules
     ? 'no ruleset does, and the token cannot read classic branch protection'
     : 'the token cannot read its rules'
-}
-
-function report(rule: Rule, identity: string, details: { path: string; line?: number; message: string }): Finding {
-  return createFinding(rule, { ...details, identity })
 }

@@ -5,7 +5,7 @@ import { futureGaps, ignoredParts, overridden, uncovered, unprotected } from './
 import { lostCoverage } from './losses.ts'
 import { ownersRules } from './rules.ts'
 
-export interface OwnersInput {
+interface OwnersInput {
   /** As they will be once the change has merged: the head's where it touches them, else the tip's. */
   head: Candidates
   /** Every agent file that exists once the change has merged, touched or not. */
@@ -19,13 +19,8 @@ export function checkOwners({ head, agentPaths, change }: OwnersInput): Finding[
   if (!change) {
     if (head.size + paths.length === 0) return []
     const file = codeownersInForce(head)
-    return [
-      ...uncovered(head, paths),
-      ...overridden(file, paths),
-      ...unprotected(head),
-      ...futureGaps(file),
-      ...ignoredParts(head),
-    ]
+    const gaps = [...uncovered(head, paths), ...overridden(file, paths), ...unprotected(head)]
+    return [...gaps, ...futureGaps(file), ...ignoredParts(head)]
   }
 
   // GitHub asks for this change's reviews by the tip's file, whatever the change does to it.
@@ -36,11 +31,10 @@ export function checkOwners({ head, agentPaths, change }: OwnersInput): Finding[
 
   const [before, after] = [codeownersInForce(tip), codeownersInForce(head)]
   const known = new Set(ignoredParts(tip).map(({ fingerprint }) => fingerprint))
-  const wasProtected = before.ownersOf(before.path).length > 0
   return [
-    ...unreviewed.map((finding) => (isMended(finding, after) ? mended(finding) : finding)),
+    ...unreviewed.map((finding) => lowerIfMended(finding, after)),
     ...lostCoverage(before, after, paths, head.size > 0),
-    ...(wasProtected ? [] : unprotected(head)),
+    ...(before.covers(before.path) ? [] : unprotected(head)),
     ...ignoredParts(head).filter(({ fingerprint }) => !known.has(fingerprint)),
   ]
 }
@@ -49,11 +43,8 @@ function lessCodeowners(paths: readonly string[]): string[] {
   return paths.filter((path) => !CODEOWNERS_PATHS.some((candidate) => candidate === path))
 }
 
-function isMended({ rule, path }: Finding, after: Codeowners): boolean {
-  return rule === ownersRules.uncovered.id && after.ownersOf(path).length > 0
-}
-
-function mended(finding: Finding): Finding {
+function lowerIfMended(finding: Finding, after: Codeowners): Finding {
+  if (finding.rule !== ownersRules.uncovered.id || !after.covers(finding.path)) return finding
   const message =
     'No code owner reviews this change to an agent file: the owner that it names counts only once it has merged.'
   return { ...finding, severity: 'low', message }

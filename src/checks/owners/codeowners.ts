@@ -1,5 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
+import { memoize } from '../../core/values.ts'
 import { Matcher } from './matcher.ts'
 
 /** The text of each of `CODEOWNERS_PATHS` that a tree holds. */
@@ -21,30 +22,28 @@ const HANDLE = /^@\w[\w-]*(?:\/[\w.-]+)?$/
 const EMAIL = /^[\w.%+'-]+@[a-z\d-]+(?:\.[a-z\d-]+)+$/i
 
 export class Codeowners {
-  readonly path: string
-  readonly lines: OwnerLine[]
-  /** GitHub loads nothing from a file of 3 MB or more. */
-  readonly tooLarge: boolean
   readonly #matcher = new Matcher()
-  readonly #matched = new Map<string, OwnerLine[]>()
 
-  constructor(path: string, lines: OwnerLine[], tooLarge = false) {
-    this.path = path
-    this.lines = lines
-    this.tooLarge = tooLarge
+  constructor(
+    readonly path: string,
+    readonly lines: OwnerLine[],
+    /** GitHub loads nothing from a file of 3 MB or more. */
+    readonly tooLarge = false,
+  ) {
     for (const [index, { pattern, fault }] of lines.entries()) if (!fault) this.#matcher.add(pattern, index)
   }
 
   /** The valid lines that match, in file order. The last one wins. */
-  matching(path: string): OwnerLine[] {
-    if (this.lines.length === 0) return []
-    const lines = this.#matched.get(path) ?? this.#matcher.matches(path).map((index) => this.lines[index]!)
-    this.#matched.set(path, lines)
-    return lines
-  }
+  readonly matching = memoize((path) =>
+    this.lines.length === 0 ? [] : this.#matcher.matches(path).map((index) => this.lines[index]!),
+  )
 
   ownersOf(path: string): string[] {
     return this.matching(path).at(-1)?.owners ?? []
+  }
+
+  covers(path: string): boolean {
+    return this.ownersOf(path).length > 0
   }
 
   /** Whom to suggest for a file that has nobody: the owners of CODEOWNERS itself. */
@@ -82,6 +81,11 @@ export function codeownersInForce(candidates: Candidates): Codeowners {
 
 export function isOwner(word: string): boolean {
   return HANDLE.test(word) || EMAIL.test(word)
+}
+
+export function sharesOwner(some: string[], others: string[]): boolean {
+  const names = new Set(some.map((owner) => owner.toLowerCase()))
+  return others.some((owner) => names.has(owner.toLowerCase()))
 }
 
 function faultOf(pattern: string, owners: string[]): string | undefined {

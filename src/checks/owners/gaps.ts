@@ -7,6 +7,7 @@ import {
   linesToPaste,
   parseCodeowners,
   patternFor,
+  sharesOwner,
   type Candidates,
   type Codeowners,
   type OwnerLine,
@@ -19,37 +20,27 @@ const MAX_INVALID_LINES = 50
 export function uncovered(candidates: Candidates, paths: readonly string[]): Finding[] {
   const file = codeownersInForce(candidates)
   const unread = unreadPaths(candidates).map((path) => parseCodeowners(path, candidates.get(path)!))
-  const causeFor = (path: string): { cause: string; owners?: string[] } => {
+  return paths.flatMap((path) => {
+    if (file.covers(path)) return []
+    const because = (cause: string, owners = file.usualOwners()) => uncoveredFinding(path, cause, owners)
     const lines = file.matching(path)
     const earlier = lines.findLast(({ owners }) => owners.length > 0)
-    const shadowed = unread.find((other) => other.ownersOf(path).length > 0)
-    if (earlier)
-      return {
-        cause: `line ${lines.at(-1)!.line} of ${file.path} takes away the owner that line ${earlier.line} gives`,
-        owners: earlier.owners,
-      }
-    if (shadowed)
-      return {
-        cause: `${shadowed.path} gives it one, but GitHub reads only ${file.path}`,
-        owners: shadowed.ownersOf(path),
-      }
-    if (file.tooLarge) return { cause: `${file.path} is too large for GitHub to load` }
-    return {
-      cause: candidates.size > 0 ? `no line of ${file.path} gives it one` : 'the repository has no CODEOWNERS file',
+    const other = unread.find((candidate) => candidate.covers(path))
+    if (earlier) {
+      const cause = `line ${lines.at(-1)!.line} of ${file.path} takes away the owner that line ${earlier.line} gives`
+      return because(cause, earlier.owners)
     }
-  }
-  return paths
-    .filter((path) => file.ownersOf(path).length === 0)
-    .map((path) => {
-      const { cause, owners = file.usualOwners() } = causeFor(path)
-      const message = `This agent file has no code owner: ${cause}.`
-      return createFinding(ownersRules.uncovered, {
-        path,
-        message,
-        suggestion: linesToPaste([patternFor(path)], owners),
-        identity: path,
-      })
-    })
+    if (other) return because(`${other.path} gives it one, but GitHub reads only ${file.path}`, other.ownersOf(path))
+    if (file.tooLarge) return because(`${file.path} is too large for GitHub to load`)
+    if (candidates.size === 0) return because('the repository has no CODEOWNERS file')
+    return because(`no line of ${file.path} gives it one`)
+  })
+}
+
+export function uncoveredFinding(path: string, cause: string, owners: string[]): Finding {
+  const message = `This agent file has no code owner: ${cause}.`
+  const suggestion = linesToPaste([patternFor(path)], owners)
+  return createFinding(ownersRules.uncovered, { path, message, suggestion, identity: path })
 }
 
 /** Lines written for agent files that a later, general line beats. */
@@ -74,32 +65,22 @@ export function overridden(file: Codeowners, paths: readonly string[]): Finding[
   )
 }
 
-export function sharesOwner(some: string[], others: string[]): boolean {
-  const names = new Set(some.map((owner) => owner.toLowerCase()))
-  return others.some((owner) => names.has(owner.toLowerCase()))
-}
-
 export function unprotected(candidates: Candidates): Finding[] {
   const file = codeownersInForce(candidates)
-  if (candidates.size === 0 || file.ownersOf(file.path).length > 0) return []
+  if (candidates.size === 0 || file.covers(file.path)) return []
   const message = 'CODEOWNERS has no owner itself, so any reviewer can approve a change to it.'
   const suggestion = linesToPaste([patternFor(file.path)], file.usualOwners())
   return [createFinding(ownersRules.unprotected, { path: file.path, message, suggestion })]
 }
 
 export function futureGaps(file: Codeowners): Finding[] {
-  const open = [...futureFiles(file), ...inDisownedFolders(file)].filter(({ path }) => file.ownersOf(path).length === 0)
+  const open = [...futureFiles(file), ...inDisownedFolders(file)].filter(({ path }) => !file.covers(path))
   if (open.length === 0) return []
   const patterns = [...new Set(open.map(({ pattern }) => pattern))]
   const examples = open.filter(({ pattern }, at) => pattern !== open[at - 1]?.pattern).slice(0, 3)
-  return [
-    createFinding(ownersRules.future, {
-      path: file.path,
-      message: `${plural(patterns.length, 'kind')} of agent file could be added with no code owner, such as ${examples.map(({ path }) => path).join(', ')}.`,
-      suggestion: linesToPaste(patterns, file.usualOwners()),
-      identity: 'future',
-    }),
-  ]
+  const message = `${plural(patterns.length, 'kind')} of agent file could be added with no code owner, such as ${examples.map(({ path }) => path).join(', ')}.`
+  const suggestion = linesToPaste(patterns, file.usualOwners())
+  return [createFinding(ownersRules.future, { path: file.path, message, suggestion, identity: 'future' })]
 }
 
 export function ignoredParts(candidates: Candidates): Finding[] {

@@ -1,8 +1,7 @@
 // What a change to CODEOWNERS takes away.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import { someOf } from '../../core/text.ts'
-import { linesToPaste, type Codeowners, type OwnerLine } from './codeowners.ts'
-import { sharesOwner } from './gaps.ts'
+import { linesToPaste, sharesOwner, type Codeowners, type OwnerLine } from './codeowners.ts'
 import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './probes.ts'
 import { ownersRules } from './rules.ts'
 
@@ -33,12 +32,9 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     byCause.get(winner)!.push({ ...probe, owners })
   }
 
-  const moved = exists && before.path !== after.path
-  const unmatched = !exists
-    ? `Deleting ${before.path}`
-    : moved
-      ? `GitHub will read this file instead of ${before.path}, which`
-      : 'This change'
+  const edit =
+    before.path === after.path ? 'This change' : `GitHub will read this file instead of ${before.path}, which`
+  const unmatched = exists ? edit : `Deleting ${before.path}`
   const findings = [...byCause].map(([winner, losses]) => {
     const existing = losses.filter(({ kind }) => kind === 'existing')
     const names = [...new Set((existing.length > 0 ? existing : losses).map(({ path }) => path))]
@@ -56,11 +52,8 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
         ({ path }) => path.endsWith('CODEOWNERS') || sharesOwner(winner.owners, after.ownersOf(path)),
       )
       const namesThem = namesAgentFiles(winner.pattern) || winner.pattern.includes('.github')
-      return createFinding(ownersRules.overridden, {
-        ...details,
-        message,
-        severity: isSetUp && namesThem ? 'low' : undefined,
-      })
+      const severity = isSetUp && namesThem ? 'low' : undefined
+      return createFinding(ownersRules.overridden, { ...details, severity, message })
     }
     const severity = losses.every(({ kind }) => kind === 'remote') ? 'medium' : 'high'
     const message = `${winner ? 'This line' : unmatched} leaves ${files} with no code owner.`

@@ -3,6 +3,9 @@ import { classify, codeownersPatterns } from '../../agents/catalog.ts'
 import { CODEOWNERS_PATHS, DEFAULT_POLICY_PATH } from '../../core/own-names.ts'
 import { patternFor, type Codeowners } from './codeowners.ts'
 
+/** A pattern that ends in `/a.lock` or `/LICENSE` is taken to name a file. */
+const FOLDER_PATTERN = /\/(?:\*\*?)?$|\/[a-z\d_][^.*/]*$/
+
 /** A path to try, and a pattern that would cover it. */
 export interface Probe {
   path: string
@@ -34,10 +37,8 @@ function isAgentFile(path: string): boolean {
 
 /** Each kind of agent file at the root and in a new folder, and the files that guard them. */
 export function futureFiles(file: Codeowners): Probe[] {
-  const readFirst = CODEOWNERS_PATHS.slice(
-    0,
-    CODEOWNERS_PATHS.findIndex((path) => path === file.path),
-  )
+  const rank = CODEOWNERS_PATHS.findIndex((path) => path === file.path)
+  const readFirst = CODEOWNERS_PATHS.slice(0, rank)
   return [
     ...codeownersPatterns().flatMap((pattern) =>
       ['', 'new-folder/'].map((folder) => ({ path: folder + exampleOf(pattern), pattern })),
@@ -54,11 +55,9 @@ export function namedFiles({ lines }: Codeowners): Probe[] {
     .map(({ pattern }) => ({ path: exampleOf(pattern), pattern }))
 }
 
-/** An AGENTS.md in each folder that a line leaves with no owner. `/a.lock` and `/LICENSE` are taken for files. */
+/** An AGENTS.md in each folder that a line leaves with no owner. */
 export function inDisownedFolders({ lines }: Codeowners): Probe[] {
   return lines
-    .filter(
-      ({ fault, owners, pattern }) => !fault && owners.length === 0 && /\/(?:\*\*?)?$|\/[a-z\d_][^.*/]*$/.test(pattern),
-    )
+    .filter(({ fault, owners, pattern }) => !fault && owners.length === 0 && FOLDER_PATTERN.test(pattern))
     .map(({ pattern }) => ({ path: `${exampleOf(pattern).replace(/\/new$/, '')}/AGENTS.md`, pattern: 'AGENTS.md' }))
 }

@@ -1,5 +1,6 @@
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { Codeowners, codeownersInForce, linesToPaste, patternFor, type Candidates } from './codeowners.ts'
+import { Codeowners, codeownersInForce, type Candidates } from './codeowners.ts'
+import { uncoveredFinding } from './gaps.ts'
 import { ownersRules } from './rules.ts'
 
 /** One entry of `GET /repos/{owner}/{repo}/codeowners/errors`. */
@@ -19,7 +20,7 @@ export function acceptedCodeowners(candidates: Candidates, errors: readonly Code
     const entry = byNumber.get(error.line)
     if (error.path !== path || !entry) continue
     const owner = wordAt(sources, error)
-    if (!isUnknownOwner(error)) entry.fault = error.kind
+    if (!/unknown owner/i.test(error.kind)) entry.fault = error.kind
     // A column that points at no owner leaves all of the line's owners in doubt.
     else entry.owners = entry.owners.includes(owner) ? entry.owners.filter((other) => other !== owner) : []
   }
@@ -56,20 +57,9 @@ export function checkRejectedOwners(
       }),
     )
   const unowned = agentPaths
-    .filter((path) => written.ownersOf(path).length > 0 && accepted.ownersOf(path).length === 0)
-    .map((path) =>
-      createFinding(ownersRules.uncovered, {
-        path,
-        message: `This agent file has no code owner: GitHub rejects ${written.ownersOf(path).join(' ')}.`,
-        suggestion: linesToPaste([patternFor(path)], accepted.usualOwners()),
-        identity: path,
-      }),
-    )
+    .filter((path) => written.covers(path) && !accepted.covers(path))
+    .map((path) => uncoveredFinding(path, `GitHub rejects ${written.ownersOf(path).join(' ')}`, accepted.usualOwners()))
   return [...rejections, ...unowned]
-}
-
-function isUnknownOwner({ kind }: CodeownersError): boolean {
-  return /unknown owner/i.test(kind)
 }
 
 function wordAt(sources: string[], { line, column }: CodeownersError): string {

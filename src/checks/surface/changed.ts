@@ -2,7 +2,7 @@ import type { FileKind } from '../../core/file-kinds.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { surfaceRules } from './rules.ts'
 
-export interface ChangedFile {
+interface ChangedFile {
   path: string
   kind: FileKind
   agents: string[]

@@ -24,10 +24,6 @@ export function looseEndFinding({ why, path, line, target }: LooseEnd, inChange:
   const isUsual = target.includes('://') ? !inChange : isMarkdown(target)
   // The rest of a URL may hold a credential.
   const shown = target.replace(/:\/\/[^/@]*@/, '://').split('?', 1)[0]!
-  return createFinding(surfaceRules.outside, {
-    path,
-    line,
-    severity: isUsual ? 'medium' : 'high',
-    message: `The agent loads ${shown}, which is outside the repository's files.`,
-  })
+  const message = `The agent loads ${shown}, which is outside the repository's files.`
+  return createFinding(surfaceRules.outside, { path, line, severity: isUsual ? 'medium' : 'high', message })
 }

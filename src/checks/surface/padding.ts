@@ -63,10 +63,8 @@ function isFiller(before: string, after: string): boolean {
 function chainOf(docs: ProjectDocs, path: string): string[] {
   const names = folderOf(path).split('/').filter(Boolean)
   const above = names.flatMap((_, depth) => {
-    const candidates = ['AGENTS.override.md', 'AGENTS.md'].map((name) =>
-      inFolder(names.slice(0, depth).join('/'), name),
-    )
-    return candidates.find((candidate) => docs.has(candidate)) ?? []
+    const folder = names.slice(0, depth).join('/')
+    return ['AGENTS.override.md', 'AGENTS.md'].map((name) => inFolder(folder, name)).find((doc) => docs.has(doc)) ?? []
   })
   return [...above, path]
 }

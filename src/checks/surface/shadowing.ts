@@ -5,7 +5,7 @@ import { surfaceRules } from './rules.ts'
 
 const ORDERS = AGENTS.flatMap(({ name, firstOf }) => (firstOf ? { agent: name, ...firstOf } : []))
 
-export interface ShadowingInput {
+interface ShadowingInput {
   /** The files to blame: those that a change adds or renames, or with no base all of them. */
   arrivals: readonly { path: string; text: string }[]
   /** Every agent file there is. */

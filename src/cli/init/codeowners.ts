@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeownersPatterns } from '../../agents/catalog.ts'
-import { linesToPaste, parseCodeowners, patternFor, type Codeowners } from '../../checks/owners/codeowners.ts'
-import { sharesOwner } from '../../checks/owners/gaps.ts'
+import {
+  linesToPaste,
+  parseCodeowners,
+  patternFor,
+  sharesOwner,
+  type Codeowners,
+} from '../../checks/owners/codeowners.ts'
 import { namesAgentFiles } from '../../checks/owners/probes.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
