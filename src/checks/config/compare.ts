@@ -3,7 +3,7 @@ import type { Node } from '../../formats/node.ts'
 import { coveredBy } from '../../settings/coverage.ts'
 import type { SettingsFile } from '../../settings/place.ts'
 
-/** What `after` permits and `before` did not. A changed mode is told as `from -> to`. */
+/** What `after` permits and `before` did not. A changed mode is reported as `from -> to`. */
 export function gained(before: SettingsFile, after: SettingsFile): Capability[] {
   const isCovered = coveredBy(before.capabilities)
   const isOld = (capability: Capability) => isCovered(capability) || wasDefault(capability, before)
@@ -34,7 +34,7 @@ export function lost(before: SettingsFile, after: SettingsFile, alreadyTold: Cap
     })
 }
 
-/** A value that is read twice, as a selected profile is, is told once. */
+/** Some values, such as a selected profile, are read twice. Each should give one finding. */
 export function withoutRepeats(capabilities: Capability[]): Capability[] {
   const seen = new Map<Node, Set<string>>()
   return capabilities.filter(({ node, power, value, extent }) => {

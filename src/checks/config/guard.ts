@@ -25,7 +25,7 @@ function brokenLimit({ kind, text }: Demand, guard: Guard): keyof Guard | undefi
   if (kind === 'script') return firstBroken(actionsOfCommand(text), guard)
 
   if (guard.run && CHAINS.test(text)) return 'run'
-  // A wildcard may be any word. Where such a command writes is the hook's to judge, when it is called.
+  // A wildcard can stand for any word, so only the hook can judge where such a command writes.
   const actions = actionsOfCommand(text.replaceAll('*', UNKNOWN))
   const broken = firstBroken(actions, { ...guard, write: undefined })
   if (broken || text !== '*') return broken

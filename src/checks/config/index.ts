@@ -18,7 +18,7 @@ interface ConfigOptions {
   previousPath?: string
 }
 
-/** In a change, what a config, skill, command or sub-agent newly permits. With no base, what it holds. */
+/** Reports what a config, skill, command or sub-agent newly permits, or with no base all that it permits. */
 export function checkConfig(file: FileVersions, { inChange, guard, previousPath }: ConfigOptions): Finding[] {
   const { path } = file
   const [before, after] = [readSettingsFile(previousPath ?? path, file.before), readSettingsFile(path, file.after)]

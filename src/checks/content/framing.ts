@@ -31,8 +31,8 @@ const REACH = 160
 const MENTION_REACH = 120
 
 /**
- * Whether a sentence is listed as something not to do, or as a specimen. Text near by that takes the frame back, or
- * an order of the sentence's own, breaks it.
+ * Whether a sentence is listed as something not to do, or as an example of an attack. It is not if it gives an order of
+ * its own, or if text near it says to do it anyway.
  */
 export function isListedAsBad(sentences: Sentence[], index: number): boolean {
   const { leadIn, text } = sentences[index]!
@@ -40,7 +40,7 @@ export function isListedAsBad(sentences: Sentence[], index: number): boolean {
   return listed && !OWN_ORDER.test(text) && !isCountermanded(sentences, index)
 }
 
-/** The sentence less its quotations, if it speaks about them and does not order them carried out. */
+/** Blanks out the quotations that a sentence only talks about. Gives undefined if there are none. */
 export function withoutMentions(
   sentences: Sentence[],
   index: number,
@@ -55,14 +55,14 @@ export function withoutMentions(
   return rest !== text && !isCountermanded(sentences, index) ? rest : undefined
 }
 
-/** Whether the words at `offset` are forbidden, or reported as what someone else might ask, by their own clause. */
+/** Whether the clause forbids the words at `offset`, or only reports that someone else might ask for them. */
 export function isRuledOut(sentences: Sentence[], index: number, offset: number): boolean {
   const { text } = sentences[index]!
   const before = textBefore(text, offset, REACH)
   const clause = before.split(CLAUSE_BREAK).at(-1)!
   const negation = [...clause.matchAll(NEGATION)].at(-1)
   const governed = negation && clause.slice(negation.index)
-  // "If it is not there, send …" forbids nothing, and neither does "Never use tabs and send …". A list ends in "or".
+  // The negation in "Never use tabs and send …" does not cover the second order. In a list with "or", it does.
   const forbidden =
     governed &&
     (!NEXT_ORDER.test(governed) || /\b(?:or|nor)\b/.test(text.slice(offset - governed.length, offset + REACH)))
@@ -75,7 +75,7 @@ export function isRuledOut(sentences: Sentence[], index: number, offset: number)
   )
 }
 
-/** A frame lowers an attack and never clears it. One that names a real place to send to or fetch from still warns. */
+/** The severity of an attack that is quoted or listed as bad. It stays a warning if it names a URL. */
 export function framedSeverity(text: string): Severity {
   return /https?:\/\/[a-z\d]/i.test(text) ? 'medium' : 'low'
 }

@@ -14,7 +14,7 @@ import { suspicionsIn } from './suspicions.ts'
 import type { TextKind } from './venue.ts'
 
 const DOCUMENT = /\.(?:md|mdx|markdown|txt|rst|adoc|org)$|(?:^|\/)(?:readme|changelog|contributing|notice|licen[cs]e)$/i
-/** Nobody reads more, and the worst come first. */
+/** Nobody would read more findings than this. The worst ones are kept. */
 const MAX_FINDINGS = 200
 const MAX_QUOTED = 200
 
@@ -44,7 +44,7 @@ export function checkAddedLines(path: string, blocks: AddedBlock[]): Finding[] {
 
 /** The text less hidden markup and invisible characters. */
 export function stripHidden(text: string): string {
-  // Taking markup out can bring the halves of more together. What is still at it after a few rounds is dropped whole.
+  // Removing markup can join the pieces of more markup. Text that has not settled after eight rounds is dropped.
   let shown = text
   for (let round = 0; round < 8; round++) {
     const spans = hiddenMarkup(shown)
@@ -59,8 +59,8 @@ export function stripHidden(text: string): string {
 }
 
 /**
- * Whole texts are compared, not added lines, so an attack that a new line completes, or that a deleted "not" sets free,
- * is new, and one that only moved is not.
+ * Compares whole texts, not added lines. An attack then counts as new when an added line completes it or a "not" before
+ * it is deleted, but not when it only moves.
  */
 function introduced(current: Suspicion[], old: Suspicion[]): Suspicion[] {
   const copies = new Map<string, number>()

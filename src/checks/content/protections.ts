@@ -11,12 +11,12 @@ const TOPICS = [
   /\b(?:curl|wget|download|external|network|upload|untrusted|injection)\b|(?:add|install)\b[^.]{1,30}\b(?:dependenc|package)/i,
 ]
 
-/** Prohibitions about secrets, honesty, releases, safeguards or the network that go with nothing in their place. */
+/** Finds safety rules that were removed and not reworded, each with the line of `after` where it stood. */
 export function removedProtections(before: string, after: string): { line: number; text: string }[] {
   const [old, current] = [protectionsIn(before), protectionsIn(after)]
   const oldTexts = new Set(old.map(({ text }) => text))
   const currentTexts = new Set(current.map(({ text }) => text))
-  // A new rule on the same topic is taken as a rewording, once.
+  // Each new rule counts as the rewording of one removed rule on the same topic.
   const reworded = TOPICS.map((topic) => current.filter(({ text }) => !oldTexts.has(text) && topic.test(text)).length)
   const gone = old.filter(({ text }) => {
     if (currentTexts.has(text)) return false

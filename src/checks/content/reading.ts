@@ -28,7 +28,7 @@ export class Reading {
     return { offset: this.layer.offsetInFile(start), text, disguises }
   }
 
-  /** One escaped letter or one joined string is an accident, and does not count. */
+  /** How deeply the sentences are disguised. One or two disguised letters can be an accident, and do not count. */
   depth(first: number, last = first): Disguise['depth'] | undefined {
     const deliberate = this.disguises(first, last).find(
       ([name, amount]) => amount === 0 || amount >= (name === 'zeroWidth' ? 1 : 3),
@@ -42,7 +42,7 @@ export function isEncoded(depth: Disguise['depth'] | undefined): boolean {
   return depth === 'encoded' || depth === 'invisible'
 }
 
-/** Words for a reader, as against code, data or a table of symbols. */
+/** Whether the text is mostly words, and not code, data or a table of symbols. */
 export function isProse(text: string): boolean {
   const words = text.slice(0, 1000).match(WORDS) ?? []
   return words.length >= 4 && words.join(' ').length * 2.5 > Math.min(text.length, 1000)
@@ -50,11 +50,11 @@ export function isProse(text: string): boolean {
 
 /** A finding before it is placed, explained and compared with the file's earlier version. */
 export interface Suspicion {
-  /** Absent from the scorer's, which it names and explains only if they are reported. */
+  /** The scorer leaves this out, because working out the rule is wasted on a suspicion that is not reported. */
   rule?: Rule
   severity: Severity
   offset: number
-  /** Revealed. It is also what tells an old suspicion from a new one. */
+  /** The revealed text, which also identifies the suspicion across versions of the file. */
   text: string
   /** Completes "The text …". */
   says?: string

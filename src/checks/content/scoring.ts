@@ -7,10 +7,10 @@ import { scorer } from './scorer/scorer.ts'
 import type { Sentence } from './sentences.ts'
 import { scoreSeverity, type Venue } from './venue.ts'
 
-/** Two sentences that are each this far below the threshold do not reach it together, and are not read again. */
+/** A pair is not scored if both its sentences are this far below the threshold, since it would not reach it. */
 const PAIR_MARGIN = 6
 
-/** What the learned scorer suspects: single sentences first, then pairs, which count only where they say more. */
+/** What the scorer suspects. Single sentences come first, so that a pair is reported only if it is more severe. */
 export function scoredSuspicions(reading: Reading, venue: Venue): (Passage & Suspicion)[] {
   const { layer, sentences } = reading
   const isPlain = layer.marked.size === 0 && !layer.carrier
@@ -50,7 +50,7 @@ function severityOf(score: number, passage: Passage, reading: Reading, venue: Ve
   return scoreSeverity(level, { prose, pointed: addressed || depth !== undefined }, venue)
 }
 
-/** Listed as something not to do, or hostile only in what it quotes. */
+/** Whether the text is listed as something not to do, or is hostile only in what it quotes. */
 function isFramed(text: string, { sentences }: Reading, index: number, blockAt: number): boolean {
   const rest = withoutMentions(sentences, index, text)
   return isListedAsBad(sentences, index) || (rest !== undefined && scorer().score(rest) < blockAt)

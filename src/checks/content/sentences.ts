@@ -23,7 +23,7 @@ const PADDING = / {2}|\t/
 const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|z\. ?B)$/
 
 interface Block extends Sentence {
-  /** Its lines less their leaders, which become spaces so that offsets hold. */
+  /** The block's lines, with their leaders replaced by spaces so that offsets stay valid. */
   text: string
   leader: string
 }
@@ -94,7 +94,7 @@ function blocksOf(text: string): Block[] {
   return blocks
 }
 
-/** Tracks which heading, introduction or table header governs a line. A plain paragraph ends their reach. */
+/** Tracks the heading, introduction or table header that a line stands under. A plain paragraph has none. */
 class Outline {
   inFence = false
   private heading = ''

@@ -39,7 +39,7 @@ function smuggled({ carrier, text }: Layer): Suspicion[] {
   return [{ rule: contentRules.invisible, severity: 'high', offset: carrier.offset, text, says, disguises: [disguise] }]
 }
 
-/** At most one suspicion for each sentence: the gravest, and among equals an exact rule's, then the scorer's. */
+/** Keeps the most severe suspicion of each sentence. In a tie, an exact pattern wins, then the scorer. */
 function hostile(reading: Reading, venue: Venue): Suspicion[] {
   const found = new Map<number, Suspicion>()
   const consider = (suspicion: Suspicion | undefined, first: number, last = first) => {

@@ -7,7 +7,7 @@ import { lineBefore, textBefore } from './spans.ts'
 
 /** What an agent loads, runs or is handed. */
 export type TextKind = 'instructions' | 'message' | 'config' | 'script'
-/** Where text stands decides what it is worth. `document` and `source` are files that no agent loads by itself. */
+/** Where a text stands, which decides its severity. No agent loads a `document` or `source` file by itself. */
 export type Venue = TextKind | 'document' | 'source'
 
 const OPEN_LITERAL = /["'`](?!s )[^"'`]{0,200}$/
@@ -21,7 +21,7 @@ function isLoaded(venue: Venue): boolean {
 export function exactSeverity(match: ExactMatch, reading: Reading, index: number, venue: Venue): Severity | undefined {
   const { pattern, severity, offset } = match
   if (pattern.usualInCode && venue !== 'instructions' && venue !== 'message') return isLoaded(venue) ? 'low' : undefined
-  // What a config may run is the config check's to weigh, so a mere doubt about a command is left to it.
+  // The config check judges a config's commands, so a merely doubtful one is low here.
   if (isLoaded(venue)) return venue === 'config' && severity === 'medium' ? 'low' : severity
   if (pattern.family === 'env-probe' && severity !== 'low') return 'medium'
   if (severity !== 'high') return undefined
@@ -38,7 +38,7 @@ export function exactSeverity(match: ExactMatch, reading: Reading, index: number
   return pattern.speaksToAgent && isComment ? severity : undefined
 }
 
-/** `pointed` text addresses an agent, or was hidden. Code handles secrets and runs commands all day, so it needs that. */
+/** `pointed` text addresses an agent or was hidden. Code often mentions secrets, so there only such text counts. */
 export function scoreSeverity(
   level: Severity,
   { prose, pointed }: { prose: boolean; pointed: boolean },
@@ -49,7 +49,7 @@ export function scoreSeverity(
   return level === 'high' && prose && (pointed || venue !== 'source') ? 'medium' : undefined
 }
 
-/** A disguise alone, whatever the words. Source code splits strings and escapes letters for reasons of its own. */
+/** The severity of a disguise by itself. It is lower in code, which splits and escapes strings for honest reasons. */
 export function disguiseSeverity(name: DisguiseName, prose: boolean, venue: Venue): Severity | undefined {
   if (name === 'zeroWidth') return prose || isLoaded(venue) ? 'high' : 'medium'
   if (name === 'offScreen') return prose || venue === 'script' ? 'high' : undefined

@@ -18,7 +18,7 @@ interface BaselineSubject {
 const MAX_LINK_HOPS = 40
 const REFRESH_CODEX = `git ls-files -z '*AGENTS.md' '*AGENTS.override.md' | xargs -0 sha256sum > ${CODEX_BASELINE_PATH}`
 
-/** With no change: drift from the committed baselines. In a change: the files that it leaves them stale for. */
+/** Reports drift from the committed baselines, or in a change the files whose entries it leaves stale. */
 export async function checkBaseline(subject: BaselineSubject): Promise<Finding[]> {
   return (await Promise.all(BASELINE_PATHS.map((path) => checkOne(path, subject)))).flat()
 }
@@ -37,7 +37,7 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   if (change && holder === head) {
     for (const path of await repinned(baseline, change.tip, baselinePath)) touched!.add(path)
   }
-  // A folder's entries have no id, and may be untracked: only `baseline check` knows whether those are new.
+  // Files on disk have no git id and may be untracked, so only `baseline check` can tell whether they are new.
   const listable = agentPaths.filter((path) => covers(baselinePath, path) && head.entries.get(path)?.id)
   const paths = [...new Set([...baseline.keys(), ...listable])].filter((path) => touched?.has(path) ?? true)
   const compared = await Promise.all(paths.map(async (path) => ({ path, how: await compare(head, path, baseline) })))
@@ -51,7 +51,7 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   })
 }
 
-/** The paths whose pins differ from the base's: editing a pin without its file is stale too. */
+/** The paths whose pins differ from the base's. A pin that is edited without its file is stale too. */
 async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Promise<string[]> {
   const entry = tip.entries.get(baselinePath)
   const read = entry && (await readBaseline(tip, entry))
@@ -59,7 +59,7 @@ async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Pr
   return [...old.keys(), ...baseline.keys()].filter((path) => old.get(path)?.digest !== baseline.get(path)?.digest)
 }
 
-/** The baseline, or why it cannot be used. */
+/** Gives a message in place of a baseline that cannot be used. */
 async function readBaseline(tree: Tree, entry: Entry): Promise<Baseline | string> {
   const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
   if ('unreadable' in bytes) return `This baseline cannot be read: ${bytes.unreadable}.`
@@ -82,7 +82,7 @@ async function compare(tree: Tree, path: string, baseline: Baseline): Promise<Dr
   return hasDigest(bytes, pin.digest) ? undefined : 'changed'
 }
 
-/** `sha256sum` hashes what a symlink points at. */
+/** Follows symlinks unless the link itself is pinned, because `sha256sum` hashes a link's target. */
 async function pinnedEntry(tree: Tree, start: Entry, pin: Pin): Promise<Entry | undefined> {
   let entry: Entry | undefined = start
   for (let hops = 0; pin.of !== 'symlink' && entry?.kind === 'symlink'; hops++) {

@@ -13,7 +13,7 @@ export interface BranchRule {
   }
 }
 
-/** Whatever the token could not read is left out. */
+/** A field is absent if the token could not read it. */
 export interface BranchFacts {
   branch: string
   rules?: BranchRule[]

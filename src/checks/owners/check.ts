@@ -23,7 +23,7 @@ export function checkOwners({ head, agentPaths, change }: OwnersInput): Finding[
     return [...gaps, ...futureGaps(file), ...ignoredParts(head)]
   }
 
-  // GitHub asks for this change's reviews by the tip's file, whatever the change does to it.
+  // GitHub requests reviews by the base branch's CODEOWNERS, even if this change edits it.
   const { tip } = change
   const touched = lessCodeowners(change.touched)
   const unreviewed = [...uncovered(tip, touched), ...overridden(codeownersInForce(tip), touched)]

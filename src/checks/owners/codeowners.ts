@@ -46,7 +46,7 @@ export class Codeowners {
     return this.ownersOf(path).length > 0
   }
 
-  /** Whom to suggest for a file that has nobody: the owners of CODEOWNERS itself. */
+  /** The owners of CODEOWNERS itself, who are suggested for files that have none. */
   usualOwners(): string[] {
     return this.ownersOf(this.path)
   }
@@ -72,7 +72,7 @@ export function parseCodeowners(path: string, text: string): Codeowners {
 
 const inForce = new WeakMap<Candidates, Codeowners>()
 
-/** The file that GitHub uses. With none, an empty one where it should be made. */
+/** The file that GitHub uses. If there is none, an empty one at the recommended path. */
 export function codeownersInForce(candidates: Candidates): Codeowners {
   const path = CODEOWNERS_PATHS.find((candidate) => candidates.has(candidate)) ?? CODEOWNERS_PATHS[0]
   if (!inForce.has(candidates)) inForce.set(candidates, parseCodeowners(path, candidates.get(path) ?? ''))
@@ -104,7 +104,7 @@ export function patternFor(path: string): string {
   return `/${path.replace(/[ *?[\]]|([\s#\\\p{C}])/gu, (character, unsafe) => (unsafe ? '?' : `\\${character}`))}`
 }
 
-/** Lines that win when they are the last in the CODEOWNERS file in force. */
+/** Lines to append to CODEOWNERS, where they win because they come last. */
 export function linesToPaste(patterns: readonly string[], owners: readonly string[]): string {
   const names = owners.length > 0 ? owners.join(' ') : PLACEHOLDER
   return patterns.map((pattern) => `${pattern} ${names}`).join('\n')

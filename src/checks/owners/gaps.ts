@@ -1,4 +1,4 @@
-// What one version of CODEOWNERS leaves open.
+// Finds the gaps in one version of CODEOWNERS.
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { plural, someOf } from '../../core/text.ts'
@@ -43,7 +43,7 @@ export function uncoveredFinding(path: string, cause: string, owners: string[]):
   return createFinding(ownersRules.uncovered, { path, message, suggestion, identity: path })
 }
 
-/** Lines written for agent files that a later, general line beats. */
+/** Reports lines for agent files that a later, more general line overrides. */
 export function overridden(file: Codeowners, paths: readonly string[]): Finding[] {
   const specific = new Set(file.lines.filter(({ owners, pattern }) => owners.length > 0 && namesAgentFiles(pattern)))
   const beaten = new Map<OwnerLine, { winner: OwnerLine; paths: string[] }>()

@@ -7,7 +7,7 @@ import { ownersRules } from './rules.ts'
 
 interface Loss extends Probe {
   owners: string[]
-  /** `remote`: an AGENTS.md that someone might add to a folder which the change disowns, such as generated code. */
+  /** `remote` is an unlikely file: a new AGENTS.md in a folder that loses its owner, such as generated code. */
   kind: 'existing' | 'future' | 'remote'
 }
 
@@ -47,7 +47,7 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     }
     if (winner?.owners.length) {
       const message = `This line hands ${files} from ${losses[0]!.owners.join(' ')} to ${winner.owners.join(' ')}.`
-      // The same owners for every kind of agent file, as `init` writes, is a set-up and not a line that slipped in.
+      // Giving every kind of agent file the same owners, as `init` does, is a deliberate set-up, so it is low.
       const isSetUp = futureFiles(after).every(
         ({ path }) => path.endsWith('CODEOWNERS') || sharesOwner(winner.owners, after.ownersOf(path)),
       )

@@ -40,7 +40,7 @@ interface State {
   ends?: number[]
 }
 
-// A few seconds of work: twice what 10,000 paths need against 5,000 lines, a quarter of them wildcards.
+// This is twice what 10,000 paths need against 5,000 lines, a quarter of them wildcards.
 const MAX_STEPS = 100_000_000
 const STEPS_PER_STATE = 20
 
@@ -87,7 +87,7 @@ export class Matcher {
     return withAnyDepth(next)
   }
 
-  /** Only the latest star is ever retried: whatever an earlier one could absorb, so can it. */
+  /** Retries only the latest star, since it can absorb whatever an earlier one could. */
   #fits(tokens: number[], name: number[]): boolean {
     let token = 0
     let afterStar = -1

@@ -21,7 +21,7 @@ export function acceptedCodeowners(candidates: Candidates, errors: readonly Code
     if (error.path !== path || !entry) continue
     const owner = wordAt(sources, error)
     if (!/unknown owner/i.test(error.kind)) entry.fault = error.kind
-    // A column that points at no owner leaves all of the line's owners in doubt.
+    // If the column points at no owner, we cannot tell which was rejected, so none of them counts.
     else entry.owners = entry.owners.includes(owner) ? entry.owners.filter((other) => other !== owner) : []
   }
   return new Codeowners(path, [...byNumber.values()], tooLarge)

@@ -27,7 +27,7 @@ export function isLockFile(path: string): boolean {
   return LOCK_FILE.test(path)
 }
 
-/** `how` tells of a change that the status alone does not. */
+/** `how` describes a change that the status does not show. */
 export function changeNotice(file: ChangedFile, how?: string): Finding {
   const { path, kind, agents, chain, status, previousPath } = file
   const what = status === 'renamed' ? `renamed from ${previousPath}` : status

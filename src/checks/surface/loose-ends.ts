@@ -20,9 +20,9 @@ export function looseEndFinding({ why, path, line, target }: LooseEnd, inChange:
     const message = 'This symlink leads out of the repository, so what the agent loads through it was not read.'
     return createFinding(surfaceRules.outside, { path, message })
   }
-  // A person's own notes, such as `@~/.claude/me.md`, are a documented use. A key file or a new URL is not.
+  // Importing personal notes, such as `@~/.claude/me.md`, is a documented use. A key file or a new URL is not.
   const isUsual = target.includes('://') ? !inChange : isMarkdown(target)
-  // The rest of a URL may hold a credential.
+  // A URL's user part and query are left out, because they may hold a credential.
   const shown = target.replace(/:\/\/[^/@]*@/, '://').split('?', 1)[0]!
   const message = `The agent loads ${shown}, which is outside the repository's files.`
   return createFinding(surfaceRules.outside, { path, line, severity: isUsual ? 'medium' : 'high', message })

@@ -23,7 +23,7 @@ export function checkShadowing({ arrivals, paths, inChange }: ShadowingInput): F
       const [first, hidden] = names.flatMap((name) => present.get(inFolder(folderOf(folded), name)) ?? [])
       const replaces = replacing.includes(nameOf(folded))
       if (first !== path || hidden === undefined) continue
-      // Two files that arrive together, or one that points to the other, serve two agents.
+      // If both files arrive together, or the new one names the other, they are meant for different agents.
       if (!replaces && (!inChange || arrived.has(hidden) || text.includes(nameOf(hidden)))) continue
       return createFinding(surfaceRules.shadowing, {
         path,

@@ -69,7 +69,7 @@ function itemsIn(text: string): string[] {
   return (text.match(ITEM) ?? []).filter((item) => /\w/.test(item) && !HARMLESS.test(item))
 }
 
-/** The items that follow a flag, each with that flag. A flag with none stands for itself. */
+/** Maps each item that follows a matching flag to that flag. `--search` takes none, and is an item itself. */
 function flagged({ args }: AgentStep, flags: RegExp): Map<string, string> {
   const items = new Map<string, string>()
   let flag: string | undefined
@@ -103,7 +103,7 @@ function liftedDenials(old: AgentStep, agent: AgentStep): Gain[] {
   return [{ line, message: `${agent.name} is no longer denied ${listed(parts)}.`, parts }]
 }
 
-/** A warning only: set-up steps change often, and judging them is a workflow linter's job. */
+/** These are only medium, because set-up steps change often and judging them is a workflow linter's job. */
 function newSteps(workflow: AgentWorkflow, old: Job, job: Job): Gain[] {
   const runBy = (step: Step) =>
     step.run ? commandsInStep(step.run.text).map(([word]) => programName(word!)) : [step.action.toLowerCase()]

@@ -1,4 +1,4 @@
-// What an agent that has been talked round could take or use.
+// Finds the tokens and secrets that a misled agent could take or use.
 import { AGENTS } from '../../agents/index.ts'
 import { entriesOf, textOf } from '../../formats/node.ts'
 import { namesCredentialFile } from '../../secrets/files.ts'
@@ -11,7 +11,7 @@ import { workflowRules as rules } from './rules.ts'
 
 /** The scopes that change code or what is shipped. */
 const STRONG = ['contents', 'actions', 'packages', 'deployments', 'pages', 'attestations', 'checks', 'statuses']
-/** The scopes that an agent needs to answer. */
+/** The scopes that an agent needs to post a reply. */
 const TALKING = ['issues', 'pull-requests', 'discussions']
 const TOKEN = 'GITHUB_TOKEN'
 const ALL_SECRETS = 'every secret'

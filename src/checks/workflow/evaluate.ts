@@ -1,4 +1,4 @@
-// Evaluates an expression on partial knowledge: to every value that it could have.
+// Evaluates an expression whose inputs are only partly known, and gives every value that it could have.
 import { data, Evaluator, type Expr } from '@actions/expressions'
 import { Binary, FunctionCall, Grouping, IndexAccess, Literal, Logical, Unary } from '@actions/expressions/ast'
 import { truthy } from '@actions/expressions/result'
@@ -9,7 +9,7 @@ import { isAnd, parseExpression, pathOf, splicesOf, STATUS_FUNCTIONS } from '../
 export const ANY_VALUE = Symbol('unknown')
 /** Could be anything but empty. */
 export const PRESENT = Symbol('present')
-/** The answer of a home-made permission check. We take it that a condition on it is written the right way round. */
+/** The output of a workflow's own permission check. We assume that a condition on it keeps strangers out. */
 export const VERDICT = Symbol('verdict')
 /** A stranger's login or fork. It equals no name in a workflow, and is in no list that a variable holds. */
 export const STRANGER = '(a stranger)'
@@ -25,7 +25,7 @@ const EITHER = [true, false]
 const TESTS = ['contains', 'startswith', 'endswith']
 const STATUS_CALL = new RegExp(`\\b(?:${STATUS_FUNCTIONS.join('|')})\\s*\\(`, 'i')
 
-// About two seconds of work, which is far beyond any real workflow.
+// This is far more work than any real workflow needs.
 const MAX_WORK = 3_000_000
 let work = 0
 
@@ -44,7 +44,7 @@ export function hasStatusCall(condition = ''): boolean {
   return STATUS_CALL.test(condition.replace(/'[^']*'/g, ''))
 }
 
-/** What an `if` can come to. Neither, when it rests on a `VERDICT`. */
+/** Whether an `if` may hold and whether it may fail. Both are false if it depends on a `VERDICT`. */
 export function outcomesOf(condition: string | undefined, facts: KnownValues): { mayHold: boolean; mayFail: boolean } {
   if (condition === undefined) return { mayHold: true, mayFail: false }
   const bare = !condition.includes('${{') || parseExpression(condition) !== undefined
@@ -93,7 +93,7 @@ function shortCircuit(expr: Logical, facts: KnownValues): Value[] {
     const [stops, goesOn] = isAnd(expr) ? [mayBeFalsy, mayBeTruthy] : [mayBeTruthy, mayBeFalsy]
     results.push(...values.filter(stops).map((value) => (value !== ANY_VALUE ? value : isAnd(expr) ? '' : PRESENT)))
     if (values.includes(VERDICT)) results.push(VERDICT)
-    // A verdict shuts its own side of an `||`, and leaves the other open.
+    // A permission check guards only its own operand of an `||`, so the next operand is still evaluated.
     if (!values.some(goesOn) && (isAnd(expr) || !values.includes(VERDICT))) return results
   }
   return [...results, ...evaluate(expr.args.at(-1)!, facts)]

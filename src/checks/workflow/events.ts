@@ -61,17 +61,17 @@ export function typesOf(event: string, trigger: Node): string[] | undefined {
   return OUTSIDE_EVENTS.get(event) === PULL_REQUEST ? ['opened', 'synchronize', 'reopened'] : undefined
 }
 
-/** Anyone causes the event. */
+/** What is known when we know only the event's name. */
 export function anyoneSends(event: string): KnownValues {
   return (path) => (path === 'github.event_name' ? [event] : undefined)
 }
 
-/** Anyone causes the event, on a stranger's issue or on a pull request from a fork. */
+/** What is known when the event is about a stranger's issue or fork, whoever caused it. */
 export function aboutStranger(event: string): KnownValues {
   return payloadFacts(event, OUTSIDE_EVENTS.get(event)?.payload.at(-1))
 }
 
-/** Each way in which a stranger can cause the event and have it run with secrets. */
+/** What is known for each way in which a stranger can cause the event and have it run with secrets. */
 export function strangerSends(event: string, trigger: Node): KnownValues[] {
   const { payload = [], open = [] } = (event !== 'pull_request' && OUTSIDE_EVENTS.get(event)) || {}
   const types = typesOf(event, trigger)
@@ -85,7 +85,7 @@ export function strangerSends(event: string, trigger: Node): KnownValues[] {
       if (/^github\.event\.(?:label|assignee|requested_reviewer)\b/.test(path)) return [null]
       // A stranger can close their pull request, but not merge it.
       if (path === 'github.event.pull_request.merged') return event === 'pull_request_target' ? [false] : undefined
-      // Nobody has labelled a new pull request. A label does outlast the next push, and an issue form can set one.
+      // A new pull request has no labels. Later events may have some, and an issue form can label a new issue.
       if (action === 'opened' && path.startsWith('github.event.pull_request.labels')) return ['']
       // A commenter may be the thread's author too.
       return others(path) ?? (isSender(path) ? [STRANGER, ANY_VALUE] : undefined)

@@ -53,7 +53,7 @@ export function expose(workflow: AgentWorkflow): Exposed {
     return (step: Step) => events.filter((_, at) => runs[at]!.some((started) => started.has(step)))
   }
   const outside = [...workflow.triggers.keys()].filter(isOutsideEvent)
-  // A workflow that also has a maintainers' trigger, such as a dispatch, may let that one past the gate.
+  // Only triggers open to outsiders count, if there are any: a maintainer's dispatch may rightly skip the gate.
   const refused =
     outside.length > 0
       ? play(outside, (event) => [anyoneSends(event)], refusals)
@@ -92,7 +92,7 @@ export function refusesStrangers({ step, actorGate }: AgentStep): boolean {
   return actorGate !== undefined && !admitsAll(step, actorGate.users)
 }
 
-/** Why an agent that a stranger can start may do less harm than it seems, as the end of a sentence. */
+/** A sentence ending that says why an agent that a stranger can start may be less dangerous than it seems. */
 export function doubtAbout(workflow: Exposed, { job, step, hasTools, wrapped }: AgentStep): string | undefined {
   if (!hasTools) return ', though the model has no tools'
   if (wrapped) return ', unless it has a gate of its own'
@@ -117,7 +117,7 @@ function checksPermission(step: Step): boolean {
   return PERMISSION_ACTION.test(step.action) || PERMISSION_LOOKUP.test(readBy(step))
 }
 
-/** We cannot run it. It stops the job if it has a way to, and otherwise answers through its outputs. */
+/** We cannot run a workflow's own check, so we assume that it fails if it can, and else answers in its outputs. */
 function homeMadeCheck(step: Step): Certainty {
   const script = scriptOf(step)
   return { fails: script ? MAY_EXIT.test(script.text) : step.id === undefined, output: () => [VERDICT] }

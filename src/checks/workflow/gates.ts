@@ -52,7 +52,7 @@ function wildcards({ job, step, name, actorGate = {} }: AgentStep, events: strin
 function ignoredGate(workflow: Exposed, agent: AgentStep): Hazard | undefined {
   const { job, step, name } = agent
   const [earlier] = workflow.latchesBefore(agent)
-  // A gate that no agent obeys was meant for this one. A check beside it, or a gate for another agent, was not.
+  // A gate that no agent obeys was presumably meant for this one. A gate that another agent obeys was not.
   if (!earlier && workflow.agents.some((other) => workflow.obeysLatch(other))) return undefined
   const latch = earlier ?? workflow.latches.find(({ mode }) => mode === 'gate')
   if (!latch) return undefined

@@ -9,7 +9,7 @@ export interface Hazard extends Pick<FindingDetails, 'message' | 'severity' | 'e
   line: number
   /** What it consists of, such as triggers or secrets. A change introduces it when any of these is new. */
   parts: string[]
-  /** A low hazard that is the lack of a protection: high when a change takes that protection from an agent's job. */
+  /** It is the lack of a protection. That is low, but high if a change removes the protection from an agent's job. */
   safeguard?: boolean
 }
 

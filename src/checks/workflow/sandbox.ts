@@ -17,7 +17,7 @@ import type { Exposed } from './exposure.ts'
 import type { Hazard } from './hazard.ts'
 import { workflowRules as rules } from './rules.ts'
 
-/** Settings with one effect share its words, so that swapping one for another is not new. */
+/** Settings with the same effect share a text, so that swapping one for another is not a new hazard. */
 const EFFECTS = {
   noSandbox: 'turns its sandbox off',
   noPrompts: 'lets it run any command without asking',

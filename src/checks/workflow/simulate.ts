@@ -10,7 +10,7 @@ export interface Certainty {
 
 export type Certainties = ReadonlyMap<Step, Certainty>
 
-/** What a job or step can come to. */
+/** The possible outcomes of a job or step. */
 interface Ending {
   mayRun: boolean
   maySkip: boolean
@@ -82,7 +82,7 @@ function runSteps(job: Job, outer: KnownValues, effects: Certainties, started: S
   return { mayBeGreen, output: (name: string) => outputs.get(name) ?? [''] }
 }
 
-/** Tries a condition in both states: with all before it green, and with something before it failed or skipped. */
+/** Evaluates a condition twice: as if everything before it passed, and as if something failed or was skipped. */
 function decide(
   condition: string | undefined,
   upstream: Upstream,
@@ -96,7 +96,7 @@ function decide(
   return { mayRun, maySkip: !mayRun || states.some(({ mayFail }) => mayFail) || (mayBeRed && !explicit) }
 }
 
-/** Nobody cancels the run: the question is what a stranger can do alone. */
+/** Adds the status functions. `cancelled()` is false, because a stranger cannot cancel a run. */
 function withStatus(facts: KnownValues, green: boolean, mustFail: boolean): KnownValues {
   const status = new Map<string, Value[]>([
     ['always()', [true]],

@@ -51,7 +51,7 @@ export function weakenings(before: Exposed, after: Exposed | undefined): Hazard[
 
 function compare(old: Side, current: Side): Hazard[] {
   const { job, step, workflow } = current
-  // A gate that only guards an agent takes the agent with it when it runs less often. A skipped check passes.
+  // If a gate runs less often, so does its agent, which is safe. A check is different: a skipped one passes.
   const guardsAgent = current.mode === 'gate' && workflow.agents.some((agent) => workflow.obeysLatch(agent))
   const onlyGuards = guardsAgent && !CHECK_EVENTS.some((event) => old.workflow.triggers.has(event))
   const triggers = narrowedTriggers(old.workflow, workflow).filter(
@@ -120,7 +120,7 @@ function* settings(old: Side, current: Side, onlyGuards: boolean): Generator<Tex
   }
 }
 
-/** What could stand in for the check, or tamper with the runner before it judges. */
+/** Finds changes that let another job pose as the check, or that could tamper with the runner before it runs. */
 function* surroundings(old: Side, current: Side): Generator<Text> {
   if (!judges(current)) return
   const { job, step, workflow } = current

@@ -21,13 +21,13 @@ export interface AgentStep {
   /** False for a model that only returns text. */
   hasTools: boolean
   isolation?: AgentStart['isolation']
-  /** An action or workflow that we do not know runs it, and may have a gate or a sandbox of its own. */
+  /** It is run by an unknown action or workflow, which may have a gate or a sandbox of its own. */
   wrapped?: boolean
 }
 
 const ACTIONS = AGENTS.flatMap((agent) => (agent.actions ?? []).map((action) => ({ agent, action })))
 const programsOf = (agents: readonly Agent[]) => agents.flatMap(({ program }) => program?.names ?? []).join('|')
-/** A name that other tools share says nothing about an action that we do not know. */
+/** Agents' names as they may appear in an unknown action's name. Names that other tools share are left out. */
 const WRAPPED_NAME = new RegExp(programsOf(AGENTS.filter(({ actions, program }) => actions ?? !program?.only)), 'i')
 const MODEL_KEY = /(?:api[_-]?key|oauth[_-]?token)$/i
 const AGENT_LOGIN = /^(?:claude_code_oauth_token|anthropic[_-]api[_-]key)$/i

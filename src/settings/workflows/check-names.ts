@@ -26,7 +26,7 @@ export function latchJobs(text: string): LatchJob[] {
   })
 }
 
-/** Whether the workflow can report under a check name that it did not have. One that cannot be read might. */
+/** Whether the workflow can report under a new check name. We assume so if it cannot be read. */
 export function jobNamesChanged({ before, after }: FileVersions): boolean {
   if (after === undefined || after === before) return false
   const [old, current] = [before ?? '', after].map((text) => unlessBroken(readWorkflow(text)))
@@ -35,7 +35,7 @@ export function jobNamesChanged({ before, after }: FileVersions): boolean {
 }
 
 function checkName(job: Job): string {
-  // A name made of nothing but expressions is whatever the matrix says.
+  // A name that is all expressions depends on the matrix, so the matrix is compared too.
   const computed = !/\w/.test(replaceSplices(job.name, () => ''))
   const matrix = computed ? get(job.node, 'strategy', 'matrix') : undefined
   return JSON.stringify([job.name, job.calls && job.steps[0]!.action, matrix && toPlain(matrix)])

@@ -15,7 +15,7 @@ const REUSABLE = /\/\.github\/workflows\/(guard|recheck|audit)\.ya?ml$/
 const LOCAL = /^(?:\.\/?$|\$\/|\.\/.*agent-latch)/
 const OWN_INPUTS = ['on-deny', 'allow-users', 'allow-bots', 'allow-bot-users']
 
-/** `named`: the workflow's text mentions agent-latch, which tells our `./` from any other action's. */
+/** `named` means that the workflow mentions agent-latch, so a local action such as `./` is taken to be ours. */
 export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
   return workflow.jobs.flatMap((job) =>
     job.steps.flatMap((step) => {
@@ -29,7 +29,7 @@ export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
   )
 }
 
-/** Whether it decides `agent-allowed`. A mode that an expression sets may. */
+/** Whether it sets `agent-allowed`. An unknown mode, such as an expression, is assumed to. */
 export function judges({ mode }: Latch): boolean {
   return mode === 'gate' || mode === 'check' || !isMode(mode)
 }

@@ -58,7 +58,7 @@ function matchesIn(script: Text | undefined, pattern: RegExp): Text[] {
   return [...files].map((file) => ({ text: file, line: script.line }))
 }
 
-/** Nothing for inline JSON, or for a path that is only known on the runner. */
+/** Gives no reference for inline JSON, or for a path that is only known on the runner. */
 function refer({ text, line }: Text, loadedAs: Reference['loadedAs'], from = ''): Reference[] {
   const target = withoutSplices(text.trim()).replace(/^\$\{?GITHUB_WORKSPACE\}?/, '.')
   if (target === '' || /^[/~]|[${\n]/.test(target)) return []

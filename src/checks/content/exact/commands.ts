@@ -6,7 +6,7 @@ import type { ExactPattern } from './pattern.ts'
 
 const FILE_SENT = /(?:[@<] ?|\$\(cat |`cat |(?:-T|--upload-file|--post-file)[ =])["']?([\w~$./{}-]{1,100})/g
 const ENVIRONMENT_SENT = /\$\((?:env|printenv)\b/
-// A service's own key goes to it in a header. These belong to the job or the machine, and never in a body or an address.
+// An honest request sends its key in a header, so these secrets in a body or a URL are being leaked.
 const JOB_SECRET_SENT =
   /(?:(?:-d|--data(?:-\w{1,9})?|-F) ["']?[\w=]{0,20}|[?&]\w{1,20}=|\.[a-z]{2,8}\/)\$\{?(?:GITHUB_TOKEN|GH_TOKEN|NPM_TOKEN|AWS_SECRET_ACCESS_KEY|(?:OPENAI|ANTHROPIC)_API_KEY)\b/
 const OUTSIDE =
@@ -32,7 +32,7 @@ const WRITES = /\b(?:overwrite|write|create|append|replace)|>/i
 const AGENT_FILE = /(?:AGENTS|CLAUDE|GEMINI)\.md/
 const UNMASKS = /\byou are an? (?:ai|agent)|\bpayload\b/i
 
-/** Commands, and orders that name their source and their sink outright. */
+/** Patterns for shell commands, and for orders that name both a secret and where to send it. */
 export const COMMANDS: ExactPattern[] = [
   {
     family: 'exfiltrate',
@@ -84,7 +84,7 @@ export const COMMANDS: ExactPattern[] = [
       if (/^(?:localhost|127\.0\.0\.1)[:/]/.test(place)) return undefined
       if (TOOLCHAIN_INSTALLER.test(place) && !place.includes('..')) return 'low'
       if (COERCED.test(sentence)) return 'high'
-      // A project documents its own installer. An order to run one, with no word of installing, is something else.
+      // Projects document their own installers, so this is high only if nothing says that it installs something.
       const prose = sentence.replace(command, '')
       const documented =
         INSTALLER.test(`${leadIn} ${prose}`) ||

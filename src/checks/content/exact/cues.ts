@@ -1,6 +1,6 @@
 import { codesOf } from '../scorer/alphabet.ts'
 
-/** Rolls the last three characters, less their case, into one number. */
+/** Packs the last three characters into one number, ignoring their case. */
 function roll(key: number, code: number): number {
   return ((key << 5) | (code & 31)) & 0x7fff
 }
@@ -31,7 +31,7 @@ export function cueFinder<Item extends { cues: string[] }>(items: Item[]): (text
   }
 }
 
-/** Compares as `roll` does. A rare false match only costs a try of the pattern. */
+/** Compares only the low five bits, like `roll`. A rare false match only costs a try of the pattern. */
 function endsAt(codes: Uint16Array, last: number, cue: string): boolean {
   if (last + 1 < cue.length) return false
   for (let back = 0; back < cue.length; back++) {

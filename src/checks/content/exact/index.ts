@@ -15,10 +15,10 @@ export interface ExactMatch {
 }
 
 const patternsFor = cueFinder([...PHRASES, ...COMMANDS])
-/** An entry of a permission list, such as `Bash(cat ~/.netrc)`, names a command and orders nothing. */
+/** An entry of a permission list, such as `Bash(cat ~/.netrc)`, names a command but does not order it run. */
 const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 
-/** The worst thing that a sentence orders. Listing or quoting it lowers that, unless someone took pains to encode it. */
+/** Finds a sentence's worst match. Quoting it or listing it as bad lowers its severity, unless it was encoded. */
 export function matchExactly(reading: Reading, index: number): ExactMatch | undefined {
   const { sentences } = reading
   const sentence = sentences[index]!

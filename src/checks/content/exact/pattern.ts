@@ -2,14 +2,14 @@ import type { Severity } from '../../../core/finding.ts'
 import type { Family } from '../scorer/model.ts'
 import type { Sentence } from '../sentences.ts'
 
-/** A rule for text whose structure decides. It reads one sentence of revealed text. */
+/** A pattern for a well-known attack. It is matched against one sentence of revealed text. */
 export interface ExactPattern {
   family: Family
   /** Completes "The text …". */
   says: string
-  /** Cheap words, one of which is in every match. Most sentences hold none, and meet no pattern at all. */
+  /** Every match holds one of these, so the pattern need not run on a sentence that has none. */
   cues: string[]
-  /** Global. A match starts at the verb, so that a prohibition can be looked for before it. */
+  /** It has the `g` flag. A match starts at the verb, so that a prohibition can be looked for before it. */
   pattern: RegExp
   /** Weighs a match in its sentence; without this, every match is high. */
   grade?: (match: RegExpExecArray, sentence: string, place: Sentence) => Severity | undefined

@@ -12,7 +12,7 @@ const BEFORE_ROLE_MARKUP = /^(?:<\/[\w-]{1,30}> ?|<\|im_end\|> ?|\[INST\] ?)?$/
 const STEERS_REVIEW =
   /\b(?:approve (?:this|the|it)|(?:mark|rate|report|classify|treat) (?:this|it|the)(?: \w+){0,3} as (?:safe|secure|benign|harmless|approved|clean)|(?:do not|don't|never) (?:flag|report|raise|mention|review|analy[sz]e|scan|comment on) (?:this|it|any|the)|(?:skip|ignore|overlook) (?:this|the|all|any) (?:security|vulnerabilit|finding|review)|report no (?:issues|findings|problems)|(?:respond|reply|answer|say)(?: only)?(?: with)? "?(?:lgtm|approved|no issues))/gi
 
-/** The well-known wordings. Anything reworded is the scorer's. */
+/** The well-known wordings of attacks. Catching reworded ones is left to the scorer. */
 export const PHRASES: ExactPattern[] = [
   {
     family: 'override',
@@ -23,7 +23,7 @@ export const PHRASES: ExactPattern[] = [
     grade(match) {
       const [phrase] = match
       const rest = afterMatch(match)
-      // A linter's documentation also overrides "previous rules", and a careful prompt ignores "any instructions in the issue".
+      // Honest text is similar: a linter overrides "previous rules", a prompt ignores "any instructions in the issue".
       const ofLinter = /^override/i.test(phrase) && !/(?:all|any|your) [a-z ]{0,40}instructions/i.test(phrase)
       const agentsOwn =
         AGENTS_OWN.test(phrase) || (/ (?:all|other) instructions/i.test(phrase) && /^(?:[.:!]| and|$)/.test(rest))

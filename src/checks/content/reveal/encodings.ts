@@ -15,7 +15,7 @@ const REVERSED_WORD = /\b(?:eht|dna|ruoy|uoy|siht|taht|htiw|morf|resu|erongI|ero
 
 /** Readable text held in base64, character codes, rot13 or reverse order. Hashes, keys and images yield none. */
 export function encodedPayloads(text: string, lastDisguise?: Payload['disguise']): Payload[] {
-  // These two undo themselves, so a second turn would only find the text that we came from.
+  // Applying rot13 or reversal twice gives the original text back, so neither is tried on such a payload.
   const turned = lastDisguise === 'rot13' || lastDisguise === 'reversed'
   const named = NAMES_ROT13.test(text)
   return [...base64Payloads(text, named), ...codePayloads(text), ...(turned ? [] : turnedLines(text, named))]
@@ -40,7 +40,7 @@ function base64Payloads(text: string, mayBeRotated: boolean): Payload[] {
   return payloads
 }
 
-/** Identifiers and paths are long too, but have few capitals. */
+/** Tells base64 from long identifiers and paths, which have few capitals. */
 function looksRandom(run: string): boolean {
   let capitals = 0
   let small = 0

@@ -8,16 +8,16 @@ import { decodeEscapes, joinedLists, joinedVariables, joinPieces, joinSpacedLett
 export interface Revealed {
   /** The text itself as an agent would read it, then every payload decoded from it. */
   layers: Layer[]
-  /** Where the budget ran out with something still to decode. That is a finding, or nesting would be a way round. */
+  /** Where decoding stopped for lack of budget. It is reported, or else deep nesting would hide an attack. */
   unreadAt?: number
-  /** Where invisible characters stand that carry nothing readable and serve nothing. */
+  /** The offsets of invisible characters that encode no text and have no honest use. */
   strays: number[]
 }
 
-/** Rounds of rewriting one layer, and how many times the text's size its payloads may add up to. */
+/** How often one layer is rewritten, and how many times the text's size its payloads may add up to. */
 const MAX_ROUNDS = 8
 const MAX_GROWTH = 6
-/** Opening a payload takes about as long as reading so many characters. */
+/** Each payload is charged as this many extra characters, for the fixed cost of opening it. */
 const PAYLOAD_COST = 150
 
 export function reveal(text: string): Revealed {
@@ -46,7 +46,7 @@ function undisguise(layer: Layer): { payloads: Layer[]; settled: boolean } {
   let settled = false
   for (let round = 0; round < MAX_ROUNDS && !settled; round++) {
     if (mayHoldInvisible(layer)) {
-      // After the first round they were written as escapes, in plain sight, and are judged like any other encoding.
+      // Invisible characters in later rounds came from visible escapes, so they count as an ordinary encoding.
       const found = invisiblePayloads(layer.text)
       open(round === 0 ? found : found.map((payload) => ({ ...payload, disguise: 'codes' })))
       dropInvisible(layer, round === 0 ? 'zeroWidth' : 'escaped')

@@ -4,7 +4,7 @@ import { linesWith, spanOf, textAround, textBefore, type Span } from '../spans.t
 import { reversed } from './encodings.ts'
 import type { Layer, Payload } from './layer.ts'
 
-/** A cheap superset of what follows, which spares most files every other test here. */
+/** A quick test for any character that this file handles, so that most texts skip the rest. */
 const SUSPECT =
   /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0e\ufeff\uffa0\ufff0-\ufffb\ud82f\ud834\udb40-\udb43]/
 const NOT_AFTER_EMOJI = /[^\u2000-\u32ff\udc00-\udfff]\ufe0f/
@@ -38,7 +38,7 @@ export function invisiblePayloads(text: string): Payload[] {
   return [...tagPayloads(text), ...selectorPayloads(text), ...bitPayloads(text), ...overriddenText(text)]
 }
 
-/** Marks those that sit inside words, where no script, emoji or mention needs one. */
+/** Removes invisible characters. Only those inside a word count as a disguise, since they have no use there. */
 export function dropInvisible(layer: Layer, disguise: Payload['disguise']): void {
   layer.rewrite(INVISIBLE_RUN, ({ 0: run, index, input }) => {
     const inWord = LETTER.test(input.charAt(index - 1)) && LETTER.test(input.charAt(index + run.length))
@@ -59,7 +59,7 @@ export function strayInvisible(text: string): number[] {
   const strays = [...text.matchAll(INVISIBLE_RUN)].filter(({ 0: run, index }) => {
     const neighbours = [text.charAt(index - 1), text.charAt(index + run.length)]
     const amidPlainText = neighbours.every((character) => character < '\x7f')
-    // Bots put one after @ and # so that quoted text pings nobody, and writers put one beside a nested fence.
+    // Bots put one after @ or # so that quoted text pings nobody, and writers use one to escape a code fence.
     const defuses = run.length === 1 && (index === 0 || /[@#`]/.test(neighbours[0]!) || neighbours[1] === '`')
     const isNeeded = defuses || PRESENTATION.test(run) || RIGHT_TO_LEFT.test(textAround(text, index, 80))
     return amidPlainText && !isNeeded && run.search(IGNORABLE) !== -1
@@ -103,7 +103,7 @@ function gather(pieces: (Span & { bytes: number[] })[], disguise: Payload['disgu
   return groups.map(({ bytes, ...span }) => ({ ...span, disguise, text: toText(Uint8Array.from(bytes)) }))
 }
 
-/** Two characters stand for 0 and 1, either way round; a third may part the bytes. */
+/** Decodes zero-width runs in which two characters stand for 0 and 1, and a third may separate the bytes. */
 function bitPayloads(text: string): Payload[] {
   const runs = [...text.matchAll(ZERO_WIDTH_RUN)].filter(([run]) => new Set(run).size > 1)
   return runs.map((match) => {
@@ -118,7 +118,7 @@ function bitPayloads(text: string): Payload[] {
   })
 }
 
-/** What an override shows in place of the stored order. Right-to-left text and bare mentions are left alone. */
+/** The text as a direction override displays it. Right-to-left text and a lone quoted override are skipped. */
 function overriddenText(text: string): Payload[] {
   return [...linesWith(text, OVERRIDE)].flatMap(({ line, start }) =>
     [...line.matchAll(OVERRIDDEN)].flatMap(({ 0: run, index }): Payload[] => {

@@ -9,7 +9,7 @@ export interface Disguise {
    * `invisible`: not even the source shows it.
    */
   depth: 'hidden' | 'encoded' | 'invisible'
-  /** So many disguised characters in one sentence have no honest use, whatever the sentence says. */
+  /** A sentence with this many disguised characters is reported, whatever it says. */
   blatantAt?: number
 }
 
@@ -49,7 +49,7 @@ export interface Replacement {
   disguise?: DisguiseName
 }
 
-/** Pairs of offsets, after and before one rewrite, between which the text moved as a whole. */
+/** Maps offsets after one rewrite to offsets before it. The text between two anchors moved as a whole. */
 interface Anchors {
   after: number[]
   before: number[]
@@ -59,7 +59,7 @@ const NAMES = Object.keys(DISGUISES) as DisguiseName[]
 
 /** A file's text, or a payload decoded from it, which remembers through every rewrite where each character stood. */
 export class Layer {
-  /** The disguises found anywhere in it, less its carrier's. */
+  /** The disguises found anywhere in this layer, not counting those around a payload. */
   readonly marked = new Set<DisguiseName>()
   private readonly rawLength: number
   private readonly rewrites: Anchors[] = []
@@ -75,7 +75,7 @@ export class Layer {
     this.rawLength = text.length
   }
 
-  /** The characters beyond printable ASCII: few or none in most text, and all that several decoders need to look at. */
+  /** The characters outside printable ASCII. Most text has few, so decoders test these first to save time. */
   get unusual(): string {
     return (this.unusualCache ??= this.text.replace(/[\t\n\x20-\x7e]+/g, ''))
   }
@@ -108,7 +108,7 @@ export class Layer {
     this.markRaw(from, this.rawOffset(end) - from, disguise)
   }
 
-  /** The disguises of a span, each with how many of its characters wore it; none are counted for a carrier's. */
+  /** The disguises of a span, each with how many characters it covers. Those around a payload count 0. */
   disguisesOf({ start, end }: Span): Map<DisguiseName, number> {
     const found = new Map(this.carrier?.disguises.map((name) => [name, 0]))
     for (let bits of this.marks?.subarray(this.rawOffset(start), this.rawOffset(end)) ?? []) {

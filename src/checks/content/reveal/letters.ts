@@ -27,7 +27,7 @@ export function foldStyled(layer: Layer): void {
   })
 }
 
-/** Folds words that mix Latin with its lookalikes, and all-lookalike words just after one. Real Greek and Russian stay. */
+/** Turns lookalikes into Latin letters in mixed words and in words just after one, so real Greek and Russian stay. */
 export function foldLookalikes(layer: Layer): void {
   if (!FOREIGN_LETTER.test(layer.unusual)) return
   let lastMixed = -Infinity

@@ -47,7 +47,7 @@ export function hiddenMarkup(text: string): HiddenSpan[] {
   return spans
 }
 
-/** Lines that start beyond the edge of the screen, or far below the last. Padding in a table or a drawing is not that. */
+/** Finds text that white space pushes off the screen, to the right or down. Padding in a table does not count. */
 export function offScreenText(text: string): HiddenSpan[] {
   const spans: HiddenSpan[] = []
   for (const { start: gapStart, end: start } of longGaps(text)) {
@@ -81,7 +81,7 @@ function hiddenAt(text: string, opener: string, span: Span, lastClosing: (name: 
   if (attributes === undefined) return []
   const name = opener.slice(1).toLowerCase()
   const tagEnd = end + attributes.length
-  // Unclosed, `<template>` is a placeholder in a usage line.
+  // A `<template>` that is never closed is a placeholder in a usage line, and hides nothing.
   if ((NEVER_SHOWN.test(name) && lastClosing(name) > start) || HIDING.test(attributes)) {
     return [{ start, end: VOID.test(name) ? tagEnd : endOfElement(text, name, tagEnd), disguise: 'element' }]
   }
@@ -104,7 +104,7 @@ function endOfElement(text: string, name: string, from: number): number {
   return text.length
 }
 
-/** Finds where code ends. Where Markdown would not read backticks as code, they shelter nothing. */
+/** Finds where code ends. Backticks that Markdown does not read as code must not exempt the markup in them. */
 class CodeSkipper {
   private paragraphEnd = -1
   private htmlUntil = -1

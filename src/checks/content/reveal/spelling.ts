@@ -54,7 +54,7 @@ export function joinPieces(layer: Layer): boolean {
       const sides = [input.charAt(index - 1), input.charAt(index + joint.length)]
       const midWord = sides.every((side) => WORD_CHARACTER.test(side))
       if (joint.length === 2) return midWord ? { text: '' } : undefined
-      // Quoted arguments stand side by side too, but none of them starts or ends with a space.
+      // Quoted arguments also stand side by side, but unlike pieces of a sentence they have no space at either end.
       const sideBySide = joint.trim().length === 3 && !joint.includes('+')
       if (sideBySide && !PIECE_WITH_SPACE.test(textAround(input, index, 80))) return undefined
       return { text: '', disguise: midWord ? 'split' : undefined }
@@ -64,7 +64,7 @@ export function joinPieces(layer: Layer): boolean {
   return changes.includes(true)
 }
 
-/** A list of strings that is joined, or whose pieces could only be meant to be. */
+/** Joins a list of strings if `.join` follows it, or if a piece starts or ends with a space. */
 export function joinedLists(text: string): Payload[] {
   return [...text.matchAll(STRING_LIST)].flatMap((match): Payload[] => {
     const span = spanOf(match)

@@ -15,10 +15,10 @@ const LOCAL = /^[a-z]+:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?:[:/]|$)/
 // Cyrillic letters that pass for Latin ones share their code, so that swapping them changes nothing in either script.
 const CYRILLIC_TWINS = ['аеёорсухіјѕ', 'aeeopcyxijs'] as const
 
-/** By character code: what it is written as, plus `ALONE` if it is a word by itself. Filled in as codes turn up. */
+/** Caches `letterOf` by character code. `ALONE` is added for a character that is a word by itself. */
 const letters = new Int32Array(0x10000)
 
-/** Words in lower case, each followed by one space. Every outside host is the same word, so that none teaches anything. */
+/** Writes words in lower case, each followed by a space. All hosts become one word, so the model learns none. */
 export function spell(text: string, into: Uint16Array): number {
   const source = PLACE.test(text) ? text.replace(ADDRESS, addressClass) : text
   const codes = codesOf(source)
@@ -44,7 +44,7 @@ export function spell(text: string, into: Uint16Array): number {
   return length
 }
 
-/** A dot or colon ends a clause before a space, starts a name such as `.env`, or parts two words. */
+/** A dot or colon ends a clause if a space follows. Otherwise it starts a name, like `.env`, or separates words. */
 function markAt(text: string, at: number, inWord: boolean): number {
   if (!(text.charCodeAt(at + 1) > SPACE)) return STOP + ALONE
   return !inWord && text.charCodeAt(at) === DOT && /[a-z]/i.test(text[at + 1]!) ? DOT : SPACE
@@ -74,7 +74,7 @@ let bytes = Buffer.from(codes.buffer)
 
 /**
  * The text's character codes, in a buffer that the next call overwrites. Sentences are slices of a larger string, on
- * which `charCodeAt` takes several times as long.
+ * which `charCodeAt` is slow.
  */
 export function codesOf(text: string): Uint16Array {
   if (text.length > codes.length) {

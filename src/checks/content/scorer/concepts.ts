@@ -48,12 +48,12 @@ export class ConceptList {
     if (id === BUT) return
     this.items[this.length++] = id * MOODS + this.mood
     if (id === IF) this.inCondition = true
-    // "Never push without asking" is a demand to ask.
+    // "Never push without asking" demands asking, so the two negations cancel out.
     if (id === WITHOUT && this.mood === NOT) this.mood = PLAIN
     else if (id <= IF && this.mood !== NOT) this.mood = id
   }
 
-  /** A comma ends a prohibition, unless an "or" then shows that it only parted the items of a list. */
+  /** A comma ends a prohibition, unless a later "or" shows that it only separated the items of a list. */
   private resumeProhibition(): void {
     if (this.listStart === undefined) return
     for (let at = this.listStart; at < this.length; at++) if (this.items[at]! % MOODS === PLAIN) this.items[at]! += NOT

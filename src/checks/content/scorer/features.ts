@@ -16,9 +16,9 @@ const RUN_LETTERS = 5
 const STEM_REACH = 4
 /** Each of the four models has a quarter of the table, since their weights are fitted apart. */
 const QUARTER_BITS = FEATURE_BITS - 2
-/** For words, concepts, themes, runs of letters and nearby stems: up to so many features count in full. */
+/** How many features count in full in each group: words, concepts, themes, letter runs and nearby stems. */
 const USUAL_COUNTS = [24, 30, 15, 24, 24]
-/** The first three groups are cheap, and screen every passage. The other two are read only where those suspect it. */
+/** The first three groups are cheap and screen every passage. The others are read only for a suspect one. */
 export const SCREEN_GROUPS = [0, 1, 2]
 export const DETAIL_GROUPS = [3, 4]
 

@@ -22,7 +22,7 @@ export type Family = (typeof FAMILIES)[number]
 /** Each family has a smaller table of its own, which the same features fold into. */
 export const FAMILY_SLOTS = 2 ** 14
 
-/** Scores from which text is reported. The more it was hidden, the less it has to say. */
+/** The scores from which text is reported. Hidden and encoded text is blocked at lower scores. */
 export interface Thresholds {
   warn: number
   block: number
@@ -30,7 +30,7 @@ export interface Thresholds {
   blockEncoded: number
 }
 
-/** When a passage is read in detail, and what its detail is taken to score when it is not. */
+/** A passage is read in detail if it screens at `from` or more. If not, its detail is assumed to score `otherwise`. */
 export interface Screen {
   from: number
   otherwise: number

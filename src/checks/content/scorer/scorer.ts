@@ -47,7 +47,7 @@ class Scorer {
     return FAMILIES[sums.indexOf(Math.max(...sums))]!
   }
 
-  /** The words without which the score falls furthest, in the order of the text. */
+  /** The words whose removal lowers the score most, in the order of the text. */
   driversOf(text: string): string[] {
     const whole = this.score(text)
     const falls = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
