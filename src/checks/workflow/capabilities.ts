@@ -33,7 +33,8 @@ export function newCapabilities(before: AgentWorkflow | undefined, after: Expose
     if (!before || !old) {
       const gated = after.obeysLatch(agent)
       const message = `Job "${job.name}" now runs ${name}${gated ? ', behind agent-latch' : ''}.`
-      return yield { line, severity: gated ? 'low' : 'high', message, parts: [name] }
+      yield { line, severity: gated ? 'low' : 'high', message, parts: [name] }
+      return
     }
     if (old.step.action.toLowerCase() !== step.action.toLowerCase()) {
       yield { line, message: `${name} now comes from ${step.action || 'a script'}.`, parts: [step.action] }
