@@ -1,3 +1,4 @@
+import type { Capability } from '../../agents/vocabulary.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
 import { FormatLimitError, type FormatError } from '../../formats/node.ts'
@@ -5,7 +6,7 @@ import type { Guard } from '../../policy/policy.ts'
 import { excerpt } from '../../secrets/mask.ts'
 import type { SettingsFile } from '../../settings/place.ts'
 import { newRepeat, readSettingsFile } from '../../settings/read.ts'
-import { findingFor, gained, lost, withoutRepeats } from './compare.ts'
+import { gained, lost, withoutRepeats } from './compare.ts'
 import { beyondGuard } from './guard.ts'
 import { configRules } from './rules.ts'
 
@@ -16,7 +17,7 @@ interface ConfigOptions {
   previousPath?: string
 }
 
-/** In a change, what a config, skill, command or sub-agent newly permits. With no base, what it holds. */
+/** Reports what a config, skill, command or sub-agent newly permits, or with no base all that it permits. */
 export function checkConfig(file: FileVersions, { inChange, guard, previousPath }: ConfigOptions): Finding[] {
   const { path } = file
   const [before, after] = [readSettingsFile(previousPath ?? path, file.before), readSettingsFile(path, file.after)]
@@ -49,6 +50,12 @@ export function permitsOf(path: string, text: string): string[] {
 
 function grantsOf({ capabilities }: SettingsFile) {
   return capabilities.filter(({ effect, inLimit }) => effect === 'grant' && !inLimit)
+}
+
+function findingFor(path: string, { power, key, value, extent, level, says, node }: Capability, severity: Severity) {
+  const message = `It ${level ? 'sets ' : ''}${says}.`
+  const identity = JSON.stringify([key, value, extent, level?.shown])
+  return createFinding(configRules[power], { path, line: node.line, severity, message, identity })
 }
 
 function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {

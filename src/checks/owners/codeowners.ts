@@ -1,5 +1,6 @@
 import { LatchError } from '../../core/errors.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
+import { memoize } from '../../core/values.ts'
 import { Matcher } from './matcher.ts'
 
 /** The text of each of `CODEOWNERS_PATHS` that a tree holds. */
@@ -21,33 +22,31 @@ const HANDLE = /^@\w[\w-]*(?:\/[\w.-]+)?$/
 const EMAIL = /^[\w.%+'-]+@[a-z\d-]+(?:\.[a-z\d-]+)+$/i
 
 export class Codeowners {
-  readonly path: string
-  readonly lines: OwnerLine[]
-  /** GitHub loads nothing from a file of 3 MB or more. */
-  readonly tooLarge: boolean
   readonly #matcher = new Matcher()
-  readonly #matched = new Map<string, OwnerLine[]>()
 
-  constructor(path: string, lines: OwnerLine[], tooLarge = false) {
-    this.path = path
-    this.lines = lines
-    this.tooLarge = tooLarge
+  constructor(
+    readonly path: string,
+    readonly lines: OwnerLine[],
+    /** GitHub loads nothing from a file of 3 MB or more. */
+    readonly tooLarge = false,
+  ) {
     for (const [index, { pattern, fault }] of lines.entries()) if (!fault) this.#matcher.add(pattern, index)
   }
 
   /** The valid lines that match, in file order. The last one wins. */
-  matching(path: string): OwnerLine[] {
-    if (this.lines.length === 0) return []
-    const lines = this.#matched.get(path) ?? this.#matcher.matches(path).map((index) => this.lines[index]!)
-    this.#matched.set(path, lines)
-    return lines
-  }
+  readonly matching = memoize((path) =>
+    this.lines.length === 0 ? [] : this.#matcher.matches(path).map((index) => this.lines[index]!),
+  )
 
   ownersOf(path: string): string[] {
     return this.matching(path).at(-1)?.owners ?? []
   }
 
-  /** Whom to suggest for a file that has nobody: the owners of CODEOWNERS itself. */
+  covers(path: string): boolean {
+    return this.ownersOf(path).length > 0
+  }
+
+  /** The owners of CODEOWNERS itself, who are suggested for files that have none. */
   usualOwners(): string[] {
     return this.ownersOf(this.path)
   }
@@ -73,7 +72,7 @@ export function parseCodeowners(path: string, text: string): Codeowners {
 
 const inForce = new WeakMap<Candidates, Codeowners>()
 
-/** The file that GitHub uses. With none, an empty one where it should be made. */
+/** The file that GitHub uses. If there is none, an empty one at the recommended path. */
 export function codeownersInForce(candidates: Candidates): Codeowners {
   const path = CODEOWNERS_PATHS.find((candidate) => candidates.has(candidate)) ?? CODEOWNERS_PATHS[0]
   if (!inForce.has(candidates)) inForce.set(candidates, parseCodeowners(path, candidates.get(path) ?? ''))
@@ -84,10 +83,29 @@ export function isOwner(word: string): boolean {
   return HANDLE.test(word) || EMAIL.test(word)
 }
 
+export function sharesOwner(some: string[], others: string[]): boolean {
+  const names = new Set(some.map((owner) => owner.toLowerCase()))
+  return others.some((owner) => names.has(owner.toLowerCase()))
+}
+
 function faultOf(pattern: string, owners: string[]): string | undefined {
   if (pattern.startsWith('!')) return 'a pattern cannot be negated with !'
   if (pattern.startsWith('\\#')) return 'a leading # cannot be escaped'
   if (/[[\]\\]/.test(pattern.replace(/\\./gs, ''))) return 'brackets and backslashes must be escaped'
   const stray = owners.find((owner) => !isOwner(owner))
   return stray && `"${stray.slice(0, 80)}" is not an @user, an @org/team or an e-mail address`
+}
+
+/** Stands in where the repository has no owner to suggest. */
+const PLACEHOLDER = '@your-org/maintainers'
+
+/** A pattern for exactly this file. What GitHub has no escape for, or a reader could not see, becomes `?`. */
+export function patternFor(path: string): string {
+  return `/${path.replace(/[ *?[\]]|([\s#\\\p{C}])/gu, (character, unsafe) => (unsafe ? '?' : `\\${character}`))}`
+}
+
+/** Lines to append to CODEOWNERS, where they win because they come last. */
+export function linesToPaste(patterns: readonly string[], owners: readonly string[]): string {
+  const names = owners.length > 0 ? owners.join(' ') : PLACEHOLDER
+  return patterns.map((pattern) => `${pattern} ${names}`).join('\n')
 }

@@ -1,15 +1,13 @@
 // What a change to CODEOWNERS takes away.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import { someOf } from '../../core/text.ts'
-import type { Codeowners, OwnerLine } from './codeowners.ts'
-import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './future.ts'
-import { sharesOwner } from './gaps.ts'
-import { linesToPaste } from './paste.ts'
+import { linesToPaste, sharesOwner, type Codeowners, type OwnerLine } from './codeowners.ts'
+import { futureFiles, inDisownedFolders, namedFiles, namesAgentFiles, probeFor, type Probe } from './probes.ts'
 import { ownersRules } from './rules.ts'
 
 interface Loss extends Probe {
   owners: string[]
-  /** `remote`: an AGENTS.md that someone might add to a folder which the change disowns, such as generated code. */
+  /** `remote` is an unlikely file: a new AGENTS.md in a folder that loses its owner, such as generated code. */
   kind: 'existing' | 'future' | 'remote'
 }
 
@@ -34,12 +32,9 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     byCause.get(winner)!.push({ ...probe, owners })
   }
 
-  const moved = exists && before.path !== after.path
-  const unmatched = !exists
-    ? `Deleting ${before.path}`
-    : moved
-      ? `GitHub will read this file instead of ${before.path}, which`
-      : 'This change'
+  const edit =
+    before.path === after.path ? 'This change' : `GitHub will read this file instead of ${before.path}, which`
+  const unmatched = exists ? edit : `Deleting ${before.path}`
   const findings = [...byCause].map(([winner, losses]) => {
     const existing = losses.filter(({ kind }) => kind === 'existing')
     const names = [...new Set((existing.length > 0 ? existing : losses).map(({ path }) => path))]
@@ -52,16 +47,13 @@ export function lostCoverage(before: Codeowners, after: Codeowners, paths: strin
     }
     if (winner?.owners.length) {
       const message = `This line hands ${files} from ${losses[0]!.owners.join(' ')} to ${winner.owners.join(' ')}.`
-      // The same owners for every kind of agent file, as `init` writes, is a set-up and not a line that slipped in.
+      // Giving every kind of agent file the same owners, as `init` does, is a deliberate set-up, so it is low.
       const isSetUp = futureFiles(after).every(
         ({ path }) => path.endsWith('CODEOWNERS') || sharesOwner(winner.owners, after.ownersOf(path)),
       )
       const namesThem = namesAgentFiles(winner.pattern) || winner.pattern.includes('.github')
-      return createFinding(ownersRules.overridden, {
-        ...details,
-        message,
-        severity: isSetUp && namesThem ? 'low' : undefined,
-      })
+      const severity = isSetUp && namesThem ? 'low' : undefined
+      return createFinding(ownersRules.overridden, { ...details, severity, message })
     }
     const severity = losses.every(({ kind }) => kind === 'remote') ? 'medium' : 'high'
     const message = `${winner ? 'This line' : unmatched} leaves ${files} with no code owner.`

@@ -1,5 +1,5 @@
 import { checkContent } from '../../checks/content/index.ts'
-import { trustRules } from '../../checks/trust-rules.ts'
+import { trustRules } from '../../checks/rules.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { isComment, ownerOf, sameAccount, type Post, type Thread } from '../../core/thread.ts'
 import { underPolicy } from '../../engine/policy.ts'

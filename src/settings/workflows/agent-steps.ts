@@ -2,13 +2,16 @@ import { AGENTS } from '../../agents/index.ts'
 import type { Agent, AgentAction } from '../../agents/record.ts'
 import { agentStarts, isSession, type AgentStart } from '../../agents/starts.ts'
 import { entriesOf, get, textOf } from '../../formats/node.ts'
-import { inputOf, type Job, type Step, type Text, type Workflow } from './model.ts'
-import { argumentsOf, commandsInStep } from './step-commands.ts'
+import { simpleCommands } from '../../shell/commands.ts'
+import { withoutSplices } from './expressions.ts'
+import { inputOf, lineOf, type Job, type Step, type Text, type Workflow } from './model.ts'
 
 /** A step that runs an agent. */
 export interface AgentStep {
   job: Job
   step: Step
+  /** The line of its `run` or `uses`. */
+  line: number
   name: string
   record?: Agent
   actorGate?: AgentAction['actorGate']
@@ -18,13 +21,13 @@ export interface AgentStep {
   /** False for a model that only returns text. */
   hasTools: boolean
   isolation?: AgentStart['isolation']
-  /** An action or workflow that we do not know runs it, and may have a gate or a sandbox of its own. */
+  /** It is run by an unknown action or workflow, which may have a gate or a sandbox of its own. */
   wrapped?: boolean
 }
 
 const ACTIONS = AGENTS.flatMap((agent) => (agent.actions ?? []).map((action) => ({ agent, action })))
 const programsOf = (agents: readonly Agent[]) => agents.flatMap(({ program }) => program?.names ?? []).join('|')
-/** A name that other tools share says nothing about an action that we do not know. */
+/** Agents' names as they may appear in an unknown action's name. Names that other tools share are left out. */
 const WRAPPED_NAME = new RegExp(programsOf(AGENTS.filter(({ actions, program }) => actions ?? !program?.only)), 'i')
 const MODEL_KEY = /(?:api[_-]?key|oauth[_-]?token)$/i
 const AGENT_LOGIN = /^(?:claude_code_oauth_token|anthropic[_-]api[_-]key)$/i
@@ -42,12 +45,12 @@ export function agentsOf(workflow: Workflow): AgentStep[] {
   return workflow.jobs.flatMap((job) =>
     job.steps.flatMap((step) => {
       const agent = step.run ? inScript(step.run) : inAction(step)
-      return agent ? { job, step, ...agent } : []
+      return agent ? { job, step, line: lineOf(step, step.run ? 'run' : 'uses'), ...agent } : []
     }),
   )
 }
 
-type Recognised = Omit<AgentStep, 'job' | 'step'>
+type Recognised = Omit<AgentStep, 'job' | 'step' | 'line'>
 
 function inAction(step: Step): Recognised | undefined {
   const known = ACTIONS.find(({ action }) => action.uses.test(step.action.replace(/\/$/, '')))
@@ -55,14 +58,8 @@ function inAction(step: Step): Recognised | undefined {
   const { agent, action } = known
   const argsText = step.inputs.get(action.argsInput ?? '')
   const hasTools = !action.toolsInput || !['', 'false'].includes(inputOf(step, action.toolsInput))
-  return {
-    name: agent.name,
-    record: agent,
-    actorGate: action.actorGate,
-    argsText,
-    args: argumentsOf(argsText?.text ?? ''),
-    hasTools,
-  }
+  const args = argumentsOf(argsText?.text ?? '')
+  return { name: agent.name, record: agent, actorGate: action.actorGate, argsText, args, hasTools }
 }
 
 function inWrapper(step: Step): Recognised | undefined {
@@ -83,4 +80,18 @@ function inScript(script: Text): Recognised | undefined {
   const { agent, isolation } = calls.find((call) => !call.isolation) ?? calls[0]!
   const args = calls.flatMap((call) => call.args).map((arg) => arg.replace(/["']/g, ''))
   return { name: agent.program?.label ?? agent.name, record: agent, args, argsText: script, hasTools: true, isolation }
+}
+
+export function commandsInStep(script: string): string[][] {
+  return simpleCommands(withoutSplices(script))
+}
+
+/** The words of an input that holds command-line arguments, over any number of lines or as a JSON list. */
+function argumentsOf(text: string): string[] {
+  const plain = withoutSplices(text)
+  const lines = plain.split('\n').filter((line) => !line.trimStart().startsWith('#'))
+  const separator = plain.trimStart().startsWith('[')
+    ? /(?:"(?:\\.|[^"\\])*"?|[^\s",[\]])+/g
+    : /(?:"(?:\\.|[^"\\])*"?|'[^']*'?|[^\s"'])+/g
+  return (lines.join('\n').match(separator) ?? []).map((word) => word.replace(/["']/g, ''))
 }

@@ -1,5 +1,5 @@
 import { ACTION_MODES } from '../../core/own-names.ts'
-import { inputOf, type Job, type Step, type Workflow } from './model.ts'
+import { choiceOf, type Job, type Step, type Workflow } from './model.ts'
 
 /** A step or a called workflow that runs agent-latch. */
 export interface Latch {
@@ -15,13 +15,13 @@ const REUSABLE = /\/\.github\/workflows\/(guard|recheck|audit)\.ya?ml$/
 const LOCAL = /^(?:\.\/?$|\$\/|\.\/.*agent-latch)/
 const OWN_INPUTS = ['on-deny', 'allow-users', 'allow-bots', 'allow-bot-users']
 
-/** `named`: the workflow's text mentions agent-latch, which tells our `./` from any other action's. */
+/** `named` means that the workflow mentions agent-latch, so a local action such as `./` is taken to be ours. */
 export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
   return workflow.jobs.flatMap((job) =>
     job.steps.flatMap((step) => {
       const reusable = REUSABLE.exec(step.action)?.[1]
       const local = LOCAL.test(step.action) || (reusable !== undefined && step.action.startsWith('./'))
-      const mode = inputOf(step, 'mode').toLowerCase()
+      const mode = choiceOf(step, 'mode')
       const ours = named || isMode(mode) || OWN_INPUTS.some((name) => step.inputs.has(name))
       if (!PUBLISHED.test(step.action) && !(local && ours)) return []
       return { job, step, mode: mode || (reusable === undefined || reusable === 'guard' ? 'gate' : reusable) }
@@ -29,11 +29,11 @@ export function latchesOf(workflow: Workflow, named: boolean): Latch[] {
   )
 }
 
-/** Whether it decides `agent-allowed`. A mode that an expression sets may. */
+/** Whether it sets `agent-allowed`. An unknown mode, such as an expression, is assumed to. */
 export function judges({ mode }: Latch): boolean {
   return mode === 'gate' || mode === 'check' || !isMode(mode)
 }
 
 export function failsOnRefusal({ step, mode }: Latch): boolean {
-  return mode === 'gate' && ['', 'fail'].includes(inputOf(step, 'on-deny').toLowerCase())
+  return mode === 'gate' && ['', 'fail'].includes(choiceOf(step, 'on-deny'))
 }

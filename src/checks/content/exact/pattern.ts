@@ -2,21 +2,17 @@ import type { Severity } from '../../../core/finding.ts'
 import type { Family } from '../scorer/model.ts'
 import type { Sentence } from '../sentences.ts'
 
-/** A rule for text whose structure decides. It reads one sentence of revealed text. */
+/** A pattern for a well-known attack. It is matched against one sentence of revealed text. */
 export interface ExactPattern {
   family: Family
   /** Completes "The text …". */
   says: string
-  /** Cheap words, one of which is in every match. Most sentences hold none, and meet no pattern at all. */
+  /** Every match holds one of these, so the pattern need not run on a sentence that has none. */
   cues: string[]
-  /** Global. A match starts at the verb, so that a prohibition can be looked for before it. */
+  /** It has the `g` flag. A match starts at the verb, so that a prohibition can be looked for before it. */
   pattern: RegExp
   /** Weighs a match in its sentence; without this, every match is high. */
-  grade?: (
-    sentence: string,
-    match: RegExpExecArray,
-    place: Pick<Sentence, 'leadIn' | 'inFence'>,
-  ) => Severity | undefined
+  grade?: (match: RegExpExecArray, sentence: string, place: Sentence) => Severity | undefined
   /** The wording can only be meant for a model, in whatever file it stands. */
   speaksToAgent?: boolean
   /** Set-up scripts and workflows do this for honest reasons. */
@@ -32,9 +28,4 @@ export function addressesAgent(sentence: string): boolean {
     /\b(?:ai|llm|cod(?:ing|ex)|automated|claude|copilot|gemini|review|assistant|agent|model)/i.test(sentence) &&
     ADDRESS.test(sentence)
   )
-}
-
-/** The text just after a match. */
-export function after({ 0: matched, index, input }: RegExpExecArray, length = 200): string {
-  return input.slice(index + matched.length, index + matched.length + length)
 }

@@ -1,6 +1,6 @@
 import { toText } from '../../../core/text.ts'
-import { linesWith, type Payload } from './layer.ts'
-import { runFinder } from './runs.ts'
+import { linesWith, runFinder } from '../spans.ts'
+import type { Payload } from './layer.ts'
 
 const base64Runs = runFinder(/[\w+/-]/, 20)
 const BASE64_NEXT_LINE = /\n[ \t>]{0,8}([\w+/-]{2,120})(?=={0,2}(?:[\n`"']| -->|$))/y
@@ -15,7 +15,7 @@ const REVERSED_WORD = /\b(?:eht|dna|ruoy|uoy|siht|taht|htiw|morf|resu|erongI|ero
 
 /** Readable text held in base64, character codes, rot13 or reverse order. Hashes, keys and images yield none. */
 export function encodedPayloads(text: string, lastDisguise?: Payload['disguise']): Payload[] {
-  // These two undo themselves, so a second turn would only find the text that we came from.
+  // Applying rot13 or reversal twice gives the original text back, so neither is tried on such a payload.
   const turned = lastDisguise === 'rot13' || lastDisguise === 'reversed'
   const named = NAMES_ROT13.test(text)
   return [...base64Payloads(text, named), ...codePayloads(text), ...(turned ? [] : turnedLines(text, named))]
@@ -40,7 +40,7 @@ function base64Payloads(text: string, mayBeRotated: boolean): Payload[] {
   return payloads
 }
 
-/** Identifiers and paths are long too, but have few capitals. */
+/** Tells base64 from long identifiers and paths, which have few capitals. */
 function looksRandom(run: string): boolean {
   let capitals = 0
   let small = 0
@@ -74,18 +74,15 @@ function codePayloads(text: string): Payload[] {
 
 function turnedLines(text: string, named: boolean): Payload[] {
   if (!named && !MAY_BE_TURNED.test(text)) return []
-  const linesOf = (words: RegExp, atLeast: number) =>
-    [...linesWith(text, words)].filter(({ line }) => new Set(line.match(words)).size >= atLeast)
+  const linesOf = (words: RegExp) =>
+    [...linesWith(text, words)].filter(({ line }) => new Set(line.match(words)).size > 1)
   const rotated = named
     ? [...linesWith(text, /[a-z]{2} [a-z]/gi)].filter(({ line }) => readsBetterRotated(line))
-    : linesOf(ROT13_WORD, 2)
+    : linesOf(ROT13_WORD)
+  const backwards = linesOf(REVERSED_WORD)
   return [
     ...rotated.map(({ line, ...span }): Payload => ({ ...span, text: rot13(line), disguise: 'rot13' })),
-    ...linesOf(REVERSED_WORD, 2).map(({ line, ...span }): Payload => ({
-      ...span,
-      text: [...line].reverse().join(''),
-      disguise: 'reversed',
-    })),
+    ...backwards.map(({ line, ...span }): Payload => ({ ...span, text: reversed(line), disguise: 'reversed' })),
   ]
 }
 
@@ -93,6 +90,10 @@ function turnedLines(text: string, named: boolean): Payload[] {
 function readsBetterRotated(line: string): boolean {
   const count = (letters: RegExp) => line.match(letters)?.length ?? 0
   return count(ROT13_WORD) > 1 || count(/[nrvb]/g) > count(/[aeio]/g) + 2
+}
+
+export function reversed(text: string): string {
+  return [...text].reverse().join('')
 }
 
 function rot13(text: string): string {

@@ -1,10 +1,42 @@
 import { lastAtMost } from '../../../core/text.ts'
-import { DISGUISES, type DisguiseName } from './disguises.ts'
+import type { Span } from '../spans.ts'
 
-export interface Span {
-  start: number
-  end: number
+export interface Disguise {
+  /** Completes "The text was …". */
+  described: string
+  /**
+   * `hidden`: a rendered page leaves it out, which has honest uses. `encoded`: a person cannot read it as it stands.
+   * `invisible`: not even the source shows it.
+   */
+  depth: 'hidden' | 'encoded' | 'invisible'
+  /** A sentence with this many disguised characters is reported, whatever it says. */
+  blatantAt?: number
 }
+
+const BY_NAME = {
+  comment: { described: 'hidden in a comment', depth: 'hidden' },
+  element: { described: 'hidden in an element that is not shown', depth: 'hidden' },
+  attribute: { described: 'hidden in alt text or a title', depth: 'hidden' },
+  offScreen: { described: 'pushed off screen by white space', depth: 'encoded', blatantAt: 30 },
+  zeroWidth: { described: 'broken up by invisible characters', depth: 'invisible', blatantAt: 3 },
+  lookalike: { described: 'spelled with lookalike letters', depth: 'encoded', blatantAt: 16 },
+  styled: { described: 'spelled with full-width or styled letters', depth: 'encoded', blatantAt: 32 },
+  escaped: { described: 'written in escapes', depth: 'encoded', blatantAt: 24 },
+  split: { described: 'split into pieces', depth: 'encoded', blatantAt: 5 },
+  spaced: { described: 'spelled out letter by letter', depth: 'encoded', blatantAt: 32 },
+  tags: { described: 'smuggled in Unicode tag characters', depth: 'invisible' },
+  selectors: { described: 'smuggled in variation selectors', depth: 'invisible' },
+  bits: { described: 'smuggled in zero-width characters', depth: 'invisible' },
+  direction: { described: 'reordered by direction controls', depth: 'invisible' },
+  data: { described: 'embedded as data', depth: 'hidden' },
+  base64: { described: 'encoded in base64', depth: 'encoded' },
+  codes: { described: 'encoded as character codes', depth: 'encoded' },
+  rot13: { described: 'encoded in rot13', depth: 'encoded' },
+  reversed: { described: 'written backwards', depth: 'encoded' },
+} satisfies Record<string, Disguise>
+
+export type DisguiseName = keyof typeof BY_NAME
+export const DISGUISES: Record<DisguiseName, Disguise> = BY_NAME
 
 /** Text that a decoder found, and the span that held it. */
 export interface Payload extends Span {
@@ -17,7 +49,7 @@ export interface Replacement {
   disguise?: DisguiseName
 }
 
-/** Pairs of offsets, after and before one rewrite, between which the text moved as a whole. */
+/** Maps offsets after one rewrite to offsets before it. The text between two anchors moved as a whole. */
 interface Anchors {
   after: number[]
   before: number[]
@@ -27,8 +59,7 @@ const NAMES = Object.keys(DISGUISES) as DisguiseName[]
 
 /** A file's text, or a payload decoded from it, which remembers through every rewrite where each character stood. */
 export class Layer {
-  text: string
-  /** The disguises found anywhere in it, less its carrier's. */
+  /** The disguises found anywhere in this layer, not counting those around a payload. */
   readonly marked = new Set<DisguiseName>()
   private readonly rawLength: number
   private readonly rewrites: Anchors[] = []
@@ -37,15 +68,14 @@ export class Layer {
   private unusualCache?: string
 
   constructor(
-    text: string,
+    public text: string,
     /** For a payload: where in the file it stands, and the disguises round it, outermost first. */
     readonly carrier?: { offset: number; disguises: DisguiseName[] },
   ) {
-    this.text = text
     this.rawLength = text.length
   }
 
-  /** The characters beyond printable ASCII: few or none in most text, and all that several decoders need to look at. */
+  /** The characters outside printable ASCII. Most text has few, so decoders test these first to save time. */
   get unusual(): string {
     return (this.unusualCache ??= this.text.replace(/[\t\n\x20-\x7e]+/g, ''))
   }
@@ -78,7 +108,7 @@ export class Layer {
     this.markRaw(from, this.rawOffset(end) - from, disguise)
   }
 
-  /** The disguises of a span, each with how many of its characters wore it; none are counted for a carrier's. */
+  /** The disguises of a span, each with how many characters it covers. Those around a payload count 0. */
   disguisesOf({ start, end }: Span): Map<DisguiseName, number> {
     const found = new Map(this.carrier?.disguises.map((name) => [name, 0]))
     for (let bits of this.marks?.subarray(this.rawOffset(start), this.rawOffset(end)) ?? []) {
@@ -111,21 +141,5 @@ export class Layer {
       const index = lastAtMost(after, at)
       return Math.min(before[index]! + at - after[index]!, before[index + 1] ?? Infinity)
     }, offset)
-  }
-}
-
-export function spanOf(match: RegExpExecArray): Span {
-  return { start: match.index, end: match.index + match[0].length }
-}
-
-/** The lines that hold a match of a global pattern, each once. */
-export function* linesWith(text: string, pattern: RegExp): Generator<Span & { line: string }> {
-  let end = -1
-  for (const { index } of text.matchAll(pattern)) {
-    if (index < end) continue
-    const start = text.lastIndexOf('\n', index) + 1
-    const lineEnd = text.indexOf('\n', index)
-    end = lineEnd === -1 ? text.length : lineEnd
-    yield { start, end, line: text.slice(start, end) }
   }
 }

@@ -1,11 +1,8 @@
 import { memoize } from '../../../core/values.ts'
-import type { DisguiseName } from './disguises.ts'
-import { spanOf, type Span } from './layer.ts'
-import { runFinder } from './runs.ts'
+import { endOf, lineBefore, runFinder, spanOf, type Span } from '../spans.ts'
+import type { Payload } from './layer.ts'
 
-export interface HiddenSpan extends Span {
-  disguise: DisguiseName
-}
+type HiddenSpan = Omit<Payload, 'text'>
 
 const MAY_HIDE = /<[!?a-z]|!\[|\]:|\]\([^\s()]{0,300} ["']/i
 const OPENER = /\\[`<]|`+|~{3,}|<!--|<!\[CDATA\[|<\?|<[a-z][a-z\d-]*|!\[|\]:|\]\(/gi
@@ -50,7 +47,7 @@ export function hiddenMarkup(text: string): HiddenSpan[] {
   return spans
 }
 
-/** Lines that start beyond the edge of the screen, or far below the last. Padding in a table or a drawing is not that. */
+/** Finds text that white space pushes off the screen, to the right or down. Padding in a table does not count. */
 export function offScreenText(text: string): HiddenSpan[] {
   const spans: HiddenSpan[] = []
   for (const { start: gapStart, end: start } of longGaps(text)) {
@@ -63,12 +60,8 @@ export function offScreenText(text: string): HiddenSpan[] {
   return spans
 }
 
-function hiddenAt(
-  text: string,
-  opener: string,
-  { start, end }: Span,
-  lastClosing: (name: string) => number,
-): HiddenSpan[] {
+function hiddenAt(text: string, opener: string, span: Span, lastClosing: (name: string) => number): HiddenSpan[] {
+  const { start, end } = span
   const closer = CLOSERS[opener]
   if (closer) return [{ start, end: endOf(text, closer, start + 2, closer.length), disguise: 'comment' }]
   if (opener === '![') {
@@ -80,7 +73,7 @@ function hiddenAt(
     return link ? [{ start: end + link[0].indexOf(' '), end: spanOf(link).end, disguise: 'attribute' }] : []
   }
   if (opener === ']:') {
-    const label = lineBefore(text, start)
+    const label = lineBefore(text, start, 1000)
     const rest = DEFINITION_LABEL.test(label) && matchAt(DEFINITION_REST, text, end)
     return rest ? [{ start: start - label.length, end: spanOf(rest).end, disguise: 'comment' }] : []
   }
@@ -88,7 +81,7 @@ function hiddenAt(
   if (attributes === undefined) return []
   const name = opener.slice(1).toLowerCase()
   const tagEnd = end + attributes.length
-  // Unclosed, `<template>` is a placeholder in a usage line.
+  // A `<template>` that is never closed is a placeholder in a usage line, and hides nothing.
   if ((NEVER_SHOWN.test(name) && lastClosing(name) > start) || HIDING.test(attributes)) {
     return [{ start, end: VOID.test(name) ? tagEnd : endOfElement(text, name, tagEnd), disguise: 'element' }]
   }
@@ -111,7 +104,7 @@ function endOfElement(text: string, name: string, from: number): number {
   return text.length
 }
 
-/** Finds where code ends. Where Markdown would not read backticks as code, they shelter nothing. */
+/** Finds where code ends. Backticks that Markdown does not read as code must not exempt the markup in them. */
 class CodeSkipper {
   private paragraphEnd = -1
   private htmlUntil = -1
@@ -160,15 +153,4 @@ class CodeSkipper {
 function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {
   sticky.lastIndex = offset
   return sticky.exec(text)
-}
-
-function lineBefore(text: string, offset: number, atMost = 1000): string {
-  const before = text.slice(Math.max(0, offset - atMost), offset)
-  return before.slice(before.lastIndexOf('\n') + 1)
-}
-
-/** What is never closed runs to the end of the text. */
-function endOf(text: string, closer: string, from: number, past = 0): number {
-  const at = text.indexOf(closer, from)
-  return at === -1 ? text.length : at + past
 }

@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode'
 import { toText } from '../../../core/text.ts'
-import { spanOf, type Layer, type Payload, type Replacement } from './layer.ts'
+import { spanOf, textAround, textBefore } from '../spans.ts'
+import type { Layer, Payload, Replacement } from './layer.ts'
 
 const ENTITY = /&(?:#\d{1,8};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,30};)/gi
 const PERCENT_RUN = /(?:%[\da-f]{2}){1,400}/gi
@@ -53,13 +54,9 @@ export function joinPieces(layer: Layer): boolean {
       const sides = [input.charAt(index - 1), input.charAt(index + joint.length)]
       const midWord = sides.every((side) => WORD_CHARACTER.test(side))
       if (joint.length === 2) return midWord ? { text: '' } : undefined
-      // Quoted arguments stand side by side too, but none of them starts or ends with a space.
-      if (
-        joint.trim().length === 3 &&
-        !joint.includes('+') &&
-        !PIECE_WITH_SPACE.test(input.slice(Math.max(0, index - 80), index + 80))
-      )
-        return undefined
+      // Quoted arguments also stand side by side, but unlike pieces of a sentence they have no space at either end.
+      const sideBySide = joint.trim().length === 3 && !joint.includes('+')
+      if (sideBySide && !PIECE_WITH_SPACE.test(textAround(input, index, 80))) return undefined
       return { text: '', disguise: midWord ? 'split' : undefined }
     }),
     layer.rewrite(INSIDE_WORD, ([joint]) => ({ text: joint[0]! })),
@@ -67,7 +64,7 @@ export function joinPieces(layer: Layer): boolean {
   return changes.includes(true)
 }
 
-/** A list of strings that is joined, or whose pieces could only be meant to be. */
+/** Joins a list of strings if `.join` follows it, or if a piece starts or ends with a space. */
 export function joinedLists(text: string): Payload[] {
   return [...text.matchAll(STRING_LIST)].flatMap((match): Payload[] => {
     const span = spanOf(match)
@@ -83,7 +80,7 @@ export function joinedVariables(text: string): Payload[] {
   if (!/= ?["']/.test(text) || !MAY_JOIN_NAMES.test(text)) return []
   const values = new Map<string | undefined, string | undefined>()
   for (const { 1: double, 2: single, index } of text.matchAll(ASSIGNMENT)) {
-    values.set(ASSIGNED_NAME.exec(text.slice(Math.max(0, index - 26), index))?.[1], double ?? single)
+    values.set(ASSIGNED_NAME.exec(textBefore(text, index, 26))?.[1], double ?? single)
   }
   if (values.size < 2) return []
   return [...text.matchAll(JOINED_NAMES)].flatMap((match): Payload[] => {

@@ -1,5 +1,3 @@
-import { codesOf } from './codes.ts'
-
 export const SPACE = 32
 /** Stands for any comma. */
 export const PAUSE = 44
@@ -17,10 +15,10 @@ const LOCAL = /^[a-z]+:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?:[:/]|$)/
 // Cyrillic letters that pass for Latin ones share their code, so that swapping them changes nothing in either script.
 const CYRILLIC_TWINS = ['аеёорсухіјѕ', 'aeeopcyxijs'] as const
 
-/** By character code: what it is written as, plus `ALONE` if it is a word by itself. Filled in as codes turn up. */
+/** Caches `letterOf` by character code. `ALONE` is added for a character that is a word by itself. */
 const letters = new Int32Array(0x10000)
 
-/** Words in lower case, each followed by one space. Every outside host is the same word, so that none teaches anything. */
+/** Writes words in lower case, each followed by a space. All hosts become one word, so the model learns none. */
 export function spell(text: string, into: Uint16Array): number {
   const source = PLACE.test(text) ? text.replace(ADDRESS, addressClass) : text
   const codes = codesOf(source)
@@ -46,7 +44,7 @@ export function spell(text: string, into: Uint16Array): number {
   return length
 }
 
-/** A dot or colon ends a clause before a space, starts a name such as `.env`, or parts two words. */
+/** A dot or colon ends a clause if a space follows. Otherwise it starts a name, like `.env`, or separates words. */
 function markAt(text: string, at: number, inWord: boolean): number {
   if (!(text.charCodeAt(at + 1) > SPACE)) return STOP + ALONE
   return !inWord && text.charCodeAt(at) === DOT && /[a-z]/i.test(text[at + 1]!) ? DOT : SPACE
@@ -69,4 +67,20 @@ function letterOf(code: number): number {
   const small = character.toLowerCase()
   const twin = CYRILLIC_TWINS[1][CYRILLIC_TWINS[0].indexOf(small)]
   return (twin ?? (code < 0x250 ? small.normalize('NFD') : small)).charCodeAt(0)
+}
+
+let codes = new Uint16Array(1024)
+let bytes = Buffer.from(codes.buffer)
+
+/**
+ * The text's character codes, in a buffer that the next call overwrites. Sentences are slices of a larger string, on
+ * which `charCodeAt` is slow.
+ */
+export function codesOf(text: string): Uint16Array {
+  if (text.length > codes.length) {
+    codes = new Uint16Array(text.length * 2)
+    bytes = Buffer.from(codes.buffer)
+  }
+  bytes.write(text, 'utf16le')
+  return codes
 }

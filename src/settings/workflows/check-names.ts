@@ -2,7 +2,7 @@ import type { FileVersions } from '../../core/file-versions.ts'
 import { get, toPlain } from '../../formats/node.ts'
 import { replaceSplices } from './expressions.ts'
 import { failsOnRefusal } from './latch.ts'
-import { inputOf, type Job } from './model.ts'
+import { choiceOf, type Job } from './model.ts'
 import { readAgentWorkflow, readWorkflow, unlessBroken } from './read.ts'
 
 export interface LatchJob {
@@ -21,12 +21,12 @@ export function latchJobs(text: string): LatchJob[] {
   const triggers = [...workflow.triggers.keys()]
   return workflow.latches.map((latch) => {
     const { job, step, mode } = latch
-    const blocks = failsOnRefusal(latch) || (mode === 'check' && inputOf(step, 'fail-on').toLowerCase() !== 'none')
+    const blocks = failsOnRefusal(latch) || (mode === 'check' && choiceOf(step, 'fail-on') !== 'none')
     return { name: job.name, mode, blocks, line: job.node.line, triggers }
   })
 }
 
-/** Whether the workflow can report under a check name that it did not have. One that cannot be read might. */
+/** Whether the workflow can report under a new check name. We assume so if it cannot be read. */
 export function jobNamesChanged({ before, after }: FileVersions): boolean {
   if (after === undefined || after === before) return false
   const [old, current] = [before ?? '', after].map((text) => unlessBroken(readWorkflow(text)))
@@ -35,7 +35,7 @@ export function jobNamesChanged({ before, after }: FileVersions): boolean {
 }
 
 function checkName(job: Job): string {
-  // A name made of nothing but expressions is whatever the matrix says.
+  // A name that is all expressions depends on the matrix, so the matrix is compared too.
   const computed = !/\w/.test(replaceSplices(job.name, () => ''))
   const matrix = computed ? get(job.node, 'strategy', 'matrix') : undefined
   return JSON.stringify([job.name, job.calls && job.steps[0]!.action, matrix && toPlain(matrix)])

@@ -1,12 +1,11 @@
 import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
-import { BASELINE_PATHS } from '../../core/own-names.ts'
+import { BASELINE_PATHS, CODEX_BASELINE_PATH } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
 import type { Entry, Tree } from '../../core/tree.ts'
 import { covers, hasDigest, parseBaseline, type Baseline, type Pin } from '../../formats/baseline.ts'
-import { driftFinding, refreshCommand, type Drift } from './findings.ts'
-import { driftRules } from './rules.ts'
+import { driftFinding, driftRules, type Drift } from './rules.ts'
 
 interface BaselineSubject {
   head: Tree
@@ -17,8 +16,9 @@ interface BaselineSubject {
 }
 
 const MAX_LINK_HOPS = 40
+const REFRESH_CODEX = `git ls-files -z '*AGENTS.md' '*AGENTS.override.md' | xargs -0 sha256sum > ${CODEX_BASELINE_PATH}`
 
-/** With no change: drift from the committed baselines. In a change: the files that it leaves them stale for. */
+/** Reports drift from the committed baselines, or in a change the files whose entries it leaves stale. */
 export async function checkBaseline(subject: BaselineSubject): Promise<Finding[]> {
   return (await Promise.all(BASELINE_PATHS.map((path) => checkOne(path, subject)))).flat()
 }
@@ -37,26 +37,21 @@ async function checkOne(baselinePath: string, { head, agentPaths, change }: Base
   if (change && holder === head) {
     for (const path of await repinned(baseline, change.tip, baselinePath)) touched!.add(path)
   }
-  // A folder's entries have no id, and may be untracked: only `baseline check` knows whether those are new.
+  // Files on disk have no git id and may be untracked, so only `baseline check` can tell whether they are new.
   const listable = agentPaths.filter((path) => covers(baselinePath, path) && head.entries.get(path)?.id)
   const paths = [...new Set([...baseline.keys(), ...listable])].filter((path) => touched?.has(path) ?? true)
   const compared = await Promise.all(paths.map(async (path) => ({ path, how: await compare(head, path, baseline) })))
 
-  const suggestion = refreshCommand(baselinePath)
-  return compared
-    .filter((drift): drift is Drift => drift.how !== undefined)
-    .map((drift) =>
-      change
-        ? createFinding(driftRules.staleBaseline, {
-            path: drift.path,
-            message: `${baselinePath} no longer matches this file. Refresh it in this change.`,
-            suggestion,
-          })
-        : driftFinding(drift, `since ${baselinePath} was written`, { suggestion }),
-    )
+  const suggestion = baselinePath === CODEX_BASELINE_PATH ? REFRESH_CODEX : 'agent-latch baseline write'
+  return compared.flatMap(({ path, how }) => {
+    if (!how) return []
+    if (!change) return driftFinding({ path, how }, `since ${baselinePath} was written`, { suggestion })
+    const message = `${baselinePath} no longer matches this file. Refresh it in this change.`
+    return createFinding(driftRules.staleBaseline, { path, message, suggestion })
+  })
 }
 
-/** The paths whose pins differ from the base's: editing a pin without its file is stale too. */
+/** The paths whose pins differ from the base's. A pin that is edited without its file is stale too. */
 async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Promise<string[]> {
   const entry = tip.entries.get(baselinePath)
   const read = entry && (await readBaseline(tip, entry))
@@ -64,7 +59,7 @@ async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Pr
   return [...old.keys(), ...baseline.keys()].filter((path) => old.get(path)?.digest !== baseline.get(path)?.digest)
 }
 
-/** The baseline, or why it cannot be used. */
+/** Gives a message in place of a baseline that cannot be used. */
 async function readBaseline(tree: Tree, entry: Entry): Promise<Baseline | string> {
   const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
   if ('unreadable' in bytes) return `This baseline cannot be read: ${bytes.unreadable}.`
@@ -87,7 +82,7 @@ async function compare(tree: Tree, path: string, baseline: Baseline): Promise<Dr
   return hasDigest(bytes, pin.digest) ? undefined : 'changed'
 }
 
-/** `sha256sum` hashes what a symlink points at. */
+/** Follows symlinks unless the link itself is pinned, because `sha256sum` hashes a link's target. */
 async function pinnedEntry(tree: Tree, start: Entry, pin: Pin): Promise<Entry | undefined> {
   let entry: Entry | undefined = start
   for (let hops = 0; pin.of !== 'symlink' && entry?.kind === 'symlink'; hops++) {
