@@ -10,11 +10,7 @@ export function readInputs() {
   return {
     mode: choice('mode', ACTION_MODES) ?? 'gate',
     token: getInput('github-token'),
-    allowList: parseAllowList({
-      'allow-users': getInput('allow-users'),
-      'allow-bots': getInput('allow-bots'),
-      'allow-bot-users': getInput('allow-bot-users'),
-    }),
+    allowList: parseAllowList(getInput),
     onDeny: choice('on-deny', ['fail', 'skip']) ?? 'fail',
     thread: choice('thread', ['deny', 'drop']) ?? 'deny',
     failOn: choice('fail-on', [...SEVERITIES, 'none']),

@@ -16,10 +16,8 @@ export interface ModeResult {
   outputs?: Record<string, string>
   /** For changed-files, in place of the report's. */
   changedPaths?: string[]
-  /** Stands in for the usual summary. */
+  /** Replaces the usual summary and the annotations, for findings that are in other repositories. */
   summary?: string
-  /** False when the findings are in other repositories. */
-  annotated?: boolean
 }
 
 const LEVELS: Record<Severity, Level> = { high: 'error', medium: 'warning', low: 'notice' }
@@ -29,36 +27,26 @@ const MAX_LOGGED_FINDINGS = 500
 // A job's outputs may take 1 MB as UTF-16.
 const MAX_LIST_LENGTH = 200_000
 
-export function publish({ skipped, outputs, changedPaths, summary, annotated = true, ...result }: ModeResult): void {
+export function publish({ skipped = false, outputs, changedPaths, summary, ...result }: ModeResult): void {
   const report = maskReport(result.report, process.env)
-  const failed = report.verdict !== 'pass' && !skipped
+  const { verdict, reason, gate } = report
+  const failed = verdict !== 'pass' && !skipped
   const changed = report.agentFiles.flatMap(({ status, path, previousPath }) =>
     status === 'present' ? [] : [previousPath ?? [], path].flat(),
   )
-  const listed = fitting(changedPaths ?? [...new Set(changed)])
-  const notes =
-    listed.leftOut > 0
-      ? [`The changed-files output leaves out ${plural(listed.leftOut, 'path')}; report-file has them all.`]
-      : []
-
-  const shown = annotated
-    ? annotateFindings(report.findings, {
-        error: Number(failed),
-        warning: notes.length,
-        notice: Number(skipped ?? false),
-      })
-    : 0
-  if (annotated && shown < report.findings.length) {
-    log(
-      `${report.findings.length - shown} more not annotated, as GitHub shows only ten of a level: see the summary and report-file.`,
-    )
+  const paths = changedPaths ?? [...new Set(changed)]
+  const listed = fitting(paths)
+  const leftOut = paths.length - listed.length
+  if (summary === undefined) {
+    annotateFindings(report.findings, { error: Number(failed), warning: Number(leftOut > 0), notice: Number(skipped) })
   }
-  for (const note of notes) annotate('warning', [note])
+  if (leftOut > 0) {
+    annotate('warning', [`The changed-files output leaves out ${plural(leftOut, 'path')}; report-file has them all.`])
+  }
   const steps = (report.nextSteps ?? []).flatMap(({ text, paste }) => [text, ...(paste?.split('\n') ?? [])])
-  if (failed || skipped) annotate(failed ? 'error' : 'notice', [report.reason, ...steps])
-  log(`Verdict: ${report.verdict}. ${report.reason}`)
-  if (report.gate && report.gate.reason !== report.reason)
-    log(`Agent allowed: ${report.gate.allowed}. ${report.gate.reason}`)
+  if (failed || skipped) annotate(failed ? 'error' : 'notice', [reason, ...steps])
+  log(`Verdict: ${verdict}. ${reason}`)
+  if (gate && gate.reason !== reason) log(`Agent allowed: ${gate.allowed}. ${gate.reason}`)
   if (!failed && !skipped) steps.forEach(log)
 
   addSummary(summary ?? renderMarkdown(report))
@@ -66,30 +54,27 @@ export function publish({ skipped, outputs, changedPaths, summary, annotated = t
     ...outputs,
     'report-file': writeResult('report.json', renderJson(report)),
     'sarif-file': writeResult('report.sarif', renderSarif(report)),
-    'changed-files': JSON.stringify(listed.paths),
+    'changed-files': JSON.stringify(listed),
     'head-sha': report.headSha ?? '',
     rotate: JSON.stringify(report.rotate ?? []),
-    reason: inert(
-      report.gate && !report.gate.allowed && report.verdict === 'pass' ? report.gate.reason : report.reason,
-    ),
-    verdict: report.verdict,
+    reason: inert(gate && !gate.allowed && verdict === 'pass' ? gate.reason : reason),
+    verdict,
     // Last, so that a failure on the way leaves the gate shut.
-    'agent-allowed': String(report.gate?.allowed ?? false),
+    'agent-allowed': String(gate?.allowed ?? false),
   })
   process.exitCode = Number(failed)
 }
 
-/** `reserved` counts the annotations of each level that are needed for other things. Returns how many were shown. */
-function annotateFindings(findings: Finding[], reserved: Record<Level, number>): number {
-  const used = { ...reserved }
-  let shown = 0
+/** `used` starts as the number of annotations of each level that are needed for other things. */
+function annotateFindings(findings: Finding[], used: Record<Level, number>): void {
+  let leftOut = 0
   findings.forEach(({ rule, severity, path, line, column, message, evidence, suggestion }, index) => {
     const level = LEVELS[severity]
     if (used[level]++ >= MAX_ANNOTATIONS) {
       if (index < MAX_LOGGED_FINDINGS) log(`${severity} ${rule} ${path}:${line}: ${message}`)
+      leftOut++
       return
     }
-    shown++
     // Text such as a title or a comment has a place in brackets, and no file.
     const isFile = !/^\([^/]*\)$/.test(path)
     const lines = [
@@ -99,11 +84,12 @@ function annotateFindings(findings: Finding[], reserved: Record<Level, number>):
     ]
     annotate(level, lines, { title: rule, ...(isFile && { file: path, startLine: line, startColumn: column }) })
   })
-  return shown
+  if (leftOut > 0) {
+    log(`${leftOut} more not annotated, as GitHub shows only ten of a level: see the summary and report-file.`)
+  }
 }
 
-function fitting(paths: string[]): { paths: string[]; leftOut: number } {
+function fitting(paths: string[]): string[] {
   let length = 0
-  const kept = paths.filter((path) => (length += JSON.stringify(path).length + 1) <= MAX_LIST_LENGTH)
-  return { paths: kept, leftOut: paths.length - kept.length }
+  return paths.filter((path) => (length += JSON.stringify(path).length + 1) <= MAX_LIST_LENGTH)
 }

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as core from '@actions/core'
+import { messageOf } from '../core/errors.ts'
 import { inert } from '../core/visible.ts'
 
 export type Level = 'error' | 'warning' | 'notice'
@@ -19,6 +20,15 @@ export function annotate(
 ): void {
   const message = lines.map(inert).join('\n').slice(0, MAX_MESSAGE_LENGTH)
   core[level](message, { title, file: file && inert(file), ...position })
+}
+
+/** Runs an extra whose failure must not change the verdict. `failure` starts the warning. */
+export async function warnOnFailure(failure: string, extra: () => Promise<void>): Promise<void> {
+  try {
+    await extra()
+  } catch (error) {
+    annotate('warning', [`${failure} ${messageOf(error)}`])
+  }
 }
 
 export function setOutputs(outputs: Record<string, string>): void {

@@ -37,6 +37,12 @@ export class TextCache {
     return content && 'text' in content ? content.text : undefined
   }
 
+  /** The text of each path. It is empty for a path that is no readable file. */
+  async textsAt(tree: Tree, paths: string[]): Promise<Map<string, string>> {
+    const texts = await Promise.all(paths.map((path) => this.textAt(tree, path)))
+    return new Map(paths.map((path, at) => [path, texts[at] ?? '']))
+  }
+
   /** Computes a fact about a text once. `key` must name the fact and all else that it depends on. */
   once<Fact>(text: DecodedText, key: string, compute: () => Fact): Fact {
     const facts = this.derived.get(text) ?? new Map<string, unknown>()

@@ -16,8 +16,9 @@ const FALSE_WORDS = ['false', '0', 'no', 'n']
 const LOGIN = /^[\w.-]+(?:\[bot\])?$/
 const TEAM = /^[\w.-]+\/[\w.-]+$/
 
-export function parseAllowList(inputs: Record<'allow-users' | 'allow-bots' | 'allow-bot-users', string>): AllowList {
-  const users = split(inputs['allow-users'])
+/** `input` gives the value of one of the action's inputs. */
+export function parseAllowList(input: (name: string) => string): AllowList {
+  const users = split(input('allow-users'))
   const everyone = users.length === 1 && users[0] === '*'
   const wrong = users.find((name) => !everyone && !LOGIN.test(name) && !TEAM.test(name))
   if (wrong) {
@@ -25,8 +26,8 @@ export function parseAllowList(inputs: Record<'allow-users' | 'allow-bots' | 'al
   }
   const bots = [
     ...users.filter((name) => name.endsWith('[bot]')),
-    ...botsOrBoolean(split(inputs['allow-bots'])),
-    ...namedBots('allow-bot-users', split(inputs['allow-bot-users'])),
+    ...botsOrBoolean(split(input('allow-bots'))),
+    ...namedBots('allow-bot-users', split(input('allow-bot-users'))),
   ]
   return {
     everyone,

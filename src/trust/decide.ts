@@ -4,7 +4,7 @@ import { blocking, createFinding, isFrom, worstFirst, type Finding, type Thresho
 import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'
 import type { Policy } from '../policy/policy.ts'
-import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
+import { isMaintainer, isStranger, writersOf, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
 import {
   ignoreEntries,
   loginOf,
@@ -73,8 +73,9 @@ function settlePart(part: JudgedPart): { part: JudgedPart; open: Finding[]; acce
 }
 
 /** A change to an agent file is a notice from a maintainer, and a blocking finding from anyone else. */
-function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPart): Finding[] {
-  const outsider = [...authors, ...(pushers === 'unknown' ? [] : pushers)].find((person) => !isMaintainer(person))
+function withApprovalsNeeded(part: JudgedPart): Finding[] {
+  const { isChange, authors, pushers, analysis } = part
+  const outsider = writersOf(part).find((person) => !isMaintainer(person))
   if (!isChange || (!outsider && pushers !== 'unknown')) return analysis.findings
   const why = outsider
     ? `${loginOf(outsider)} ${authors.includes(outsider) ? 'wrote this change' : 'pushed to this branch'} and is not a maintainer`

@@ -46,6 +46,11 @@ export interface JudgedPart {
   vouches: Vouch[]
 }
 
+/** The authors of a part, then those who are known to have pushed to it. */
+export function writersOf({ authors, pushers }: JudgedPart): Person[] {
+  return pushers === 'unknown' ? authors : [...authors, ...pushers]
+}
+
 /** Text that holds a finding or was edited late. */
 export interface FlaggedPost {
   post: Post

@@ -1,19 +1,15 @@
 import { dirname } from 'node:path'
-import { messageOf } from '../../core/errors.ts'
-import type { Api } from '../../github/api/client.ts'
-import { findTrackingIssue, saveTrackingIssue } from '../../github/api/tracking-issue.ts'
+import { updateTrackingIssue } from '../../github/api/own-posts.ts'
 import { gatherAudit } from '../../github/facts/audit.ts'
+import { openSession, ownRepository } from '../../github/facts/session.ts'
 import { renderJson } from '../../report/json.ts'
-import { COMMENT_MARKER } from '../../report/markdown.ts'
-import { maskReport, type MaskedReport } from '../../report/masked.ts'
+import { maskReport } from '../../report/masked.ts'
 import { combineReports, type RepositoryReport } from '../../report/organisation.ts'
-import { renderTrackingIssue, trackedFindings } from '../../report/tracking-issue.ts'
 import { decide } from '../../trust/decide.ts'
 import { errorReport, type Report } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
-import { annotate, log, writeResult } from '../runner.ts'
-import { ownRepository, sessionFor } from '../session.ts'
+import { log, warnOnFailure, writeResult } from '../runner.ts'
 
 export async function auditRepositories(inputs: Inputs): Promise<ModeResult> {
   if (inputs.repositories.length === 0) return { report: await auditOne(inputs, ownRepository()) }
@@ -26,23 +22,17 @@ export async function auditRepositories(inputs: Inputs): Promise<ModeResult> {
     folder = dirname(writeResult(`repositories/${encodeURIComponent(repository)}.json`, renderJson(report)))
     reports.push(report)
   }
-  return { ...combineReports(reports), annotated: false, outputs: { 'report-folder': folder } }
+  return { ...combineReports(reports), outputs: { 'report-folder': folder } }
 }
 
 async function auditOne(inputs: Inputs, repository: string): Promise<Report> {
-  const session = sessionFor(inputs, repository)
+  const session = openSession(inputs, repository)
   const { facts, headSha } = await gatherAudit(session)
   // An audit judges no one, so it opens no gate.
   const report = { ...decide(facts, { ...inputs, mode: 'check' }), gate: undefined, repository, headSha }
-  if (inputs.trackingIssue) await track(session.api, maskReport(report, process.env))
-  return report
-}
-
-async function track(api: Api, report: MaskedReport): Promise<void> {
-  try {
-    const issue = await findTrackingIssue(api, COMMENT_MARKER)
-    await saveTrackingIssue(api, issue, renderTrackingIssue(report, issue?.body), trackedFindings(report).length === 0)
-  } catch (error) {
-    annotate('warning', [`The tracking issue was not updated. ${messageOf(error)}`])
+  if (inputs.trackingIssue) {
+    const masked = maskReport(report, process.env)
+    await warnOnFailure('The tracking issue was not updated.', () => updateTrackingIssue(session.api, masked))
   }
+  return report
 }

@@ -1,19 +1,17 @@
-import { messageOf } from '../../core/errors.ts'
 import type { Api } from '../../github/api/client.ts'
-import { upsertComment } from '../../github/api/comment.ts'
+import { upsertComment } from '../../github/api/own-posts.ts'
 import { currentEvent, pullNumberOf } from '../../github/event/payload.ts'
-import { triggerOf } from '../../github/event/trigger.ts'
-import { gatherFacts } from '../../github/facts/facts.ts'
-import { postsForAgent } from '../../github/facts/posts.ts'
+import { postsForAgent } from '../../github/facts/flagged-posts.ts'
+import { gatherFacts } from '../../github/facts/gather.ts'
+import { openSession, ownRepository } from '../../github/facts/session.ts'
 import { renderContext } from '../../report/context.ts'
 import { startingIntent } from '../../report/intent.ts'
-import { COMMENT_MARKER, MAX_COMMENT_BYTES, renderMarkdown } from '../../report/markdown.ts'
+import { MAX_COMMENT_BYTES, renderMarkdown } from '../../report/markdown.ts'
 import { maskReport, type MaskedReport } from '../../report/masked.ts'
 import { decide } from '../../trust/decide.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
-import { annotate, writeResult } from '../runner.ts'
-import { ownRepository, sessionFor } from '../session.ts'
+import { warnOnFailure, writeResult } from '../runner.ts'
 
 // The output ends up in one environment variable, which Linux limits to 128 KiB.
 const MAX_CONTEXT_OUTPUT_BYTES = 100_000
@@ -21,12 +19,12 @@ const MAX_CONTEXT_OUTPUT_BYTES = 100_000
 /** Modes `gate` and `check`. */
 export async function gateOrCheck(inputs: Inputs): Promise<ModeResult> {
   const mode = inputs.mode === 'check' ? 'check' : 'gate'
-  const session = sessionFor(inputs)
+  const session = openSession(inputs)
   const event = currentEvent()
   const { facts, subject } = await gatherFacts(session, event, mode)
   const report = { ...decide(facts, { ...inputs, mode }), repository: ownRepository(), headSha: subject?.headSha }
 
-  const posts = subject && report.gate?.allowed ? await postsForAgent(session, subject, facts, triggerOf(event)) : []
+  const posts = subject && report.gate?.allowed ? await postsForAgent(session, subject, facts.flagged) : []
   const changedPaths = facts.parts.flatMap(({ gates, analysis }) => (gates ? analysis.changedPaths : []))
   const intent = JSON.stringify(startingIntent(facts.policy, changedPaths))
   const number = subject && pullNumberOf(event)
@@ -45,13 +43,6 @@ export async function gateOrCheck(inputs: Inputs): Promise<ModeResult> {
 
 async function comment(api: Api, number: number, report: MaskedReport): Promise<void> {
   const isNews = report.verdict !== 'pass' || report.agentFiles.length > 0 || report.findings.length > 0
-  try {
-    await upsertComment(api, number, {
-      marker: COMMENT_MARKER,
-      body: renderMarkdown(report, MAX_COMMENT_BYTES),
-      create: isNews,
-    })
-  } catch (error) {
-    annotate('warning', [`The comment was not posted. ${messageOf(error)}`])
-  }
+  const post = () => upsertComment(api, number, renderMarkdown(report, MAX_COMMENT_BYTES), isNews)
+  await warnOnFailure('The comment was not posted.', post)
 }

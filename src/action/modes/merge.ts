@@ -36,7 +36,7 @@ export function mergeReports({ reports: given, repositories }: Inputs): ModeResu
     .filter((name) => !reported.has(name.toLowerCase()))
     .map((name) => unaudited(name, 'No report arrived: its shard did not finish.'))
   if (reports.length + missing.length === 0) throw new LatchError(`There is no JSON report in ${given}.`)
-  return { ...combineReports([...reports, ...missing]), annotated: false }
+  return combineReports([...reports, ...missing])
 }
 
 function readReport(folder: string, name: string): RepositoryReport {

@@ -1,19 +1,18 @@
 import { plural } from '../../core/text.ts'
-import { defaultBranch } from '../../github/api/compare.ts'
+import { defaultBranch } from '../../github/api/commits.ts'
 import { newestRunsOf, reRun, type WorkflowRun } from '../../github/api/runs.ts'
 import { currentEvent, isPullUpdate } from '../../github/event/payload.ts'
 import { pullsOf } from '../../github/event/read-subject.ts'
 import { commentersOf } from '../../github/event/trigger.ts'
-import { latchJobsIn } from '../../github/facts/session.ts'
+import { latchJobsIn, openSession } from '../../github/facts/session.ts'
 import { isMaintainer } from '../../trust/facts.ts'
 import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
-import { sessionFor } from '../session.ts'
 
 /** Takes only a pull request's number from the event, and decides nothing: the check reads the reviews for itself. */
 export async function recheck(inputs: Inputs): Promise<ModeResult> {
-  const { api, tree, person } = sessionFor(inputs)
+  const { api, tree, person } = openSession(inputs)
   const event = currentEvent()
   const done = (reason: string): ModeResult => ({ report: passed(reason) })
   const numbers = await pullsOf(api, event)

@@ -26,8 +26,7 @@ export async function watch({ policyPath, failOn }: Inputs): Promise<ModeResult>
   // State is out of later steps' reach, but too small for the record, so it holds the record's hash.
   saveState('file', writeResult('watch.json', record))
   saveState('snapshot', digest)
-  const reason = `Recorded ${plural(snapshot.files.length, 'agent file')} on this runner.`
-  return { report: passed(reason) }
+  return { report: passed(`Recorded ${plural(snapshot.files.length, 'agent file')} on this runner.`) }
 }
 
 export async function verify({ failOn }: Inputs): Promise<ModeResult> {

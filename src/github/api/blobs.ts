@@ -2,7 +2,8 @@ import DataLoader from 'dataloader'
 import { isBlob } from '../../core/hash.ts'
 import type { Unreadable } from '../../core/tree.ts'
 import { memoize } from '../../core/values.ts'
-import { ApiError, query, type Api } from './client.ts'
+import { ApiError, type Api } from './client.ts'
+import { query } from './graphql.ts'
 
 interface BlobKey {
   id: string
@@ -51,11 +52,7 @@ function batches(keys: readonly BlobKey[]): BlobKey[][] {
 
 async function readTexts(api: Api, keys: BlobKey[]): Promise<(Buffer | undefined)[]> {
   const fields = keys.map(({ id }, index) => `b${index}: object(oid: ${JSON.stringify(id)}) { ... on Blob { text } }`)
-  const blobs = await query<Record<string, { text: string | null } | null>>(
-    api,
-    'contents: read',
-    `query ($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(' ')} } }`,
-  )
+  const blobs = await query<Record<string, { text: string | null } | null>>(api, 'contents: read', fields.join(' '))
   return keys.map(({ id }, index) => {
     // The hash catches every way in which text can differ from the bytes: binary, cut short or re-encoded.
     const bytes = Buffer.from(blobs[`b${index}`]?.text ?? '')

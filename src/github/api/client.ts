@@ -45,33 +45,15 @@ export function connect(token: string, repository: string): Api {
   return { octokit, repo: { owner, repo } }
 }
 
-/** Runs a query whose one root field is called `repository`. `needs` names the token permission that it takes. */
-export async function query<Result>(api: Api, needs: string, text: string, variables = {}): Promise<Result> {
-  try {
-    const named = text.includes('$owner') ? api.repo : {}
-    const { repository } = await api.octokit.graphql<{ repository?: Result }>(text, { ...named, ...variables })
-    if (!repository) throw new Error('the answer held no repository')
-    return repository
-  } catch (error) {
-    if (error instanceof ApiError && !error.refusal) throw error
-    const refused = error instanceof ApiError || /not accessible|could not resolve/i.test(messageOf(error))
-    const cause = error instanceof ApiError ? error.message : `A GitHub query failed: ${messageOf(error)}.`
-    throw new ApiError(refused ? `${cause} ${grant(needs)}` : cause)
-  }
-}
-
-/** Resolves to undefined where GitHub refuses in one of the given ways. Any other failure stands. */
-export async function unless<Result>(
-  refusals: ApiError['refusal'][],
-  request: Promise<Result>,
-): Promise<Result | undefined> {
-  try {
-    return await request
-  } catch (error) {
+/** Resolves to undefined where GitHub refuses in one of the given ways. Any other failure is thrown. */
+export function unless<Result>(refusals: ApiError['refusal'][], request: Promise<Result>): Promise<Result | undefined> {
+  return request.catch((error: unknown) => {
     if (error instanceof ApiError && error.refusal && refusals.includes(error.refusal)) return undefined
     throw error
-  }
+  })
 }
+
+export const unlessHidden = <Result>(request: Promise<Result>) => unless(['forbidden', 'missing'], request)
 
 const PERMISSIONS: [route: RegExp, permission: string][] = [
   [/^POST .*\/rerun$/, 'actions: write'],
@@ -83,23 +65,19 @@ const PERMISSIONS: [route: RegExp, permission: string][] = [
   [/\/repos\//, 'contents: read'],
 ]
 
-const grant = (permission: string) => `Check that the token has the permission "${permission}".`
+export const adviceToGrant = (permission: string) => `Check that the token has the permission "${permission}".`
 
 function explain(error: unknown, route: string): ApiError {
   const { status, response } = error as { status?: number; response?: { headers: Record<string, string> } }
   const cause = messageOf(error).split(' - https://')[0]!.slice(0, 200)
   const failure = `GitHub ${response ? `answered ${status} to` : 'did not answer'} ${route}: ${cause}.`
   if (status === 401) return new ApiError(`${failure} The github-token is wrong or has expired.`)
-  if (
-    status === 429 ||
-    (status === 403 && (response?.headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(cause)))
-  ) {
+  const isLimited = response?.headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(cause)
+  if (status === 429 || (status === 403 && isLimited)) {
     return new ApiError(`${failure} The token's rate limit is used up; re-run the job later.`)
   }
   if (status !== 403 && status !== 404) return new ApiError(failure)
   const permission = PERMISSIONS.find(([pattern]) => pattern.test(route))?.[1]
-  return new ApiError(
-    permission ? `${failure} ${grant(permission)}` : failure,
-    status === 403 ? 'forbidden' : 'missing',
-  )
+  const message = permission ? `${failure} ${adviceToGrant(permission)}` : failure
+  return new ApiError(message, status === 403 ? 'forbidden' : 'missing')
 }

@@ -1,5 +1,5 @@
-import { query, type Api } from './client.ts'
-import { allNodes, firstPage, type Connection, type ResultPage } from './posts.ts'
+import type { Api } from './client.ts'
+import { allNodes, firstPage, query, type Connection, type ResultPage } from './graphql.ts'
 
 function listOpen({ octokit, repo }: Api, filter = {}) {
   return octokit.paginate(octokit.pulls.list, { ...repo, state: 'open', per_page: 100, ...filter })
@@ -25,29 +25,19 @@ export async function openPullsAt(api: Api, head: { sha: string; label: string }
 }
 
 export async function openPullsIntoDefault(api: Api, sha: string): Promise<number[]> {
-  return (await listOpen(api))
-    .filter((pull) => pull.head.sha === sha && isIntoDefault(pull))
-    .map(({ number }) => number)
-}
-
-export interface MergedPull {
-  number: number
-  mergeSha: string | null
+  const pulls = await listOpen(api)
+  return pulls.filter((pull) => pull.head.sha === sha && isIntoDefault(pull)).map(({ number }) => number)
 }
 
 /** The pull request that brought a commit onto a branch. */
-export async function mergedPullOf(
-  { octokit, repo }: Api,
-  sha: string,
-  branch: string,
-): Promise<MergedPull | undefined> {
+export async function mergedPullOf({ octokit, repo }: Api, sha: string, branch: string) {
   const { data } = await octokit.repos.listPullRequestsAssociatedWithCommit({ ...repo, commit_sha: sha, per_page: 100 })
   const merged = data.filter(({ merged_at, base }) => merged_at && base.ref === branch)
   const pull = merged.find(({ merge_commit_sha }) => merge_commit_sha === sha) ?? merged[0]
   return pull && { number: pull.number, mergeSha: pull.merge_commit_sha }
 }
 
-export interface QueueEntry {
+interface QueueEntry {
   baseCommit: { oid: string } | null
   headCommit: { oid: string } | null
   pullRequest: { number: number } | null
@@ -61,13 +51,8 @@ const ENTRIES: Connection = {
 }
 
 export async function queueEntries(api: Api, branch: string): Promise<QueueEntry[]> {
-  const { mergeQueue } = await query<{ mergeQueue: { id: string; entries: ResultPage<QueueEntry> | null } | null }>(
-    api,
-    ENTRIES.needs,
-    `query ($owner: String!, $repo: String!, $branch: String!) {
-      repository(owner: $owner, name: $repo) { mergeQueue(branch: $branch) { id ${firstPage(ENTRIES)} } }
-    }`,
-    { branch },
-  )
+  type Answer = { mergeQueue: { id: string; entries: ResultPage<QueueEntry> | null } | null }
+  const fields = `mergeQueue(branch: $branch) { id ${firstPage(ENTRIES)} }`
+  const { mergeQueue } = await query<Answer>(api, ENTRIES.needs, fields, { branch })
   return mergeQueue?.entries ? allNodes(api, ENTRIES, mergeQueue.id, mergeQueue.entries) : []
 }

@@ -1,5 +1,5 @@
 import { UNKNOWN_ACCOUNT, type Account } from '../../core/account.ts'
-import { ApiError, unless, type Api } from './client.ts'
+import { ApiError, unless, unlessHidden, type Api } from './client.ts'
 
 /** An account as a webhook, the REST API or GraphQL gives it. */
 export type RawAccount = { login: string; type?: string; __typename?: string } | null | undefined
@@ -23,10 +23,9 @@ export async function canWrite({ octokit, repo }: Api, username: string): Promis
 /** Undefined when the token cannot see the team, which GitHub answers exactly as it does a non-member. */
 export async function isTeamMember({ octokit }: Api, team: string, username: string): Promise<boolean | undefined> {
   const [org = '', team_slug = ''] = team.split('/')
-  const refusals: ApiError['refusal'][] = ['missing', 'forbidden']
-  const membership = await unless(refusals, octokit.teams.getMembershipForUserInOrg({ org, team_slug, username }))
+  const membership = await unlessHidden(octokit.teams.getMembershipForUserInOrg({ org, team_slug, username }))
   if (membership) return membership.data.state === 'active'
-  return (await unless(refusals, octokit.teams.getByName({ org, team_slug }))) ? false : undefined
+  return (await unlessHidden(octokit.teams.getByName({ org, team_slug }))) ? false : undefined
 }
 
 export interface Push {
@@ -38,12 +37,8 @@ export interface Push {
 export async function pushesTo({ octokit }: Api, repository: string, branch: string): Promise<Push[] | undefined> {
   const [owner = '', repo = ''] = repository.split('/')
   try {
-    const newestFirst = await octokit.paginate(octokit.repos.listActivities, {
-      owner,
-      repo,
-      ref: `refs/heads/${branch}`,
-      per_page: 100,
-    })
+    const ref = `refs/heads/${branch}`
+    const newestFirst = await octokit.paginate(octokit.repos.listActivities, { owner, repo, ref, per_page: 100 })
     // A reused name starts afresh, but a branch restored at its old commit keeps that commit's pushers.
     const created = newestFirst.findIndex(
       ({ activity_type, after }, index) =>

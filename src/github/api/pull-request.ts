@@ -1,20 +1,8 @@
 import type { PullRequest, Review } from '../../core/thread.ts'
-import { query, type Api } from './client.ts'
+import type { Api } from './client.ts'
+import { allNodes, firstPage, query, type Connection, type ResultPage } from './graphql.ts'
 import { toAccount, type RawAccount } from './people.ts'
-import {
-  ACCOUNT,
-  allNodes,
-  COMMENT,
-  firstPage,
-  POST,
-  postsOf,
-  RENAMES,
-  toPost,
-  type Connection,
-  type RawComment,
-  type RawThread,
-  type ResultPage,
-} from './posts.ts'
+import { ACCOUNT, COMMENT, ISSUE, toPost, toThread, type RawComment, type RawThread } from './threads.ts'
 
 interface RawReview extends RawComment {
   state: Review['state'] | 'COMMENTED' | 'PENDING'
@@ -32,7 +20,6 @@ interface RawPull extends RawThread {
   baseRefName: string
   baseRefOid: string
   baseRef: { target: { oid: string } } | null
-  comments: ResultPage<RawComment>
   reviews: ResultPage<RawReview>
   resets: { nodes: { createdAt?: string }[] }
 }
@@ -40,42 +27,29 @@ interface RawPull extends RawThread {
 const needs = 'pull-requests: read'
 const COMMENTS: Connection = { on: 'PullRequest', name: 'comments', fields: COMMENT, needs }
 const REVIEW_COMMENTS: Connection = { ...COMMENTS, on: 'PullRequestReview' }
-const REVIEWS: Connection = {
-  on: 'PullRequest',
-  name: 'reviews',
-  fields: `${COMMENT} state submittedAt commit { oid } ${firstPage(REVIEW_COMMENTS)}`,
-  needs,
-}
+const REVIEW = `${COMMENT} state submittedAt commit { oid } ${firstPage(REVIEW_COMMENTS)}`
+const REVIEWS: Connection = { ...COMMENTS, name: 'reviews', fields: REVIEW }
 
-const PULL_REQUEST = `query ($owner: String!, $repo: String!, $number: Int!) {
-  repository(owner: $owner, name: $repo) {
-    defaultBranchRef { name }
-    pullRequest(number: $number) {
-      id title ${POST} ${RENAMES}
-      headRefName headRefOid isCrossRepository headRepository { nameWithOwner } headRepositoryOwner ${ACCOUNT}
-      baseRefName baseRefOid baseRef { target { oid } }
-      ${firstPage(COMMENTS)}
-      ${firstPage(REVIEWS)}
-      resets: timelineItems(
-        last: 1
-        itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT, BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]
-      ) {
-        nodes {
-          ... on HeadRefForcePushedEvent { createdAt }
-          ... on BaseRefChangedEvent { createdAt }
-          ... on AutomaticBaseChangeSucceededEvent { createdAt }
-        }
-      }
+const PULL_REQUEST = `defaultBranchRef { name } pull: pullRequest(number: $number) {
+  ${ISSUE} ${firstPage(COMMENTS)} ${firstPage(REVIEWS)}
+  headRefName headRefOid isCrossRepository headRepository { nameWithOwner } headRepositoryOwner ${ACCOUNT}
+  baseRefName baseRefOid baseRef { target { oid } }
+  resets: timelineItems(
+    last: 1
+    itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT, BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]
+  ) {
+    nodes {
+      ... on HeadRefForcePushedEvent { createdAt }
+      ... on BaseRefChangedEvent { createdAt }
+      ... on AutomaticBaseChangeSucceededEvent { createdAt }
     }
   }
 }`
 
 /** A pull request with all its text and reviews, in one request unless a list runs past 100 items. */
 export async function readPullRequest(api: Api, number: number): Promise<PullRequest> {
-  const { pullRequest: pull, defaultBranchRef } = await query<{
-    pullRequest: RawPull
-    defaultBranchRef: { name: string } | null
-  }>(api, needs, PULL_REQUEST, { number })
+  type Answer = { pull: RawPull; defaultBranchRef: { name: string } | null }
+  const { pull, defaultBranchRef } = await query<Answer>(api, needs, PULL_REQUEST, { number })
   const [comments, allReviews] = await Promise.all([
     allNodes(api, COMMENTS, pull.id, pull.comments),
     allNodes(api, REVIEWS, pull.id, pull.reviews),
@@ -86,9 +60,7 @@ export async function readPullRequest(api: Api, number: number): Promise<PullReq
   )
   const submitted = ({ submittedAt, createdAt }: RawReview) => submittedAt ?? createdAt
   return {
-    number,
-    author: toAccount(pull.author),
-    posts: postsOf(pull, [
+    ...toThread(number, pull, [
       ...comments.map((comment) => toPost('comment', comment)),
       ...reviews.map((review) => ({
         ...toPost('review', { ...review, createdAt: submitted(review) }),

@@ -1,27 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ApiError, type Api } from './client.ts'
 
-export interface WorkflowRun {
-  id: number
-  name: string
-  path: string
-  event: string
-  headSha: string
-  isFinished: boolean
-}
+export type WorkflowRun = Awaited<ReturnType<typeof newestRunsOf>>[number]
 
 const POLL_MS = 3000
 const MAX_POLLS = 60
 
 /** The newest run of each workflow and event on a pull request's head, since only that one counts as its check. */
-export async function newestRunsOf({ octokit, repo }: Api, number: number): Promise<WorkflowRun[]> {
+export async function newestRunsOf({ octokit, repo }: Api, number: number) {
   const { data: pull } = await octokit.pulls.get({ ...repo, pull_number: number })
   if (pull.state !== 'open') return []
-  const runs = await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, {
-    ...repo,
-    head_sha: pull.head.sha,
-    per_page: 100,
-  })
+  const atHead = { ...repo, head_sha: pull.head.sha, per_page: 100 }
+  const runs = await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, atHead)
   const oldestFirst = runs.toSorted((a, b) => a.id - b.id)
   const newest = new Map(
     oldestFirst.map((run) => [`${run.event} ${run.path} ${run.head_repository?.id} ${run.head_branch}`, run]),

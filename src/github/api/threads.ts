@@ -1,19 +1,58 @@
-import type { Thread } from '../../core/thread.ts'
-import { query, type Api } from './client.ts'
-import { toAccount } from './people.ts'
-import {
-  allNodes,
-  COMMENT,
-  firstPage,
-  POST,
-  postsOf,
-  RENAMES,
-  toPost,
-  type Connection,
-  type RawComment,
-  type RawThread,
-  type ResultPage,
-} from './posts.ts'
+import type { Post, Thread } from '../../core/thread.ts'
+import type { Api } from './client.ts'
+import { allNodes, firstPage, query, type Connection, type ResultPage } from './graphql.ts'
+import { toAccount, type RawAccount } from './people.ts'
+
+export const ACCOUNT = '{ __typename login }'
+const POST = `body createdAt lastEditedAt author ${ACCOUNT} editor ${ACCOUNT}`
+export const COMMENT = `id databaseId ${POST}`
+const DISCUSSION = `id title ${POST}`
+/** The fields of an issue, all of which a pull request has too. The last rename says who wrote the title. */
+export const ISSUE = `${DISCUSSION} renames: timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) {
+  nodes { ... on RenamedTitleEvent { createdAt actor ${ACCOUNT} } }
+}`
+
+interface RawPost {
+  body: string
+  createdAt: string
+  lastEditedAt: string | null
+  author: RawAccount
+  editor: RawAccount
+}
+
+export interface RawComment extends RawPost {
+  id: string
+  databaseId: number | null
+  /** Only a comment in a discussion has them. */
+  replies?: ResultPage<RawComment>
+}
+
+export interface RawThread extends RawPost {
+  id: string
+  title: string
+  comments: ResultPage<RawComment>
+  renames?: { nodes: { createdAt?: string; actor?: RawAccount }[] }
+}
+
+export function toPost(kind: Post['kind'], raw: RawPost & Partial<RawComment>): Post {
+  return {
+    kind,
+    id: raw.databaseId?.toString(),
+    text: raw.body,
+    author: toAccount(raw.author),
+    createdAt: Date.parse(raw.createdAt),
+    edit: raw.lastEditedAt ? { by: toAccount(raw.editor), at: Date.parse(raw.lastEditedAt) } : undefined,
+  }
+}
+
+export function toThread(number: number, raw: RawThread, comments: Post[]): Thread {
+  const body = toPost('body', raw)
+  const rename = raw.renames?.nodes.findLast(({ createdAt }) => createdAt)
+  const edit = rename && { by: toAccount(rename.actor), at: Date.parse(rename.createdAt!) }
+  const title: Post = { ...body, kind: 'title', text: raw.title, edit }
+  const oldestFirst = comments.toSorted((a, b) => a.createdAt - b.createdAt)
+  return { number, author: body.author, posts: [title, body, ...oldestFirst] }
+}
 
 const REPLIES: Connection = { on: 'DiscussionComment', name: 'replies', fields: COMMENT, needs: 'discussions: read' }
 const COMMENTS = {
@@ -21,24 +60,14 @@ const COMMENTS = {
   discussion: { on: 'Discussion', name: 'comments', fields: `${COMMENT} ${firstPage(REPLIES)}`, needs: REPLIES.needs },
 } satisfies Record<string, Connection>
 
-type RawReplied = RawComment & { replies?: ResultPage<RawComment> }
-
 export async function readThread(api: Api, kind: 'issue' | 'discussion', number: number): Promise<Thread> {
   const list = COMMENTS[kind]
-  const { thread } = await query<{ thread: RawThread & { comments: ResultPage<RawReplied> } }>(
-    api,
-    list.needs,
-    `query ($owner: String!, $repo: String!, $number: Int!) {
-      repository(owner: $owner, name: $repo) {
-        thread: ${kind}(number: $number) { id title ${POST} ${firstPage(list)} ${kind === 'issue' ? RENAMES : ''} }
-      }
-    }`,
-    { number },
-  )
+  const fields = `thread: ${kind}(number: $number) { ${kind === 'issue' ? ISSUE : DISCUSSION} ${firstPage(list)} }`
+  const { thread } = await query<{ thread: RawThread }>(api, list.needs, fields, { number })
   const comments = await allNodes(api, list, thread.id, thread.comments)
   const replies = await Promise.all(
     comments.map(async ({ id, replies }) => (replies ? allNodes(api, REPLIES, id, replies) : [])),
   )
   const posts = [...comments, ...replies.flat()].map((comment) => toPost('comment', comment))
-  return { number, author: toAccount(thread.author), posts: postsOf(thread, posts) }
+  return toThread(number, thread, posts)
 }

@@ -3,13 +3,11 @@ import { memoize } from '../../core/values.ts'
 import { blobReader } from './blobs.ts'
 import { ApiError, type Api } from './client.ts'
 
-export type TreeReader = (commitSha: string) => Promise<Tree>
-
 /** Git's id for a folder with nothing in it. */
 export const EMPTY_TREE_SHA = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
 
 /** Opens commits as trees. They share their requests, so a folder or file that two of them hold is fetched once. */
-export function treeReader(api: Api): TreeReader {
+export function treeReader(api: Api): (commitSha: string) => Promise<Tree> {
   const readBlob = blobReader(api)
   const fetchTree = async (sha: string, recursive?: 'true') =>
     (await api.octokit.git.getTree({ ...api.repo, tree_sha: sha, ...(recursive && { recursive }) })).data

@@ -5,7 +5,7 @@ import type { RawAccount } from '../api/people.ts'
 /** What the runner says of the run. */
 export interface RunEvent {
   name: string
-  payload: unknown
+  payload: EventPayload
   sha: string
   /** The login of whoever started this attempt, if it is a re-run. */
   reRunBy?: string
@@ -16,7 +16,7 @@ export function currentEvent(): RunEvent {
   const isReRun = context.runAttempt > 1 || triggeringActor !== context.actor
   return {
     name: context.eventName,
-    payload: context.payload,
+    payload: context.payload as EventPayload,
     sha: context.sha,
     reRunBy: isReRun ? triggeringActor : undefined,
   }
@@ -37,7 +37,7 @@ interface Opened extends Written {
 }
 
 /** The parts of GitHub's webhook payloads that we read. */
-export interface EventPayload {
+interface EventPayload {
   action?: string
   sender?: RawAccount
   pull_request?: Opened & { head: { sha: string }; stack?: { base: { ref: string } } | null }
@@ -62,12 +62,8 @@ export interface EventPayload {
   head_commit?: { id: string } | null
 }
 
-export function payloadOf(event: RunEvent): EventPayload {
-  return event.payload as EventPayload
-}
-
 export function required<Key extends keyof EventPayload>(event: RunEvent, key: Key): NonNullable<EventPayload[Key]> {
-  const value = payloadOf(event)[key]
+  const value = event.payload[key]
   if (!value)
     throw new LatchError(`The ${event.name} event has no "${key}". Is GITHUB_EVENT_PATH the event's own file?`)
   return value
@@ -78,7 +74,6 @@ export function isPullUpdate(eventName: string): boolean {
 }
 
 /** The pull request that an event names by itself. */
-export function pullNumberOf(event: RunEvent): number | undefined {
-  const { pull_request, issue } = payloadOf(event)
+export function pullNumberOf({ payload: { pull_request, issue } }: RunEvent): number | undefined {
   return pull_request?.number ?? (issue?.pull_request ? issue.number : undefined)
 }

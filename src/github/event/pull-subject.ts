@@ -1,10 +1,11 @@
+import { UNKNOWN_ACCOUNT } from '../../core/account.ts'
 import type { PullRequest } from '../../core/thread.ts'
 import type { Api } from '../api/client.ts'
-import { branchTip, compare } from '../api/compare.ts'
-import { openPullsIntoDefault } from '../api/find-pulls.ts'
+import { branchTip, compare } from '../api/commits.ts'
+import { openPullsIntoDefault, queueEntries } from '../api/find-pulls.ts'
 import type { Push } from '../api/people.ts'
 import { readPullRequest, stackBase } from '../api/pull-request.ts'
-import { authorsOf, type EventSubject } from './subject.ts'
+import { attributedTo, type EventSubject, type Part } from './subject.ts'
 
 interface PullEvent {
   number: number
@@ -20,11 +21,8 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<EventSubj
   const sha = event.sha ?? request.head.sha
   const tip = await tipToLandOn(api, request, event.stackBase)
   const comparison = await compare(api, tip, sha)
-  const pull = { request, sha, push: event.push }
-  return {
-    headSha: sha,
-    parts: [{ head: sha, tip, base: comparison.mergeBase, comparison, authors: authorsOf(request), pull }],
-  }
+  const part = { head: sha, tip, base: comparison.mergeBase, comparison, ...attributedTo(request, sha, event.push) }
+  return { headSha: sha, parts: [part] }
 }
 
 /**
@@ -43,4 +41,28 @@ export async function withTwins(api: Api, subject: EventSubject): Promise<EventS
 export async function tipToLandOn(api: Api, { number, base }: PullRequest, knownTrunk?: string): Promise<string> {
   const trunk = base.isDefault ? undefined : (knownTrunk ?? (await stackBase(api, number)))
   return trunk && trunk !== base.branch ? branchTip(api, trunk) : base.tip
+}
+
+/** Every entry from the branch's tip up to the group's head, since GitHub may merge them all on the last one's check. */
+export async function queueSubject(api: Api, head: string, branch: string): Promise<EventSubject> {
+  const [tip, entries] = await Promise.all([branchTip(api, branch), queueEntries(api, branch)])
+  const comparison = await compare(api, tip, head)
+  const unvisited = new Map(entries.map((entry) => [entry.headCommit?.oid, entry]))
+  const ranges: { head: string; base: string; number?: number }[] = []
+  for (let cursor = head; comparison.commits.has(cursor);) {
+    const entry = unvisited.get(cursor)
+    unvisited.delete(cursor)
+    const base = entry?.baseCommit?.oid ?? comparison.mergeBase
+    ranges.unshift({ head: cursor, base, number: entry?.baseCommit ? entry.pullRequest?.number : undefined })
+    cursor = base
+  }
+  const parts = ranges.map(async ({ number, ...range }): Promise<Part> => {
+    const [request, own] = await Promise.all([
+      number === undefined ? undefined : readPullRequest(api, number),
+      ranges.length === 1 && range.base === comparison.mergeBase ? comparison : compare(api, range.base, range.head),
+    ])
+    const part = { ...range, tip, comparison: own }
+    return request ? { ...part, ...attributedTo(request) } : { ...part, authors: [UNKNOWN_ACCOUNT] }
+  })
+  return { headSha: head, parts: await Promise.all(parts) }
 }

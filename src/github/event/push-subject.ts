@@ -1,13 +1,13 @@
 import type { Account } from '../../core/account.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { Api } from '../api/client.ts'
-import { compare, defaultBranch, firstParent, type CommitRange } from '../api/compare.ts'
+import { compare, defaultBranch, firstParent, type CommitRange } from '../api/commits.ts'
 import { mergedPullOf } from '../api/find-pulls.ts'
 import { readPullRequest } from '../api/pull-request.ts'
 import { EMPTY_TREE_SHA } from '../api/trees.ts'
-import { authorsOf, wholeRepository, type EventSubject, type Part } from './subject.ts'
+import { attributedTo, wholeRepository, type EventSubject, type Part } from './subject.ts'
 
-export interface Pushed {
+interface Pushed {
   /** Absent for a tag. */
   branch?: string
   /** Absent for a new branch; `parent` when only the last commit is known. */
@@ -37,15 +37,9 @@ export async function pushSubject(api: Api, pushed: Pushed): Promise<EventSubjec
     return { headSha: head, parts: [{ head, tip, base: sinceTrunk!.mergeBase, comparison: sinceTrunk, authors }] }
   }
   const rewound = comparison.mergeBase !== before
-  const whole = {
-    head,
-    tip,
-    base: before,
-    comparison: rewound ? { ...comparison, additions: new Map() } : comparison,
-    authors,
-  }
-  const parts = branch && !rewound ? await splitByPull(api, whole, branch) : [whole]
-  return { headSha: head, parts }
+  if (rewound) comparison.additions.clear()
+  const whole = { head, tip, base: before, comparison, authors }
+  return { headSha: head, parts: branch && !rewound ? await splitByPull(api, whole, branch) : [whole] }
 }
 
 /** An orphan branch, such as one of built pages, shares no commit with the others, and all of it is new. */
@@ -80,9 +74,7 @@ async function splitByPull(api: Api, whole: Part & { comparison: CommitRange }, 
     const base = runs[index + 1]?.head ?? whole.base!
     const comparison = runs.length === 1 ? whole.comparison : await compare(api, base, head)
     const part = { ...whole, head, base, comparison }
-    if (number === undefined) return part
-    const request = await readPullRequest(api, number)
-    return { ...part, authors: authorsOf(request), pull: { request, sha: request.head.sha } }
+    return number === undefined ? part : { ...part, ...attributedTo(await readPullRequest(api, number)) }
   })
   return (await Promise.all(parts)).reverse()
 }

@@ -1,15 +1,15 @@
 import { UNKNOWN_ACCOUNT } from '../../core/account.ts'
 import type { Api } from '../api/client.ts'
-import { branchTip, defaultBranch } from '../api/compare.ts'
+import { branchTip, defaultBranch } from '../api/commits.ts'
 import { openPullsAt } from '../api/find-pulls.ts'
 import { toAccount } from '../api/people.ts'
 import { readPullRequest } from '../api/pull-request.ts'
 import { readThread } from '../api/threads.ts'
-import { payloadOf, pullNumberOf, required, type RunEvent } from './payload.ts'
-import { pullSubject, tipToLandOn, withTwins } from './pull-subject.ts'
+import { pullNumberOf, required, type RunEvent } from './payload.ts'
+import { pullSubject, queueSubject, tipToLandOn, withTwins } from './pull-subject.ts'
 import { pushSubject } from './push-subject.ts'
-import { queueSubject } from './queue-subject.ts'
 import { wholeRepository, type EventSubject } from './subject.ts'
+import { triggerOf } from './trigger.ts'
 
 type Reader = (api: Api, event: RunEvent) => Promise<EventSubject>
 
@@ -17,7 +17,7 @@ const NO_COMMIT = /^0+$/
 
 const fromPull: Reader = async (api, event) => {
   const { number, head, stack } = required(event, 'pull_request')
-  const { action, sender } = payloadOf(event)
+  const { action, sender } = event.payload
   const push = action === 'synchronize' ? { by: toAccount(sender), after: head.sha } : undefined
   return withTwins(api, await pullSubject(api, { number, sha: head.sha, push, stackBase: stack?.base.ref }))
 }
@@ -43,7 +43,7 @@ const fromQueue: Reader = (api, event) =>
   queueSubject(api, required(event, 'merge_group').head_sha, queuedBranch(event))
 
 const fromPush: Reader = async (api, event) => {
-  const { sender, before = '0', forced, head_commit } = payloadOf(event)
+  const { sender, before = '0', forced, head_commit } = event.payload
   const [ref, after] = [required(event, 'ref'), required(event, 'after')]
   if (NO_COMMIT.test(after))
     return { headSha: '', parts: [], refusal: 'The push deleted its branch, so there is no commit to run on.' }
@@ -68,13 +68,9 @@ const fromUpstream: Reader = async (api, event) => {
   const isOurs = head_repository?.full_name.toLowerCase() === `${api.repo.owner}/${api.repo.repo}`.toLowerCase()
   // The actor of these events need not have written the commit, and its pull request can no longer say who did.
   const isUntraced = upstream.startsWith('pull_request') || upstream === 'merge_group'
-  if (isUntraced || !isOurs) return pushSubject(api, { after: sha, authors: [toAccount(actor), UNKNOWN_ACCOUNT] })
-  return pushSubject(api, {
-    branch: head_branch ?? undefined,
-    before: 'parent',
-    after: sha,
-    authors: [toAccount(actor)],
-  })
+  const authors = [toAccount(actor)]
+  if (isUntraced || !isOurs) return pushSubject(api, { after: sha, authors: [...authors, UNKNOWN_ACCOUNT] })
+  return pushSubject(api, { branch: head_branch ?? undefined, before: 'parent', after: sha, authors })
 }
 
 const READERS = new Map<string, Reader>([
@@ -101,12 +97,12 @@ export function unknownEventRefusal({ name }: RunEvent): string | undefined {
 
 export async function readSubject(api: Api, event: RunEvent): Promise<EventSubject> {
   const subject = await (READERS.get(event.name) ?? fromRepository)(api, event)
-  return { refusal: unknownEventRefusal(event), ...subject }
+  return { refusal: unknownEventRefusal(event), trigger: triggerOf(event), ...subject }
 }
 
 /** The pull requests that an event is about: the one it names, or those of the run that woke it. */
 export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
-  const upstream = payloadOf(event).workflow_run
+  const upstream = event.payload.workflow_run
   if (!upstream) return [pullNumberOf(event) ?? []].flat()
   if (!upstream.event.startsWith('pull_request')) return []
   const owner = upstream.head_repository?.full_name.split('/')[0] ?? api.repo.owner
@@ -116,7 +112,6 @@ export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
 /** The tip of the branch that an event's change would land on, else of the default branch. */
 export async function rulingTip(api: Api, event: RunEvent): Promise<string> {
   const [number] = await pullsOf(api, event)
-  if (number)
-    return tipToLandOn(api, await readPullRequest(api, number), payloadOf(event).pull_request?.stack?.base.ref)
+  if (number) return tipToLandOn(api, await readPullRequest(api, number), event.payload.pull_request?.stack?.base.ref)
   return event.name === 'merge_group' ? branchTip(api, queuedBranch(event)) : (await defaultBranch(api)).tip
 }

@@ -1,6 +1,6 @@
 import type { Account } from '../../core/account.ts'
 import type { Post, PullRequest, Thread } from '../../core/thread.ts'
-import type { CommitRange } from '../api/compare.ts'
+import type { CommitRange } from '../api/commits.ts'
 import type { Push } from '../api/people.ts'
 
 /** A range of commits with one set of authors. Without `base`, a whole repository. */
@@ -29,7 +29,7 @@ export interface EventSubject {
   parts: Part[]
   /** The issue or discussion; a pull request's text comes with its part. */
   thread?: Thread
-
+  trigger?: Trigger
   /** Why no agent may run on this event, whoever sent it. */
   refusal?: string
 }
@@ -44,8 +44,14 @@ export function wholeRepository(head: string, tip = head): Part {
   return { head, tip, authors: [] }
 }
 
-export function authorsOf({ author, forkOwner }: PullRequest): Account[] {
-  return forkOwner ? [author, forkOwner] : [author]
+/** What a part takes from the pull request that its commits stand for. */
+export function attributedTo(
+  request: PullRequest,
+  sha = request.head.sha,
+  push?: Push,
+): Pick<Part, 'authors' | 'pull'> {
+  const { author, forkOwner } = request
+  return { authors: forkOwner ? [author, forkOwner] : [author], pull: { request, sha, push } }
 }
 
 export function threadsOf({ thread, parts }: EventSubject): Thread[] {

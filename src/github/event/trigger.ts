@@ -2,17 +2,14 @@ import { sameAccount, type Account } from '../../core/account.ts'
 import type { Post } from '../../core/thread.ts'
 import type { Actor } from '../../trust/facts.ts'
 import { toAccount } from '../api/people.ts'
-import { isPullUpdate, payloadOf, type RunEvent } from './payload.ts'
+import { isPullUpdate, type RunEvent } from './payload.ts'
 import type { EventSubject, Trigger } from './subject.ts'
 
-export interface EventActor {
-  role: Actor['role']
-  account: Account
-}
+type EventActor = Pick<Actor, 'role' | 'account'>
 
 /** Who set this run going. */
 export function actorsOf(event: RunEvent): EventActor[] {
-  const { sender, workflow_run: upstream } = payloadOf(event)
+  const { sender, workflow_run: upstream } = event.payload
   const actors: EventActor[] = []
   const add = (role: Actor['role'], account: Account) => {
     if (!actors.some((actor) => sameAccount(actor.account, account))) actors.push({ role, account })
@@ -28,19 +25,17 @@ export function actorsOf(event: RunEvent): EventActor[] {
 
 /** Whether a stranger can be among the actors and the gate still open: only by updating their own pull request. */
 export function mayBeVouchedFor(event: RunEvent): boolean {
-  return isPullUpdate(payloadOf(event).workflow_run?.event ?? event.name)
+  return isPullUpdate(event.payload.workflow_run?.event ?? event.name)
 }
 
 export function actsAsAuthor(event: RunEvent, { role, account }: EventActor, { parts: [part] }: EventSubject): boolean {
   if (role === 're-runner' || !mayBeVouchedFor(event) || !part?.pull) return false
-  return [...part.authors, ...(part.pull.push ? [part.pull.push.by] : [])].some((author) =>
-    sameAccount(author, account),
-  )
+  return [...part.authors, part.pull.push?.by].some((author) => author && sameAccount(author, account))
 }
 
 /** Who wrote the event's comment, and who has just posted, edited or deleted it. */
 export function commentersOf(event: RunEvent): Account[] {
-  const { comment, sender } = payloadOf(event)
+  const { comment, sender } = event.payload
   return comment ? [toAccount(comment.user), toAccount(sender)] : []
 }
 
@@ -50,7 +45,7 @@ const COMMENT_KINDS: Partial<Record<string, Post['kind']>> = {
 }
 
 export function triggerOf(event: RunEvent): Trigger | undefined {
-  const { action, sender, pull_request, issue, discussion, comment, review, workflow_run } = payloadOf(event)
+  const { action, sender, pull_request, issue, discussion, comment, review, workflow_run } = event.payload
   if (workflow_run) return { at: timeOf(workflow_run.created_at), posts: [] }
   const opened = pull_request ?? issue ?? discussion
   if (!opened) return undefined

@@ -7,8 +7,8 @@ import { analyse } from '../../engine/analyse.ts'
 import { underPolicy } from '../../engine/policy.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import type { Facts } from '../../trust/facts.ts'
-import { defaultBranch } from '../api/compare.ts'
-import { branchSettings, codeownersErrors } from '../api/settings.ts'
+import { defaultBranch } from '../api/commits.ts'
+import { branchSettings, codeownersErrors } from '../api/protection.ts'
 import { latchJobsIn, type Session } from './session.ts'
 
 /** The default branch under every check, with what only the repository's settings can tell. */
@@ -23,12 +23,9 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
     codeownersPath ? codeownersErrors(api, tip) : undefined,
   ])
   const { policy } = found
+  const agentPaths = found.agentFiles.map(({ path }) => path)
   const fromSettings = [
-    ...checkRejectedOwners(
-      candidates,
-      errors,
-      found.agentFiles.map(({ path }) => path),
-    ),
+    ...checkRejectedOwners(candidates, errors, agentPaths),
     ...checkBranchRules({ branch, ...settings, jobs, codeownersPath }),
   ]
   const codeowners = acceptedCodeowners(candidates, errors ?? [])

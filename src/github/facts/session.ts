@@ -1,32 +1,36 @@
 import { UNKNOWN_ACCOUNT, type Account } from '../../core/account.ts'
+import { LatchError } from '../../core/errors.ts'
 import type { Tree } from '../../core/tree.ts'
 import { latchJobs, type LatchJob } from '../../settings/workflows/jobs.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import { isOnAllowList, type AllowList } from '../../trust/allow-list.ts'
 import type { Person } from '../../trust/facts.ts'
-import type { Api } from '../api/client.ts'
+import { connect, type Api } from '../api/client.ts'
 import { canWrite, isTeamMember } from '../api/people.ts'
-import { treeReader, type TreeReader } from '../api/trees.ts'
+import { treeReader } from '../api/trees.ts'
 
 /** Every job that runs agent-latch in a tree's workflows. */
 export async function latchJobsIn(tree: Tree): Promise<(LatchJob & { path: string })[]> {
   const paths = [...tree.entries.keys()].filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path))
-  const reader = new TextCache()
-  const jobs = paths.map(async (path) =>
-    latchJobs((await reader.textAt(tree, path)) ?? '').map((job) => ({ ...job, path })),
-  )
-  return (await Promise.all(jobs)).flat()
+  const texts = await new TextCache().textsAt(tree, paths)
+  return [...texts].flatMap(([path, text]) => latchJobs(text).map((job) => ({ ...job, path })))
 }
 
 /** One run's view of a repository. Nothing is asked of GitHub twice. */
 export interface Session {
   api: Api
   policyPath: string
-  tree: TreeReader
+  tree: (commitSha: string) => Promise<Tree>
   person: (account: Account) => Promise<Person>
 }
 
-export function openSession(api: Api, allowList: AllowList, policyPath: string): Session {
+type SessionInputs = { token: string; allowList: AllowList; policyPath: string }
+
+export const ownRepository = () => process.env.GITHUB_REPOSITORY ?? ''
+
+export function openSession({ token, allowList, policyPath }: SessionInputs, repository = ownRepository()): Session {
+  if (!token) throw new LatchError('Input github-token is empty. Leave it out to use the workflow’s own token.')
+  const api = connect(token, repository)
   const people = new Map<string, Promise<Person>>()
   const person = (account: Account) => {
     const key = `${account.type} ${account.login.toLowerCase()}`

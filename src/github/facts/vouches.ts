@@ -1,8 +1,8 @@
 import type { Account } from '../../core/account.ts'
 import type { Analysis } from '../../engine/analysis.ts'
 import { isMaintainer, type Person, type Vouch } from '../../trust/facts.ts'
-import { claimsOn, objectionsTo, sameEdits } from '../../trust/vouches.ts'
-import { compare } from '../api/compare.ts'
+import { claimsOn, objectionsTo, sameEdits, type Claim } from '../../trust/vouches.ts'
+import { compare } from '../api/commits.ts'
 import type { Push } from '../api/people.ts'
 import type { Part } from '../event/subject.ts'
 import type { Session } from './session.ts'
@@ -14,6 +14,8 @@ interface Reading {
 }
 
 type PullPart = Part & Required<Pick<Part, 'pull'>>
+
+const mayBeMaintainer = (person: Person) => isMaintainer(person) || person.unverified === true
 
 /** The vouches of maintainers that hold for this part. */
 export async function standingVouches(session: Session, part: Part, reading: Reading): Promise<Vouch[]> {
@@ -27,26 +29,14 @@ export async function standingVouches(session: Session, part: Part, reading: Rea
     findings.length + agentFiles.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
   if (current.length + earlier.length === 0) return []
 
-  const objections = await madeBy(
-    session,
-    (person) => isMaintainer(person) || person.unverified,
-    objectionsTo(pull.request),
-  )
-  const standing = async (offered: typeof claims) =>
-    madeBy(
-      session,
-      isMaintainer,
-      offered.filter(({ at }) => objections.every((objection) => objection.at < at)),
-    )
+  const objections = await madeBy(session, mayBeMaintainer, objectionsTo(pull.request))
+  const isUnopposed = ({ at }: Claim) => objections.every((objection) => objection.at < at)
+  const standing = (offered: Claim[]) => madeBy(session, isMaintainer, offered.filter(isUnopposed))
   const [vouches, stale] = await Promise.all([standing(current), standing(earlier)])
   return [...vouches, ...(await carriedOver(session, { ...part, pull }, stale, reading))]
 }
 
-async function madeBy<Act extends { by: Account }>(
-  { person }: Session,
-  counts: (person: Person) => boolean | undefined,
-  acts: Act[],
-): Promise<Act[]> {
+async function madeBy<Act extends { by: Account }>({ person }: Session, counts: typeof isMaintainer, acts: Act[]) {
   const people = await Promise.all(acts.map(({ by }) => person(by)))
   return acts.filter((_, index) => counts(people[index]!))
 }

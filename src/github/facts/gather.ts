@@ -1,23 +1,23 @@
 import { readPolicy } from '../../engine/policy.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
+import type { Settings } from '../../trust/decide.ts'
 import { isStranger, type Actor, type Facts } from '../../trust/facts.ts'
 import type { RunEvent } from '../event/payload.ts'
 import { readSubject, unknownEventRefusal } from '../event/read-subject.ts'
 import { threadsOf, type EventSubject } from '../event/subject.ts'
-import { actorsOf, actsAsAuthor, mayBeVouchedFor, triggerOf } from '../event/trigger.ts'
-import { judgePart } from './part.ts'
-import { flagCommits, flagThread } from './posts.ts'
+import { actorsOf, actsAsAuthor, mayBeVouchedFor } from '../event/trigger.ts'
+import { flagCommits, flagThread } from './flagged-posts.ts'
+import { judgePart } from './judge-part.ts'
 import type { Session } from './session.ts'
 
 /** Their findings are worth reporting whoever sent them. */
 const CHANGE_EVENTS = ['push', 'merge_group']
 
-/** Reads all that the decision needs. `subject` is absent when a gate could refuse without reading any of it. */
-export async function gatherFacts(
-  session: Session,
-  event: RunEvent,
-  mode: 'gate' | 'check',
-): Promise<{ facts: Facts; subject?: EventSubject }> {
+/** `subject` is absent when the gate refused without reading it. */
+type Gathered = { facts: Facts; subject?: EventSubject }
+
+/** Reads all that the decision needs. */
+export async function gatherFacts(session: Session, event: RunEvent, mode: Settings['mode']): Promise<Gathered> {
   const eventActors = actorsOf(event)
   const lookUpActors = (subject?: EventSubject) =>
     Promise.all(
@@ -43,7 +43,7 @@ export async function gatherFacts(
   const policy =
     parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
   const inThreads = await Promise.all(
-    threadsOf(subject).map((thread) => flagThread(session, thread, policy, triggerOf(event))),
+    threadsOf(subject).map((thread) => flagThread(session, thread, policy, subject.trigger)),
   )
   const flagged = [
     ...inThreads.flat(),

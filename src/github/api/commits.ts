@@ -1,18 +1,13 @@
 import { parsePatch } from 'diff'
 import type { AddedBlock } from '../../core/line-diff.ts'
-import { ApiError, query, type Api } from './client.ts'
-
-interface Commit {
-  sha: string
-  message: string
-  parents: string[]
-}
+import { ApiError, type Api } from './client.ts'
+import { query } from './graphql.ts'
 
 export interface CommitRange {
   /** Where there are several merge bases, the base itself. */
   mergeBase: string
   /** Every commit that the head has and the base lacks, by SHA. */
-  commits: Map<string, Commit>
+  commits: Map<string, { message: string; parents: string[] }>
   /** For the files whose whole patch GitHub sent. It lists 300 at most, so this never says what changed. */
   additions: Map<string, AddedBlock[]>
 }
@@ -33,7 +28,7 @@ export async function compare({ octokit, repo }: Api, base: string, head: string
   const commits = new Map(
     listed.map(({ sha, commit, parents }) => [
       sha,
-      { sha, message: commit.message, parents: parents.map((parent) => parent.sha) },
+      { message: commit.message, parents: parents.map(({ sha }) => sha) },
     ]),
   )
   if (commits.size < first.total_commits) {
@@ -44,13 +39,11 @@ export async function compare({ octokit, repo }: Api, base: string, head: string
   const joinsElsewhere = [...commits.values()].some(({ parents }) =>
     parents.some((parent) => parent !== mergeBase && !commits.has(parent)),
   )
-  // GitHub names one merge base. Against a second one, a branch could undo the base's changes and show no difference.
-  if (
-    joinsElsewhere &&
-    mergeBase !== base &&
-    (await fetchPage({ per_page: 1 }, mergeBase)).total_commits !== commits.size
-  ) {
-    return { mergeBase: base, commits, additions }
+  // GitHub names only one merge base. If there is a second, the branch could undo changes of the base and show no
+  // difference from the first, so it is compared with the base itself.
+  if (joinsElsewhere && mergeBase !== base) {
+    const sinceMergeBase = await fetchPage({ per_page: 1 }, mergeBase)
+    if (sinceMergeBase.total_commits !== commits.size) return { mergeBase: base, commits, additions }
   }
   for (const { filename, patch, additions: count } of first.files ?? []) {
     const blocks = patch && blocksOfPatch(patch, count)
@@ -87,19 +80,9 @@ export async function firstParent({ octokit, repo }: Api, sha: string): Promise<
   return (await octokit.git.getCommit({ ...repo, commit_sha: sha })).data.parents[0]?.sha
 }
 
-export interface Branch {
-  name: string
-  tip: string
-}
-
-export async function defaultBranch(api: Api): Promise<Branch> {
-  const { defaultBranchRef } = await query<{ defaultBranchRef: { name: string; target: { oid: string } } | null }>(
-    api,
-    'contents: read',
-    `query ($owner: String!, $repo: String!) {
-      repository(owner: $owner, name: $repo) { defaultBranchRef { name target { oid } } }
-    }`,
-  )
+export async function defaultBranch(api: Api): Promise<{ name: string; tip: string }> {
+  type Answer = { defaultBranchRef: { name: string; target: { oid: string } } | null }
+  const { defaultBranchRef } = await query<Answer>(api, 'contents: read', 'defaultBranchRef { name target { oid } }')
   if (!defaultBranchRef) throw new ApiError('The repository is empty: it has no default branch to read.')
   return { name: defaultBranchRef.name, tip: defaultBranchRef.target.oid }
 }

@@ -1,8 +1,6 @@
 import type { BranchFacts, BranchRule } from '../../checks/owners/branch-rules.ts'
 import type { CodeownersError } from '../../checks/owners/rejected.ts'
-import { unless, type Api } from './client.ts'
-
-const unlessHidden = <Result>(request: Promise<Result>) => unless(['forbidden', 'missing'], request)
+import { unlessHidden, type Api } from './client.ts'
 
 /** Undefined when the token cannot see them. */
 export async function codeownersErrors({ octokit, repo }: Api, ref: string): Promise<CodeownersError[] | undefined> {

@@ -1,3 +1,4 @@
+import { lazily } from '../../core/values.ts'
 import { analyse } from '../../engine/analyse.ts'
 import type { Analysis } from '../../engine/analysis.ts'
 import { readPolicy } from '../../engine/policy.ts'
@@ -10,8 +11,7 @@ import { standingVouches } from './vouches.ts'
 export async function judgePart(session: Session, part: Part): Promise<JudgedPart> {
   const { pull } = part
   const authorsLookup = Promise.all(part.authors.map(session.person))
-  let history: Promise<Push[] | undefined> | undefined
-  const readHistory = () => (history ??= historyOf(session, part))
+  const readHistory = lazily(() => historyOf(session, part))
   const readPushers = async (): Promise<Person[] | 'unknown'> => {
     // An outside author needs an approval anyway, whoever pushed.
     if (!pull || !(await authorsLookup).every(isMaintainer)) return []
@@ -30,15 +30,8 @@ export async function judgePart(session: Session, part: Part): Promise<JudgedPar
     standingVouches(session, part, { analysis, analyseRange, readHistory }),
   ])
   const vouchable = pull && { number: pull.request.number, sha: pull.sha }
-  return {
-    pull: vouchable,
-    isChange: part.base !== undefined,
-    gates: !part.checkOnly,
-    authors,
-    pushers,
-    analysis,
-    vouches,
-  }
+  const isChange = part.base !== undefined
+  return { pull: vouchable, isChange, gates: !part.checkOnly, authors, pushers, analysis, vouches }
 }
 
 async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | undefined> {
@@ -50,17 +43,12 @@ async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | und
   return pushes?.length === 0 || pushes?.some(({ after }) => after === pull.sha) ? pushes : undefined
 }
 
-async function analysePart(
-  { tree, policyPath }: Session,
-  part: Part,
-  byMaintainers: () => Promise<boolean>,
-): Promise<Analysis> {
+async function analysePart(session: Session, part: Part, byMaintainers: () => Promise<boolean>): Promise<Analysis> {
+  const { tree, policyPath } = session
   const [head, tip, mergeBase] = await Promise.all([tree(part.head), tree(part.tip), part.base && tree(part.base)])
   if (mergeBase) {
-    return analyse(
-      { head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions },
-      { policyPath, byMaintainers },
-    )
+    const change = { head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions }
+    return analyse(change, { policyPath, byMaintainers })
   }
   return analyse({ head }, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
 }

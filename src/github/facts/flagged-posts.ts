@@ -7,17 +7,13 @@ import { underPolicy } from '../../engine/policy.ts'
 import type { Policy } from '../../policy/policy.ts'
 import { asHandedOn } from '../../report/context.ts'
 import { COMMENT_MARKER } from '../../report/markdown.ts'
-import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from '../../trust/facts.ts'
+import { isMaintainer, isStranger, writersOf, type FlaggedPost, type JudgedPart } from '../../trust/facts.ts'
 import { threadsOf, type EventSubject, type Part, type Trigger } from '../event/subject.ts'
 import type { Session } from './session.ts'
 
 /** The text that an agent may be prompted with. */
-export async function postsForAgent(
-  session: Session,
-  subject: EventSubject,
-  { flagged }: Facts,
-  trigger?: Trigger,
-): Promise<Post[]> {
+export async function postsForAgent(session: Session, subject: EventSubject, flagged: FlaggedPost[]): Promise<Post[]> {
+  const { trigger } = subject
   const withheld = new Set(
     flagged
       .filter(({ owner, findings }) => !isMaintainer(owner) && findings.some(({ severity }) => severity === 'high'))
@@ -70,18 +66,20 @@ export async function flagThread(
 
 /** The branch name and the commit messages, which are the authors' whatever name a commit claims. */
 export function flagCommits({ comparison, pull }: Part, judged: JudgedPart, policy: Policy): FlaggedPost[] {
-  const writers = [...judged.authors, ...(judged.pushers === 'unknown' ? [] : judged.pushers)]
+  const writers = writersOf(judged)
   const owner = writers.find((writer) => !isMaintainer(writer)) ?? writers[0]
   if (!owner) return []
   const flag = (written: Pick<Post, 'kind' | 'text' | 'id'>, part?: JudgedPart): FlaggedPost => {
     const post = { ...written, author: owner.account, createdAt: 0 }
     return { post, owner, findings: underPolicy(scan(post), policy), isTrigger: false, part }
   }
-  const commits = [...(comparison?.commits.values() ?? [])]
+  const commits = [...(comparison?.commits ?? [])]
   return [
     // A branch name cannot hold spaces, so its words are joined by other marks.
     ...(pull ? [flag({ kind: 'branch name', text: pull.request.head.branch.replace(/[-_/+]/g, ' ') })] : []),
-    ...commits.map(({ sha, message }) => flag({ kind: 'commit message', id: sha.slice(0, 12), text: message }, judged)),
+    ...commits.map(([sha, { message }]) =>
+      flag({ kind: 'commit message', id: sha.slice(0, 12), text: message }, judged),
+    ),
   ].filter(({ findings }) => findings.length > 0)
 }
 
@@ -104,7 +102,7 @@ function sameText(a: Post, b: Post): boolean {
 }
 
 /** Our own comment quotes the attacks that it found. */
-export function isReport(post: Post): boolean {
+function isReport(post: Post): boolean {
   return isComment(post) && post.text.startsWith(COMMENT_MARKER)
 }
 
