@@ -1,7 +1,8 @@
 // What the engine asks of a source, which the command line cannot show: it matters when every batch is an API request.
 import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
-import { analyse } from '../../src/engine/analyse.ts'
+import { analyseTree } from '../../src/engine/audit.ts'
+import { analyseChange } from '../../src/engine/review.ts'
 import { each, findingsOf, flagged, hookRunning, HOSTILE, pathsOf } from './support.js'
 
 const workflow = (job, step = 'npm test') =>
@@ -29,7 +30,8 @@ async function analysed(base, change, { knownAdditions, later = {}, ...options }
     read: ({ id }) => loader.load(id),
   })
   const trees = { tip: treeOf({ ...base, ...later }), mergeBase: treeOf(base) }
-  return { ...(await analyse({ head: treeOf({ ...base, ...change }), base: trees, knownAdditions }, options)), batches }
+  const head = treeOf({ ...base, ...change })
+  return { ...(await analyseChange({ head, base: trees, knownAdditions }, options)), batches }
 }
 
 test('an ordinary change is read in one batch, which leaves out what cannot matter', async () => {
@@ -102,5 +104,5 @@ test('past 10,000 agent files it refuses, and still lists them all', async () =>
 
 test('a source that fails is an error, not a pass', async () => {
   const entries = new Map([['AGENTS.md', { path: 'AGENTS.md', kind: 'file', id: '1' }]])
-  await expect(analyse({ head: { entries, read: () => Promise.reject(new Error('502')) } })).rejects.toThrow('502')
+  await expect(analyseTree({ entries, read: () => Promise.reject(new Error('502')) })).rejects.toThrow('502')
 })

@@ -5,8 +5,8 @@ import { createFinding } from '../core/finding.ts'
 import { isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { repositoryRoot } from '../disk/locations.ts'
-import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
+import { analyseTree } from '../engine/audit.ts'
 import type { Policy } from '../policy/policy.ts'
 import { showProgress } from './progress.ts'
 
@@ -30,7 +30,7 @@ export async function scanFolder(
       return isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`))
     },
   })
-  const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
+  const analysis = await analyseTree(tree, { policy, within, onProgress: showProgress })
   const unlisted = [...tree.unlisted]
     .filter(([path]) => isOnTheWay(path))
     .map(([path, { unreadable }]) =>

@@ -1,3 +1,4 @@
+import { checkContent } from '../checks/content/index.ts'
 import { codeownersInForce, type Candidates } from '../checks/owners/codeowners.ts'
 import { PROJECT_DOC, type ProjectDocs } from '../checks/surface/padding.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
@@ -8,9 +9,9 @@ import { plural } from '../core/text.ts'
 import type { Tree } from '../core/tree.ts'
 import type { Surface } from '../surface/surface.ts'
 import type { TextCache } from '../surface/text-cache.ts'
-import type { AgentFile, AnalysisOptions } from './analysis.ts'
+import type { Analysis, AnalysisOptions } from './analysis.ts'
 import { checkFile, describeFile, type CheckOptions } from './check-file.ts'
-import { MAX_AGENT_FILES, versionText, type Examined } from './examined.ts'
+import { MAX_AGENT_FILES, type Examined } from './examined.ts'
 
 interface Context extends CheckOptions, Pick<AnalysisOptions, 'onProgress'> {
   /** All agent files, and not only the subjects. */
@@ -18,11 +19,10 @@ interface Context extends CheckOptions, Pick<AnalysisOptions, 'onProgress'> {
   codeowners: Candidates
 }
 
-/** What an audit and a change both do with their agent files. */
-export function checkAgentFiles(
-  subjects: Examined[],
-  context: Context,
-): { agentFiles: AgentFile[]; findings: Finding[] } {
+export type CheckedFiles = Pick<Analysis, 'agentFiles' | 'findings'>
+
+/** The checks that an audit and a change both run on their agent files. */
+export function checkAgentFiles(subjects: Examined[], context: Context): CheckedFiles {
   const { surface, inChange, guard, onProgress } = context
   const ofFiles = subjects.flatMap((subject, done) => {
     onProgress?.('Checking agent files', done, subjects.length)
@@ -30,7 +30,7 @@ export function checkAgentFiles(
   })
   const arrivals = subjects
     .filter(({ status }) => status !== 'modified' && status !== 'deleted')
-    .map(({ path, after }) => ({ path, text: versionText(after) ?? '' }))
+    .map(({ path, after }) => ({ path, text: after?.content?.text ?? '' }))
   const codeowners = codeownersInForce(context.codeowners)
   return {
     agentFiles: subjects.map((subject) => describeFile(subject, codeowners.ownersOf(subject.path))),
@@ -45,23 +45,19 @@ export function checkCount(paths: readonly string[]): Finding[] {
   return [createFinding(surfaceRules.tooMany, { path, message })]
 }
 
+/** Scans files that an agent is told to read as if they were instructions. */
+export async function checkMentioned(reader: TextCache, tree: Tree, paths: string[]): Promise<Finding[]> {
+  const texts = await reader.textsAt(tree, paths)
+  return [...texts].flatMap(([path, after]) => checkContent({ path, after }, 'instructions'))
+}
+
 export function readCodeowners(reader: TextCache, tree: Tree): Promise<Candidates> {
-  // One that is a link, or too large to read, still stops GitHub from looking further, and gives no file an owner.
-  return textsAt(
-    reader,
-    tree,
-    CODEOWNERS_PATHS.filter((path) => tree.entries.has(path)),
-  )
+  // A CODEOWNERS file that is a link, or too large to read, counts as empty: GitHub looks no further than it.
+  const paths = CODEOWNERS_PATHS.filter((path) => tree.entries.has(path))
+  return reader.textsAt(tree, paths)
 }
 
 export function readProjectDocs(reader: TextCache, tree: Tree, { files }: Surface): Promise<ProjectDocs> {
-  return textsAt(
-    reader,
-    tree,
-    [...files.keys()].filter((path) => PROJECT_DOC.test(path)),
-  )
-}
-
-async function textsAt(reader: TextCache, tree: Tree, paths: string[]): Promise<Map<string, string>> {
-  return new Map(await Promise.all(paths.map(async (path) => [path, (await reader.textAt(tree, path)) ?? ''] as const)))
+  const paths = [...files.keys()].filter((path) => PROJECT_DOC.test(path))
+  return reader.textsAt(tree, paths)
 }

@@ -4,10 +4,9 @@ import type { AddedBlock } from '../core/line-diff.ts'
 import type { Tree } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
 
-/** What to judge. An audit is a change with no base. */
 export interface Change {
   head: Tree
-  base?: { tip: Tree; mergeBase: Tree }
+  base: { tip: Tree; mergeBase: Tree }
   /** Added lines that the source already knows, which saves reading both versions of files that no agent loads. */
   knownAdditions?: ReadonlyMap<string, AddedBlock[]>
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path'
-import { checkContent } from '../checks/content/index.ts'
 import { checkBaseline } from '../checks/drift/index.ts'
 import { checkOwners } from '../checks/owners/check.ts'
 import type { Candidates } from '../checks/owners/codeowners.ts'
@@ -11,13 +10,13 @@ import { folderOf, isInDependency, isWithin } from '../core/paths.ts'
 import type { Tree } from '../core/tree.ts'
 import { TextCache } from '../surface/text-cache.ts'
 import { walkSurface } from '../surface/walk.ts'
-import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
+import { checkAgentFiles, checkCount, checkMentioned, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions } from './analysis.ts'
-import { MAX_AGENT_FILES, versionOf, versionText, type Examined } from './examined.ts'
+import { MAX_AGENT_FILES, versionOf, type Examined } from './examined.ts'
 import { readPolicy, underPolicy } from './policy.ts'
 
 /** Judges all that agents load from one tree. */
-export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analysis> {
+export async function analyseTree(tree: Tree, options: AnalysisOptions = {}): Promise<Analysis> {
   const { policyPath, within = '', onProgress } = options
   const reader = new TextCache()
   const policyRead = Promise.resolve(options.policy ?? readPolicy(tree, policyPath))
@@ -35,49 +34,36 @@ export async function audit(tree: Tree, options: AnalysisOptions): Promise<Analy
   const paths = [...sorted.filter((path) => !isInstalled(path)), ...sorted.filter(isInstalled)]
   const mentioned = [...surface.mentioned].filter((path) => !surface.files.has(path) && isWanted(path))
 
+  const examine = async (path: string): Promise<Examined> => {
+    const loaded = surface.files.get(path)!
+    return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded.kind) }
+  }
   const [subjects, ofMentioned, docs] = await Promise.all([
-    Promise.all(
-      paths.slice(0, MAX_AGENT_FILES).map(async (path): Promise<Examined> => {
-        const loaded = surface.files.get(path)!
-        return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded) }
-      }),
-    ),
-    Promise.all(
-      mentioned.map(async (path) => checkContent({ path, after: await reader.textAt(tree, path) }, 'instructions')),
-    ),
+    Promise.all(paths.slice(0, MAX_AGENT_FILES).map(examine)),
+    checkMentioned(reader, tree, mentioned),
     readProjectDocs(reader, tree, surface),
   ])
-  const judged = checkAgentFiles(subjects, { inChange: false, guard: policy.guard, surface, codeowners, onProgress })
+  const own = subjects.filter(({ path }) => !isInstalled(path))
+  const context = { inChange: false, guard: policy.guard, surface, codeowners, onProgress }
+  const { agentFiles, findings: ofAgentFiles } = checkAgentFiles(subjects, context)
   const ofWholeTree = [
     ...surface.looseEnds.map((end) => looseEndFinding(end, false)),
     ...checkLength(docs),
-    ...checkOwners({
-      head: codeowners,
-      agentPaths: needOwners(
-        subjects.filter(({ path }) => !isInstalled(path)),
-        codeowners,
-      ),
-    }),
+    ...checkOwners({ head: codeowners, agentPaths: needOwners(own, codeowners) }),
     ...(await checkBaseline({ head: tree, agentPaths: paths })),
   ].filter(({ path, rule }) => isWanted(path) || rule === surfaceRules.tooMany.id)
 
-  const findings = [...judged.findings, ...ofMentioned.flat(), ...checkCount(paths), ...ofWholeTree].map((finding) =>
+  const findings = [...ofAgentFiles, ...ofMentioned, ...checkCount(paths), ...ofWholeTree].map((finding) =>
     isInstalled(finding.path) ? asInstalled(finding) : finding,
   )
-  return {
-    policy,
-    findings: underPolicy(findings, policy),
-    agentFiles: judged.agentFiles,
-    changedPaths: [],
-    unreadFiles: 0,
-  }
+  return { policy, findings: underPolicy(findings, policy), agentFiles, changedPaths: [], unreadFiles: 0 }
 }
 
 /** With no CODEOWNERS file, a link such as CLAUDE.md would only repeat what is said of the file that it points to. */
 function needOwners(subjects: Examined[], codeowners: Candidates): string[] {
   const paths = new Set(subjects.map(({ path }) => path))
   const repeats = ({ path, after }: Examined) =>
-    after?.entry.kind === 'symlink' && paths.has(posix.join(folderOf(path), versionText(after) ?? ''))
+    after?.entry.kind === 'symlink' && paths.has(posix.join(folderOf(path), after.content?.text ?? ''))
   return subjects.filter((subject) => codeowners.size > 0 || !repeats(subject)).map(({ path }) => path)
 }
 

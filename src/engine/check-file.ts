@@ -1,6 +1,5 @@
 import { checkConfig, permitsOf } from '../checks/config/index.ts'
 import { checkContent } from '../checks/content/index.ts'
-import type { TextKind } from '../checks/content/venue.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { checkWorkflow } from '../checks/workflow/check.ts'
 import { hasBinaryName, isEnvFile } from '../core/file-kinds.ts'
@@ -9,9 +8,10 @@ import { createFinding, type Finding } from '../core/finding.ts'
 import type { Guard } from '../policy/policy.ts'
 import { scriptsOnly } from '../surface/manifests.ts'
 import { holdsSettings, isTooDeep, orIfTooDeep } from '../surface/references.ts'
-import { MAX_LEVELS } from '../surface/surface.ts'
+import { countsForScripts, MAX_LEVELS } from '../surface/surface.ts'
+import { readableText } from '../surface/text-cache.ts'
 import type { AgentFile } from './analysis.ts'
-import { fileTextOf, versionText, type Examined, type Version } from './examined.ts'
+import { fileTextOf, type Examined, type Version } from './examined.ts'
 
 export interface CheckOptions {
   inChange: boolean
@@ -24,7 +24,7 @@ const LFS_POINTER = 'version https://git-lfs.github.com/spec/'
 export function checkFile(subject: Examined, options: CheckOptions): Finding[] {
   const { path, loaded, before, after } = subject
   const refusal = refusalOf(subject, options)
-  if (after?.content && 'unreadable' in after.content) return refusal
+  if (after?.content?.unreadable) return refusal
   if (isBinary(after) && hasBinaryName(loaded.loadedAt)) return []
 
   const file = { path, before: relevantText(subject, before), after: relevantText(subject, after) }
@@ -41,7 +41,7 @@ export function checkFile(subject: Examined, options: CheckOptions): Finding[] {
 export function describeFile(subject: Examined, owners: string[]): AgentFile {
   const { path, loaded, status, previousPath, before, after } = subject
   const { kind, agents, chain, loadedAt } = loaded
-  const shown = (version?: Version) => (isBinary(version) ? undefined : versionText(version))
+  const shown = (version?: Version) => (isBinary(version) ? undefined : version?.content?.text)
   const text = holdsSettings(loaded) ? fileTextOf(after) : undefined
   const permits = text === undefined ? [] : orIfTooDeep([], () => permitsOf(loadedAt, text))
   const texts = { loadedAt: isEnvFile(path) ? path : loadedAt, before: shown(before), after: shown(after) }
@@ -61,10 +61,10 @@ export function refusalOf({ path, after }: Examined, { inChange }: CheckOptions)
     const message = `This submodule, at commit ${entry.id}, supplies agent files that were not read.`
     return [createFinding(surfaceRules.submodule, { path, message, severity: inChange ? 'medium' : 'low' })]
   }
-  if (content && 'unreadable' in content) {
+  if (content?.unreadable) {
     return [createFinding(surfaceRules.unreadable, { path, message: `It was not read: ${content.unreadable}.` })]
   }
-  if (content?.text.startsWith(LFS_POINTER)) {
+  if (content?.text?.startsWith(LFS_POINTER)) {
     return [createFinding(surfaceRules.unreadable, { path, message: 'It was not read: its text is kept in Git LFS.' })]
   }
   if (content?.notText) {
@@ -74,26 +74,15 @@ export function refusalOf({ path, after }: Examined, { inChange }: CheckOptions)
   return [createFinding(surfaceRules.tooDeep, { path, message: `It lies more than ${MAX_LEVELS} folders deep.` })]
 }
 
-function relevantText({ loaded: { scripts, imported } }: Examined, version?: Version): string | undefined {
-  const text = fileTextOf(version)
-  if (text === undefined) return undefined
-  if (isBinary(version)) return readablePart(text)
-  return scripts && !imported ? scriptsOnly(text, scripts) : text
+function relevantText({ loaded }: Examined, version?: Version): string | undefined {
+  if (version?.entry.kind !== 'file' || version.content?.text === undefined) return undefined
+  if (isBinary(version) || !countsForScripts(loaded)) return readableText(version.content)
+  return scriptsOnly(version.content.text, loaded.scripts!)
 }
 
-/** What a reader could make out in a file that is not text. The noise of real binary data is left out. */
-export function readablePart(text: string): string {
-  const lines = text.replaceAll('\0', '').split('\n')
-  return lines
-    .map((line) => (line.includes('\uFFFD') ? (line.match(/[\x20-\x7E]{16,}/g) ?? []).join(' ') : line))
-    .join('\n')
-}
-
-function textFindings(subject: Examined, file: FileVersions): Finding[] {
-  const { kind } = subject.loaded
-  const as: TextKind = kind === 'instructions' || kind === 'script' ? kind : 'config'
-  const findings = checkContent(file, as)
-  return holdsSecrets(subject) ? withoutEvidence(findings) : findings
+function textFindings({ path, loaded: { kind, loadedAt } }: Examined, file: FileVersions): Finding[] {
+  const findings = checkContent(file, kind === 'instructions' || kind === 'script' ? kind : 'config')
+  return isEnvFile(path) || isEnvFile(loadedAt) ? withoutEvidence(findings) : findings
 }
 
 function settingsFindings(subject: Examined, file: FileVersions, options: CheckOptions): Finding[] {
@@ -107,9 +96,5 @@ function settingsFindings(subject: Examined, file: FileVersions, options: CheckO
 }
 
 function isBinary(version: Version | undefined): boolean {
-  return version?.content !== undefined && 'text' in version.content && version.content.notText !== undefined
-}
-
-function holdsSecrets({ path, loaded }: Examined): boolean {
-  return isEnvFile(path) || isEnvFile(loaded.loadedAt)
+  return version?.content?.notText !== undefined
 }

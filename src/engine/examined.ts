@@ -1,3 +1,4 @@
+import type { FileKind } from '../core/file-kinds.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import type { Loaded } from '../surface/surface.ts'
 import type { Content, TextCache } from '../surface/text-cache.ts'
@@ -24,23 +25,13 @@ export interface Examined {
   after?: Version
 }
 
-export async function versionOf(
-  reader: TextCache,
-  tree: Tree,
-  path: string,
-  { kind }: Loaded,
-): Promise<Version | undefined> {
+export async function versionOf(reader: TextCache, tree: Tree, path: string, kind: FileKind) {
   const entry = tree.entries.get(path)
   if (!entry || entry.kind === 'submodule' || (kind === 'asset' && entry.kind === 'file')) return entry && { entry }
   return { entry, content: await reader.read(tree, entry) }
 }
 
-/** A version's text; for a symlink, its target. */
-export function versionText(version: Version | undefined): string | undefined {
-  return version?.content && 'text' in version.content ? version.content.text : undefined
-}
-
-/** The same, but only for a regular file. */
+/** The text of a regular file. A symlink has none here, as its content is only its target. */
 export function fileTextOf(version: Version | undefined): string | undefined {
-  return version?.entry.kind === 'file' ? versionText(version) : undefined
+  return version?.entry.kind === 'file' ? version.content?.text : undefined
 }

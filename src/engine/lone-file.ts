@@ -8,9 +8,9 @@ import type { Unreadable } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
 import { importsFromMachine } from '../surface/references.ts'
 import type { Loaded } from '../surface/surface.ts'
-import { contentOf } from '../surface/text-cache.ts'
-import type { AgentFile } from './analysis.ts'
-import { checkFile, describeFile, readablePart, refusalOf } from './check-file.ts'
+import { contentOf, readableText } from '../surface/text-cache.ts'
+import type { CheckedFiles } from './agent-files.ts'
+import { checkFile, describeFile, refusalOf } from './check-file.ts'
 import type { Examined } from './examined.ts'
 import { brokenPolicy, brokenPolicyFinding, policyFrom } from './policy.ts'
 
@@ -24,20 +24,17 @@ export interface LoneFile {
 }
 
 /** Judges one file with no repository around it: by its kind if the name tells, else as instructions. */
-export async function analyseFile(
-  file: LoneFile,
-  { guard }: Policy,
-): Promise<{ findings: Finding[]; agentFiles: AgentFile[] }> {
+export async function analyseFile(file: LoneFile, { guard }: Policy): Promise<CheckedFiles> {
   const { path, bytes, as } = file
   const content = contentOf(bytes)
   const loaded = roleOf(file)
   const subject: Examined = { path, loaded, status: 'present', after: { entry: { path, kind: 'file' }, content } }
   const options = { inChange: false, guard }
-  if (as === 'message' && 'text' in content) {
-    const after = content.notText ? readablePart(content.text) : content.text
+  if (as === 'message' && content.text !== undefined) {
+    const after = readableText(content)
     return { findings: [...refusalOf(subject, options), ...checkContent({ path, after }, as)], agentFiles: [] }
   }
-  const ofKind = 'text' in content ? await checkByKind(path, loaded, content.text) : []
+  const ofKind = content.text !== undefined ? await checkByKind(path, loaded, content.text) : []
   return { findings: [...checkFile(subject, options), ...ofKind], agentFiles: [describeFile(subject, [])] }
 }
 

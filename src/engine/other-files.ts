@@ -2,13 +2,13 @@ import { checkAddedLines, checkContent } from '../checks/content/index.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { hasBinaryName, isEnvFile, isMarkdown } from '../core/file-kinds.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
-import { addedBlocks, type AddedBlock } from '../core/line-diff.ts'
+import { addedBlocks } from '../core/line-diff.ts'
 import { nameOf } from '../core/paths.ts'
 import { plural } from '../core/text.ts'
-import type { Entry, Tree, Unreadable } from '../core/tree.ts'
-import { contentOf } from '../surface/text-cache.ts'
+import type { Entry, Unreadable } from '../core/tree.ts'
+import { contentOf, readableText } from '../surface/text-cache.ts'
 import type { AnalysisOptions, Change } from './analysis.ts'
-import { readablePart, withoutEvidence } from './check-file.ts'
+import { withoutEvidence } from './check-file.ts'
 
 const MAX_OTHER_FILES = 3000
 // Whether a Markdown file is scanned whole is known only after the first batch of reads. A few ride along in it.
@@ -23,14 +23,13 @@ interface Edit {
 export class OtherFiles {
   /** By path: the files that may hold new text. */
   private readonly edits = new Map<string, Edit>()
-  private readonly head: Tree
-  private readonly mergeBase: Tree
-  private readonly known?: ReadonlyMap<string, AddedBlock[]>
 
-  constructor({ head, knownAdditions }: Change, mergeBase: Tree, changedPaths: readonly string[]) {
-    this.head = head
-    this.mergeBase = mergeBase
-    this.known = knownAdditions
+  constructor(
+    private readonly change: Change,
+    changedPaths: readonly string[],
+  ) {
+    const { head, knownAdditions } = change
+    const { mergeBase } = change.base
     const deleted = changedPaths.flatMap((path) => (head.entries.has(path) ? [] : mergeBase.entries.get(path)!))
     const deletedIds = new Set(deleted.map(({ id }) => id))
     const deletedByName = new Map(deleted.map((entry) => [nameOf(entry.path), entry]))
@@ -49,15 +48,13 @@ export class OtherFiles {
   async prefetch(): Promise<void> {
     const first = [...this.edits].slice(0, MAX_OTHER_FILES)
     const early = new Set(first.filter(([path]) => isMarkdown(path)).slice(0, MAX_EARLY_MARKDOWN))
-    const wanted = first.filter((edit) => early.has(edit) || (!this.known?.has(edit[0]) && !hasBinaryName(edit[0])))
+    const isNeeded = (path: string) => !this.change.knownAdditions?.has(path) && !hasBinaryName(path)
+    const wanted = first.filter((edit) => early.has(edit) || isNeeded(edit[0]))
     await Promise.all(wanted.map(([, edit]) => this.read(edit)))
   }
 
   /** `mentioned`: Markdown that agents are told to read. `skipped`: files that other checks have read in full. */
-  async check(
-    { mentioned, skipped }: { mentioned: ReadonlySet<string>; skipped: ReadonlySet<string> },
-    onProgress?: AnalysisOptions['onProgress'],
-  ): Promise<{ findings: Finding[]; unreadFiles: number }> {
+  async check(mentioned: Set<string>, skipped: Set<string>, onProgress: AnalysisOptions['onProgress']) {
     const all = [...this.edits.keys()].filter((path) => !skipped.has(path))
     // Likeliest to be read by an agent first, so that the limit cuts where it costs least.
     const rank = (path: string) => (mentioned.has(path) ? 0 : hasBinaryName(path) ? 2 : 1)
@@ -74,37 +71,26 @@ export class OtherFiles {
     )
     const pastLimit = all.slice(MAX_OTHER_FILES).filter((path) => !hasBinaryName(path))
     const unreadFiles = unread.size + pastLimit.length
-    if (pastLimit[0])
-      unread.set(
-        pastLimit[0],
-        `The added lines of ${plural(pastLimit.length, 'file')}, from this one on, were not read.`,
-      )
+    const rest = `The added lines of ${plural(pastLimit.length, 'file')}, from this one on, were not read.`
+    if (pastLimit[0]) unread.set(pastLimit[0], rest)
     const warnings = [...unread].map(([path, message]) => createFinding(surfaceRules.unreadFiles, { path, message }))
     return { findings: [...findings.flat(), ...warnings], unreadFiles }
   }
 
   private async checkOne(path: string, asInstructions: boolean): Promise<Finding[] | Unreadable> {
-    const known = this.known?.get(path)
+    const known = this.change.knownAdditions?.get(path)
     if (known && !asInstructions) return checkAddedLines(path, known)
-    const [beforeBytes, afterBytes] = await this.read(this.edits.get(path)!)
-    const after = readableText(afterBytes)
-    if (typeof after !== 'string') return known ? checkAddedLines(path, known) : after
-    const old = beforeBytes && readableText(beforeBytes)
-    const before = typeof old === 'string' ? old : undefined
+    const [old, current] = await this.read(this.edits.get(path)!)
+    if ('unreadable' in current) return known ? checkAddedLines(path, known) : current
+    const [before, after = ''] = [old, current].map((bytes) => bytes && readableText(contentOf(bytes)))
     return asInstructions
       ? checkContent({ path, before, after }, 'instructions')
       : checkAddedLines(path, addedBlocks(before ?? '', after))
   }
 
   private read({ before, after }: Edit) {
+    const { head, base } = this.change
     const options = { optional: true }
-    return Promise.all([before && this.mergeBase.read(before, options), this.head.read(after, options)])
+    return Promise.all([before && base.mergeBase.read(before, options), head.read(after, options)])
   }
-}
-
-/** A stray NUL makes a file binary to git and GitHub. It does not stop an agent from reading the rest. */
-function readableText(bytes: Buffer | Unreadable): string | Unreadable {
-  const content = contentOf(bytes)
-  if ('unreadable' in content) return content
-  return content.notText ? readablePart(content.text) : content.text
 }

@@ -31,11 +31,8 @@ export function pairRenames(subjects: Examined[]): Examined[] {
   for (const subject of added) pair(subject, byContent.get(`${subject.loaded.kind}\0${subject.after!.entry.id}`)?.pop())
   const edited = added.filter((subject) => !replaced.has(subject))
   if (edited.length * removed.size <= MAX_COMPARISONS) {
-    for (const subject of edited)
-      pair(
-        subject,
-        [...removed].find((source) => continues(subject, source)),
-      )
+    const sourceOf = (subject: Examined) => [...removed].find((source) => continues(subject, source))
+    for (const subject of edited) pair(subject, sourceOf(subject))
   }
   return subjects.flatMap((subject) => (replaced.has(subject) ? (replaced.get(subject) ?? []) : subject))
 }

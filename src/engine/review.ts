@@ -7,29 +7,25 @@ import { checkPadding } from '../checks/surface/padding.ts'
 import type { Finding } from '../core/finding.ts'
 import { BASELINE_PATHS } from '../core/own-names.ts'
 import type { Tree } from '../core/tree.ts'
+import { countsForScripts } from '../surface/surface.ts'
 import { TextCache } from '../surface/text-cache.ts'
-import { checkAgentFiles, checkCount, readCodeowners, readProjectDocs } from './agent-files.ts'
+import { checkAgentFiles, checkCount, checkMentioned, readCodeowners, readProjectDocs } from './agent-files.ts'
 import type { Analysis, AnalysisOptions, Change } from './analysis.ts'
 import { MAX_AGENT_FILES, type Examined } from './examined.ts'
-import { checkNewlyMentioned, mentionedOnAnySide } from './mentioned.ts'
 import { OtherFiles } from './other-files.ts'
 import { policyForChange, underPolicy } from './policy.ts'
 import { newLooseEnds, overlay, pathsThatDiffer, walkSides } from './sides.ts'
-import { posingWorkflows, touchedAgentFiles } from './touched.ts'
+import { newlyMentioned, posingWorkflows, touchedAgentFiles } from './touched.ts'
 
 /** Judges what a change introduces since its merge base, under the policy and the code owners of the base's tip. */
-export async function review(
-  change: Change,
-  base: NonNullable<Change['base']>,
-  options: AnalysisOptions,
-): Promise<Analysis> {
+export async function analyseChange(change: Change, options: AnalysisOptions = {}): Promise<Analysis> {
   const { head } = change
-  const { tip, mergeBase } = base
+  const { tip, mergeBase } = change.base
   const changedPaths = pathsThatDiffer(mergeBase, head)
   const changed = new Set(changedPaths)
   const trees = { tip, mergeBase, head, merged: tip === mergeBase ? head : overlay(tip, head, changedPaths) }
   const reader = new TextCache()
-  const otherFiles = new OtherFiles(change, mergeBase, changedPaths)
+  const otherFiles = new OtherFiles(change, changedPaths)
   const catalogTexts = changedTextInCatalog(changedPaths)
 
   // Each round of reads costs an API request, so all that an ordinary change needs is asked for in this one tick.
@@ -50,7 +46,7 @@ export async function review(
   const [touched, posing, ofNewlyMentioned] = await Promise.all([
     touchedAgentFiles(comparison),
     posingWorkflows(comparison, options),
-    checkNewlyMentioned(comparison),
+    checkMentioned(reader, head, newlyMentioned(comparison)),
   ])
   const subjects = [...touched.subjects, ...posing]
   const { onProgress } = options
@@ -58,10 +54,10 @@ export async function review(
   const { agentFiles, findings: ofAgentFiles } = checkAgentFiles(subjects, context)
 
   // The rest of a package.json, beside the scripts that an agent runs, is an ordinary file.
-  const skipped = new Set(subjects.filter(({ loaded }) => !loaded.scripts || loaded.imported).map(({ path }) => path))
-  const mentioned = mentionedOnAnySide(surfaces)
+  const skipped = new Set(subjects.filter(({ loaded }) => !countsForScripts(loaded)).map(({ path }) => path))
+  const mentioned = new Set(Object.values(surfaces).flatMap((side) => [...side.mentioned]))
   const [others, ofBaseline, docsBefore, docsAfter] = await Promise.all([
-    otherFiles.check({ mentioned, skipped }, onProgress),
+    otherFiles.check(mentioned, skipped, onProgress),
     checkBaseline({ head, agentPaths: [...surfaces.head.files.keys()], change: { tip, changedPaths } }),
     readProjectDocs(reader, tip, surfaces.tip),
     readProjectDocs(reader, trees.merged, surfaces.merged),
@@ -85,13 +81,8 @@ export async function review(
     ofBaseline,
     others.findings,
   ].flat()
-  return {
-    policy,
-    findings: underPolicy(distinct(findings), policy),
-    agentFiles,
-    changedPaths,
-    unreadFiles: others.unreadFiles,
-  }
+  const { unreadFiles } = others
+  return { policy, findings: underPolicy(distinct(findings), policy), agentFiles, changedPaths, unreadFiles }
 }
 
 function changedTextInCatalog(changedPaths: string[]): string[] {

@@ -3,42 +3,29 @@ import { mergeRoles, type Loaded, type LooseEnd, type Surface } from '../surface
 import { walkSurface, type WalkOptions } from '../surface/walk.ts'
 
 /**
- * The author picks the merge base, so it and the head prove nothing alone: a change from an old base can supply the
- * file that only the tip imports. `merged` is the tip with the change laid over it.
+ * The author chooses the merge base, so comparing it with the head is not enough: a change from an old base can supply
+ * a file that only the tip imports. `merged` is the tip with the change laid over it.
  */
-export interface Sides<Side> {
-  tip: Side
-  mergeBase: Side
-  head: Side
-  merged: Side
-}
+export type Sides<Side> = Record<'tip' | 'mergeBase' | 'head' | 'merged', Side>
 
+/** A tree that is on two sides is walked once. */
 export async function walkSides(trees: Sides<Tree>, options: WalkOptions): Promise<Sides<Surface>> {
-  const walks = new Map([...new Set(Object.values(trees) as Tree[])].map((tree) => [tree, walkSurface(tree, options)]))
-  const [tip, mergeBase, head, merged] = await Promise.all([
-    walks.get(trees.tip)!,
-    walks.get(trees.mergeBase)!,
-    walks.get(trees.head)!,
-    walks.get(trees.merged)!,
-  ])
-  return { tip, mergeBase, head, merged }
+  const walks = new Map([...new Set(Object.values(trees))].map((tree) => [tree, walkSurface(tree, options)]))
+  const sides = Object.entries(trees).map(async ([side, tree]) => [side, await walks.get(tree)] as const)
+  return Object.fromEntries(await Promise.all(sides)) as Sides<Surface>
 }
 
 /** A file's role without the change and with it. */
 export function rolesOf(path: string, surfaces: Sides<Surface>): { was?: Loaded; is?: Loaded } {
-  const roleIn = (...sides: Surface[]) =>
-    mergeRoles(
-      path,
-      [...new Set(sides)].map(({ files }) => files.get(path)),
-    )
+  const roleIn = (...sides: Surface[]) => {
+    const roles = [...new Set(sides)].map(({ files }) => files.get(path))
+    return mergeRoles(path, roles)
+  }
   return { was: roleIn(surfaces.tip, surfaces.mergeBase), is: roleIn(surfaces.head, surfaces.merged) }
 }
 
 /** The loose ends that the change brings, and any walk that was given up, which may hide agent files. */
-export function newLooseEnds(
-  { tip, mergeBase, head, merged }: Sides<Surface>,
-  changed: ReadonlySet<string>,
-): LooseEnd[] {
+export function newLooseEnds({ tip, mergeBase, head, merged }: Sides<Surface>, changed: Set<string>): LooseEnd[] {
   const keyOf = ({ why, path, target }: LooseEnd) => [why, path, target].join('\0')
   const old = [...tip.looseEnds, ...mergeBase.looseEnds]
   const known = new Set(old.map(keyOf))

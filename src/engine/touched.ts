@@ -41,14 +41,18 @@ export async function touchedAgentFiles(comparison: Comparison): Promise<{ subje
   const subjects = await Promise.all(
     candidates.map((candidate, at) => subjectOf(candidate, comparison, at < MAX_AGENT_FILES)),
   )
-  return {
-    subjects: pairRenames(
-      subjects.filter(({ path, loaded, before, after }) =>
-        changesAgentPart(path, loaded, fileTextOf(before), fileTextOf(after)),
-      ),
-    ),
-    all: candidates.map(({ path }) => path),
-  }
+  const counts = ({ path, loaded, before, after }: Examined) =>
+    changesAgentPart(path, loaded, fileTextOf(before), fileTextOf(after))
+  return { subjects: pairRenames(subjects.filter(counts)), all: candidates.map(({ path }) => path) }
+}
+
+/** The files that agents are first told to read by this change. Text planted in them earlier now takes effect. */
+export function newlyMentioned({ trees, surfaces: { tip, mergeBase, head } }: Comparison): string[] {
+  const known = new Set([tip, mergeBase].flatMap(({ mentioned, files }) => [...mentioned, ...files.keys()]))
+  const knownTexts = new Set([...known].map((path) => trees.mergeBase.entries.get(path)?.id))
+  return [...head.mentioned]
+    .filter((path) => !known.has(path) && !head.files.has(path) && !knownTexts.has(trees.head.entries.get(path)?.id))
+    .slice(0, MAX_AGENT_FILES)
 }
 
 /** Workflows that run no agent, but could pose as the required check if a non-maintainer wrote them. */
@@ -81,8 +85,8 @@ async function subjectOf({ path, loaded, isNew }: Candidate, comparison: Compari
   const status = holder.entries.has(path) ? (existed ? 'modified' : 'added') : 'deleted'
   if (!read) return { path, loaded, status }
   const [before, after] = await Promise.all([
-    existed ? versionOf(reader, trees.mergeBase, path, loaded) : undefined,
-    versionOf(reader, holder, path, loaded),
+    existed ? versionOf(reader, trees.mergeBase, path, loaded.kind) : undefined,
+    versionOf(reader, holder, path, loaded.kind),
   ])
   return { path, loaded, status, before, after }
 }

@@ -3,9 +3,8 @@ import {
   addEntry,
   emptyMap,
   FormatError,
-  MAX_DEPTH,
+  limitDepth,
   repeatedKey,
-  tooDeep,
   unusualLineBreak,
   type ListNode,
   type MapNode,
@@ -16,7 +15,7 @@ import {
 const MAX_REPEATS = 100
 
 /** Whether the later of two copies of the key at `keys` may replace the earlier. */
-export type RepeatTest = (keys: string[], copies: [Node, Node]) => boolean
+type RepeatTest = (keys: string[], copies: [Node, Node]) => boolean
 
 /**
  * Parses JSON, with the comments and trailing commas of JSONC. Throws `FormatError`, also for a repeated key that is
@@ -34,16 +33,14 @@ export function parseJson(text: string, mayRepeat?: RepeatTest): Node {
     if (parent.kind === 'list') return void parent.items.push(node)
     const earlier = parent.entries.get(key.name)
     if (earlier && repeats.length < MAX_REPEATS && open.slice(1).every(({ kind }) => kind === 'map')) {
-      repeats.push([
-        [...openKeys.slice(1), key.name],
-        [earlier, node],
-      ])
+      const keys = [...openKeys.slice(1), key.name]
+      repeats.push([keys, [earlier, node]])
       parent.entries.delete(key.name)
     }
     addEntry(parent, key.name, Object.assign(node, { line: key.line }))
   }
   const begin = (node: MapNode | ListNode) => {
-    if (open.length > MAX_DEPTH) throw tooDeep(node.line)
+    limitDepth(open.length, node.line)
     place(node)
     open.push(node)
     openKeys.push(key.name)

@@ -27,21 +27,25 @@ export type Node = MapNode | ListNode | ScalarNode
 
 /** Text that does not parse, or that two readers could take differently. The message names no file. */
 export class FormatError extends LatchError {
-  readonly line: number
-
-  constructor(message: string, line: number) {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
     super(message)
-    this.line = line
   }
 }
 
 /** Nesting or aliases past what we read. */
 export class FormatLimitError extends FormatError {}
 
-export const MAX_DEPTH = 100
+const MAX_DEPTH = 100
 
 export function tooDeep(line: number): FormatLimitError {
   return new FormatLimitError(`it is nested more than ${MAX_DEPTH} levels deep`, line)
+}
+
+export function limitDepth(depth: number, line: number): void {
+  if (depth > MAX_DEPTH) throw tooDeep(line)
 }
 
 /** Stops before a parser that needs a kilobyte for each token is given millions of them. */
@@ -101,19 +105,12 @@ export function toPlain(node: Node): unknown {
   return Object.fromEntries(sorted.map(([key, value]) => [key, toPlain(value)]))
 }
 
-const SYNONYMS: Partial<Record<string, string>> = {
-  yes: 'true',
-  on: 'true',
-  1: 'true',
-  no: 'false',
-  off: 'false',
-  0: 'false',
-}
+const SYNONYMS = new Map(Object.entries({ yes: 'true', on: 'true', 1: 'true', no: 'false', off: 'false', 0: 'false' }))
 
 /** A scalar as one lower-case word, with the many spellings of true and false made one. */
 export function wordOf(node: Node | undefined): string | undefined {
   const word = textOf(node)?.trim().toLowerCase()
-  return word !== undefined && Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word
+  return word && (SYNONYMS.get(word) ?? word)
 }
 
 export function canonical(node: Node): string {

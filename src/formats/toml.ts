@@ -1,14 +1,5 @@
 import { ParseError, parseTOML, type AST } from 'toml-eslint-parser'
-import {
-  emptyMap,
-  FormatError,
-  FormatLimitError,
-  limitTokens,
-  MAX_DEPTH,
-  tooDeep,
-  type MapNode,
-  type Node,
-} from './node.ts'
+import { emptyMap, FormatError, FormatLimitError, limitDepth, limitTokens, type MapNode, type Node } from './node.ts'
 
 const MAX_MARKS = 50_000
 
@@ -38,7 +29,7 @@ function syntaxTreeOf(text: string): AST.TOMLProgram {
 
 /** Finds or makes a table. A number in `path` indexes an array of tables. The parser has refused any clash. */
 function tableAt(root: MapNode, path: (string | number)[], line: number): MapNode {
-  if (path.length >= MAX_DEPTH) throw tooDeep(line)
+  limitDepth(path.length + 1, line)
   let parent = root as Node
   for (const [index, step] of path.entries()) {
     const fresh: Node = typeof path[index + 1] === 'number' ? { kind: 'list', line, items: [] } : emptyMap(line)
@@ -60,7 +51,7 @@ function assign(table: MapNode, { key, value, loc }: AST.TOMLKeyValue, depth: nu
 
 function convert(source: AST.TOMLContentNode, depth: number): Node {
   const { line } = source.loc.start
-  if (depth > MAX_DEPTH) throw tooDeep(line)
+  limitDepth(depth, line)
   if (source.type === 'TOMLValue') {
     if (source.kind !== 'string')
       return { kind: 'scalar', line, value: 'datetime' in source ? source.datetime : source.value }

@@ -1,5 +1,4 @@
 import * as yaml from 'yaml'
-import type { Alias, ParsedNode, Scalar, YAMLMap } from 'yaml'
 import { locator } from '../core/text.ts'
 import {
   addEntry,
@@ -8,11 +7,10 @@ import {
   FormatError,
   FormatLimitError,
   itemsOf,
+  limitDepth,
   limitTokens,
-  MAX_DEPTH,
   tooDeep,
   unusualLineBreak,
-  type MapNode,
   type Node,
   type ScalarNode,
 } from './node.ts'
@@ -44,16 +42,13 @@ export function parseYaml(text: string, firstLine = 1): Node {
 
 class Converter {
   private readonly anchors = new Map<string, Node>()
-  private readonly lineAt: (offset: number) => number
   private repeated = 0
 
-  constructor(lineAt: (offset: number) => number) {
-    this.lineAt = lineAt
-  }
+  constructor(private readonly lineAt: (offset: number) => number) {}
 
-  convert(source: ParsedNode | null, depth: number, keyLine?: number): Node {
+  convert(source: yaml.ParsedNode | null, depth: number, keyLine?: number): Node {
     const line = keyLine ?? this.lineAt(source?.range[0] ?? 0)
-    if (depth > MAX_DEPTH) throw tooDeep(line)
+    limitDepth(depth, line)
     if (!source) return { kind: 'scalar', line, value: null }
     if (yaml.isAlias(source)) return { ...this.resolve(source, depth, line), line }
 
@@ -65,12 +60,12 @@ class Converter {
     return node
   }
 
-  private scalar({ value, range, type }: Scalar.Parsed, line: number): ScalarNode {
+  private scalar({ value, range, type }: yaml.Scalar.Parsed, line: number): Node {
     const textLine = this.lineAt(range[0]) + Number(type === 'BLOCK_LITERAL' || type === 'BLOCK_FOLDED')
     return { kind: 'scalar', line, value: value as ScalarNode['value'], textLine }
   }
 
-  private map(source: YAMLMap.Parsed, depth: number, line: number): MapNode {
+  private map(source: yaml.YAMLMap.Parsed, depth: number, line: number): Node {
     const map = emptyMap(line)
     const merged: Node[] = []
     for (const pair of source.items) {
@@ -86,7 +81,7 @@ class Converter {
     return map
   }
 
-  private resolve(alias: Alias, depth: number, line: number): Node {
+  private resolve(alias: yaml.Alias, depth: number, line: number): Node {
     const target = this.anchors.get(alias.source)
     if (!target) throw new FormatError('it is not valid YAML (a value that starts with * needs quotes)', line)
     this.charge(target, depth, line)
@@ -95,7 +90,7 @@ class Converter {
 
   /** An alias costs nothing to share, but whoever walks the result pays for every copy. */
   private charge(node: Node, depth: number, line: number): void {
-    if (depth > MAX_DEPTH) throw tooDeep(line)
+    limitDepth(depth, line)
     this.repeated += node.kind === 'scalar' ? 1 + String(node.value).length : 1
     if (this.repeated > MAX_REPEATED) throw new FormatLimitError('its aliases expand to too much text', line)
     if (node.kind === 'list') for (const item of node.items) this.charge(item, depth + 1, line)

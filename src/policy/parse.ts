@@ -52,10 +52,8 @@ function describe(issue: z.core.$ZodIssue, root: Node): { line: number; problem:
   const name = steps.join('').slice(1) || 'the file'
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys
-    return {
-      line: get(node, key)?.line ?? line,
-      problem: `unknown key ${quote(key)}; ${name} must be ${issue.message}`,
-    }
+    const problem = `unknown key ${quote(key)}; ${name} must be ${issue.message}`
+    return { line: get(node, key)?.line ?? line, problem }
   }
   if (!node) return { line, problem: `${name} is missing; it must be ${issue.message}` }
   const value = textOf(node)

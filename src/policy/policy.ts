@@ -27,10 +27,11 @@ export const DEFAULT_POLICY: Policy = { failOn: 'high', paths: [], rules: {}, ig
 
 /** A policy or intent file that cannot be used. */
 export class PolicyError extends LatchError {
-  readonly line: number
-
-  constructor(path: string, line: number, problem: string) {
+  constructor(
+    path: string,
+    readonly line: number,
+    problem: string,
+  ) {
     super(`${path}, line ${line}: ${problem}.`)
-    this.line = line
   }
 }

@@ -11,6 +11,7 @@ const mapping = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
   z.strictObject(shape, { error: `a mapping with the keys ${Object.keys(shape).join(', ')}` })
 
 const glob = text('a path or a glob').check(z.regex(/^[^!]/, { error: 'a path or a glob, which cannot be negated' }))
+const fingerprint = text('the fingerprint of a finding, in quotes')
 const RULE_IDS = 'rule id (`agent-latch explain` lists them)'
 
 export const guardSchema = mapping({
@@ -21,10 +22,7 @@ export const guardSchema = mapping({
 
 export function policySchema(rules: RuleList) {
   const ignoreEntry = mapping({
-    fingerprint: optional(
-      text('the fingerprint of a finding, in quotes'),
-      'Matches one finding, even if its line moves.',
-    ),
+    fingerprint: optional(fingerprint, 'Matches one finding, even if its line moves.'),
     rule: optional(z.enum([...rules.keys()], { error: `a ${RULE_IDS}` }), 'With path: matches this rule.'),
     path: optional(glob, 'With rule: matches these files.'),
     reason: text('a few words on why this is accepted'),

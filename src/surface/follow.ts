@@ -1,27 +1,25 @@
 import { isEnvFile } from '../core/file-kinds.ts'
 import { isGlob } from '../core/glob.ts'
 import { folderOf, inFolder, isInDependency, nameOf } from '../core/paths.ts'
-import type { Entry, Tree } from '../core/tree.ts'
+import type { Entry } from '../core/tree.ts'
 import type { Edge } from './references.ts'
 import type { LooseEnd, Visit } from './surface.ts'
-import { bundledWith, catalogRole, roleAsTarget, takenFromFolder } from './targets.ts'
-import type { TextCache } from './text-cache.ts'
-import { TreeIndex } from './tree-index.ts'
+import { catalogRole, chainThrough, roleAsTarget, takenFromFolder } from './targets.ts'
+import type { TreeIndex } from './tree-index.ts'
 
-const URL = /^[a-z][a-z\d+.-]+:\/\//i
+const URL_SCHEME = /^[a-z][a-z\d+.-]+:\/\//i
 const MAX_LOOSE_ENDS = 1000
 
 /** Takes one step in a tree: from a link, a reference or a mention to the files that it names. */
 export class Follower {
   readonly looseEnds = new Map<string, LooseEnd>()
-  readonly index: TreeIndex
 
-  constructor(tree: Tree, reader: TextCache) {
-    this.index = new TreeIndex(tree, reader)
-  }
+  constructor(readonly index: TreeIndex) {}
 
-  note(end: LooseEnd): void {
-    const key = [end.why, end.path, end.target && end.line].join('\0')
+  /** Records that a visit could not be followed to its end. `edge` is the reference at fault, if there is one. */
+  note(why: LooseEnd['why'], { entry: { path } }: Visit, edge?: Edge): void {
+    const end = { why, path, line: edge?.line ?? 1, target: edge?.target }
+    const key = [why, path, end.target && end.line].join('\0')
     if (!this.looseEnds.has(key) && this.looseEnds.size < MAX_LOOSE_ENDS) this.looseEnds.set(key, end)
   }
 
@@ -32,22 +30,18 @@ export class Follower {
     return isOver
   }
 
-  bundle(visit: Visit): Visit[] {
-    return bundledWith(this.index, visit)
-  }
-
   /** The files behind a symlink. Each is what it would be if it stood at the link's place. */
   async link(visit: Visit): Promise<Visit[]> {
     const { entry, loadedAt } = visit
     const { through, path, astray } = await this.index.resolve('', `./${entry.path}`)
-    if (astray && !(visit.shared && isEnvFile(loadedAt))) this.note({ why: astray, path: entry.path, line: 1 })
-    const reached = (target: Entry): Visit => ({ ...visit, entry: target, chain: extend(visit, target.path) })
+    if (astray && !(visit.shared && isEnvFile(loadedAt))) this.note(astray, visit)
+    const reached = (target: Entry): Visit => ({ ...visit, entry: target, chain: chainThrough(visit, target.path) })
     if (path === undefined) return through.slice(1).map(reached)
 
     const depth = path === '' ? 0 : path.split('/').length
     const inside = this.index.under(path).flatMap((file) => {
       const role = catalogRole(file, [loadedAt, ...file.path.split('/').slice(depth)].join('/'))
-      return role ? { ...role, entry: file, chain: extend(visit, file.path) } : []
+      return role ? { ...role, entry: file, chain: chainThrough(visit, file.path) } : []
     })
     return [...[...through.slice(1), ...this.index.at(path)].map(reached), ...inside]
   }
@@ -56,7 +50,7 @@ export class Follower {
     const { agents } = visit
     if (edge.match === 'package-script') {
       return this.manifestsAbove(edge.from).map((entry) => {
-        const chain = extend(visit, `${entry.path} script ${edge.target}`)
+        const chain = chainThrough(visit, `${entry.path} script ${edge.target}`)
         return { entry, agents, chain, kind: 'script', loadedAt: entry.path, scripts: [edge.target] }
       })
     }
@@ -66,8 +60,8 @@ export class Follower {
       ({ id, path }) => id !== undefined || edge.loadedAs !== 'script' || !isInDependency(path),
     )
     return wanted.map((entry) => {
-      const chain = extend(visit, edge.match === 'import' ? `@${entry.path}` : entry.path)
-      return { entry, agents, chain, loadedAt: entry.path, ...roleAsTarget(edge, entry.path) }
+      const chain = chainThrough(visit, edge.match === 'import' ? `@${entry.path}` : entry.path)
+      return { entry, agents, chain, loadedAt: entry.path, ...roleAsTarget(edge.loadedAs, entry.path) }
     })
   }
 
@@ -84,24 +78,23 @@ export class Follower {
   }
 
   private async entriesOf(visit: Visit, edge: Edge): Promise<Entry[]> {
-    const { target, from, match, line } = edge
+    const { target, from, match } = edge
     const names = (match === 'name' ? `**/${target}` : target).split('/')
     const firstGlob = match === 'glob' || match === 'name' ? names.findIndex(isGlob) : -1
     const literal = firstGlob === -1 ? target : [...names.slice(0, firstGlob), '.'].join('/')
-    const { through, path, astray } = URL.test(target)
+    const { through, path, astray } = URL_SCHEME.test(target)
       ? { through: [], astray: 'outside' as const }
       : await this.index.resolve(from, literal)
 
     // With a link on the way, it is the link that goes astray, and its own visit says so.
     if (astray && through.length === 0 && edge.loadedAs === 'instructions' && isWrittenFrom(visit, edge)) {
-      this.note({ why: astray, path: visit.entry.path, line, target })
+      this.note(astray, visit, edge)
     }
     if (path === undefined) return through
     if (firstGlob === -1) {
       const named = this.index.at(path)
       if (match === 'import' || named.length > 0) return [...through, ...named]
-      const files = this.index.under(path)
-      return [...through, ...takenFromFolder(files, edge, path)]
+      return [...through, ...takenFromFolder(this.index.under(path), edge, path)]
     }
     return [...through, ...this.index.matching(path, names.slice(firstGlob).join('/'))]
   }
@@ -111,10 +104,6 @@ export class Follower {
     const found = this.index.at(inFolder(folder, 'package.json'))
     return found.length > 0 || folder === '' ? found : this.manifestsAbove(folderOf(folder))
   }
-}
-
-function extend({ chain, entry }: Visit, step: string): string[] {
-  return [...(chain.length > 0 ? chain : [entry.path]), step]
 }
 
 /** An import is tried from several folders. It leaves the repository only if it does so from the file's own. */

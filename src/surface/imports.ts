@@ -10,7 +10,7 @@ export interface Import {
 const AT_IMPORT = /@(?<![^\s*_([>`]@)((?:\\ |[^\s`]){1,1025})/g
 const INCLUDE = /#\[\[file:([^[\]\n]{1,1024})\]\]|#file:([^\s`]{1,1025})|@\{([^{}\n]{1,1024})\}/g
 const LINK = /\]\(<?([^\s()<>]{1,1024})/g
-const URL = /^[a-z][a-z\d+.-]+:/i
+const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i
 const FENCE = /^[\s>]*(`{3,})[^`]*$/
 const CLOSING_MARKS = new Set('.,;:!?)]*_"\'>')
 const MAX_PATH = 1024
@@ -27,7 +27,7 @@ export function importsOf(path: string, text: string): Import[] {
   for (const pattern of patterns) {
     for (const match of prose.matchAll(pattern)) {
       const written = match[1] ?? match[2] ?? match[3]!
-      if (written.length > MAX_PATH || URL.test(written)) continue
+      if (written.length > MAX_PATH || URL_SCHEME.test(written)) continue
       for (const target of readings(written)) if (!firstOffsets.has(target)) firstOffsets.set(target, match.index)
     }
   }

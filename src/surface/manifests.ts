@@ -2,12 +2,6 @@ import { memoize } from '../core/values.ts'
 import { parseJson } from '../formats/json.ts'
 import { entriesOf, FormatError, get, textOf } from '../formats/node.ts'
 
-export interface PackageScript {
-  name: string
-  command: string
-  line: number
-}
-
 const MANIFEST =
   /(?:^|\/)(?:(?:package|composer|deno|package-lock)\.json|(?:pyproject|cargo|mise|libs\.versions)\.toml|go\.mod|pom\.xml|gemfile|pubspec\.yaml|pnpm-workspace\.yaml|mix\.exs|build\.gradle(?:\.kts)?|requirements[^/]*\.txt|[^/]+\.csproj|\.nvmrc|\.tool-versions)$/i
 // A suffix of any other words could carry a sentence.
@@ -20,13 +14,13 @@ export function onlyVersionsDiffer(path: string, before: string, after: string):
 }
 
 /** The scripts of a package.json that have these names. Undefined if the JSON is broken. */
-export function packageScripts(text: string, names: readonly string[]): PackageScript[] | undefined {
+export function packageScripts(text: string, names: readonly string[]) {
   const wanted = new Set(names)
   return allScripts(text)?.filter(({ name }) => wanted.has(name))
 }
 
 // Each script that a hook leads to asks about the same file.
-const allScripts = memoize((text): PackageScript[] | undefined => {
+const allScripts = memoize((text) => {
   try {
     const scripts = entriesOf(get(parseJson(text), 'scripts'))
     return scripts.map(([name, node]) => ({ name, command: textOf(node) ?? '', line: node.line }))

@@ -18,14 +18,16 @@ export function catalogRole(entry: Entry, loadedAt: string): Omit<Loaded, 'chain
   return { kind: 'instructions', agents: classify(`${loadedAt}/x`)?.agents ?? [], loadedAt }
 }
 
-/** The part that a file plays when `edge` names it. */
-export function roleAsTarget(
-  { loadedAs }: Pick<Edge, 'loadedAs'>,
-  path: string,
-): Pick<Visit, 'kind' | 'imported' | 'runs'> {
+/** The role of a file that a reference names. */
+export function roleAsTarget(loadedAs: Edge['loadedAs'], path: string): Pick<Visit, 'kind' | 'imported' | 'runs'> {
   if (loadedAs === 'config' && isMarkdown(path)) return { kind: 'instructions' }
   if (loadedAs !== 'instructions') return { kind: loadedAs, runs: loadedAs === 'script' }
   return { kind: kindByName(foldPath(path)) === 'script' ? 'script' : 'instructions', imported: true }
+}
+
+/** The chain of a file that a visit leads to. */
+export function chainThrough({ chain, entry }: Visit, step: string): string[] {
+  return [...(chain.length > 0 ? chain : [entry.path]), step]
 }
 
 /** What an agent takes from a folder that `edge` names. It is never all of a source folder. */
@@ -40,24 +42,19 @@ export function takenFromFolder(files: Entry[], { loadedAs }: Edge, folder: stri
 }
 
 /** The files that come with a local action, or with a skill or a plugin outside the agents' own folders. */
-export function bundledWith(index: TreeIndex, { entry, kind: role, agents, chain }: Visit): Visit[] {
+export function bundledWith(index: TreeIndex, owner: Visit): Visit[] {
+  const { entry, kind: role, agents } = owner
   const folded = foldPath(entry.path)
-  const visit = (bundled: Entry, kind: FileKind): Visit => ({
-    entry: bundled,
-    kind,
-    agents,
-    chain: [...(chain.length > 0 ? chain : [entry.path]), bundled.path],
-    loadedAt: bundled.path,
-  })
+  const visit = (file: Entry, kind: FileKind): Visit => {
+    return { entry: file, kind, agents, chain: chainThrough(owner, file.path), loadedAt: file.path }
+  }
   const filesIn = (root: string, names: string[]) => names.flatMap((name) => index.under(inFolder(root, name)))
   const folder = folderOf(entry.path)
   const resource = (file: Entry) => visit(file, kindOfResource(foldPath(file.path)))
 
   if (role === 'workflow' && ACTION.test(nameOf(folded)) && folder !== '') {
-    return index
-      .under(folder)
-      .filter(({ path }) => !isMarkdown(path) && !isInDependency(path))
-      .map(resource)
+    const files = index.under(folder).filter(({ path }) => !isMarkdown(path) && !isInDependency(path))
+    return files.map(resource)
   }
   if (nameOf(folded) === 'skill.md') {
     // Outside a `skills` folder, a SKILL.md sits at the top of a package whose source is no part of the skill.

@@ -2,9 +2,10 @@ import { isMarkdown } from '../core/file-kinds.ts'
 import { globCost, globMatcher } from '../core/glob.ts'
 import { foldPath, inFolder, nameOf } from '../core/paths.ts'
 import type { Entry, Tree } from '../core/tree.ts'
+import { lazily } from '../core/values.ts'
 import type { TextCache } from './text-cache.ts'
 
-export interface Resolved {
+interface Resolved {
   /** The symlinks and the submodule that the path goes through, in order. */
   through: Entry[]
   /** Where it ends, which need not exist. Absent when it ends in a submodule or goes astray. */
@@ -24,16 +25,25 @@ const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
 export class TreeIndex {
   /** Each path that was asked for, and each folder with a slash at its end. The root is the empty string. */
   readonly sought = new Set<string>()
-  private readonly tree: Tree
-  private readonly reader: TextCache
-  private byFoldedPath?: Map<string, Entry[]>
-  private sortedPaths?: string[]
-  private markdownNames?: Set<string>
   private allowance: number
 
-  constructor(tree: Tree, reader: TextCache) {
-    this.tree = tree
-    this.reader = reader
+  private readonly folded = lazily(() => {
+    const index = new Map<string, Entry[]>()
+    for (const entry of this.tree.entries.values()) {
+      const path = foldPath(entry.path)
+      if (!index.get(path)?.push(entry)) index.set(path, [entry])
+    }
+    return index
+  })
+  private readonly sortedPaths = lazily(() => [...this.folded().keys()].sort())
+  private readonly markdownNames = lazily(
+    () => new Set([...this.tree.entries.keys()].filter(isMarkdown).map((path) => foldPath(nameOf(path)))),
+  )
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly reader: TextCache,
+  ) {
     this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ENTRY * tree.entries.size
   }
 
@@ -49,17 +59,14 @@ export class TreeIndex {
 
   /** Whether any folder holds a Markdown file of this name: a quick no for most of the names that a text mentions. */
   hasMarkdownNamed(name: string): boolean {
-    this.markdownNames ??= new Set(
-      [...this.tree.entries.keys()].filter(isMarkdown).map((path) => foldPath(nameOf(path))),
-    )
-    return this.markdownNames.has(foldPath(name))
+    return this.markdownNames().has(foldPath(name))
   }
 
   under(folder: string): Entry[] {
     if (this.exhausted) return []
     const prefix = inFolder(foldPath(folder), '')
     this.sought.add(prefix)
-    const paths = (this.sortedPaths ??= [...this.folded().keys()].sort())
+    const paths = this.sortedPaths()
     let [start, high] = [0, paths.length]
     while (start < high) {
       const middle = (start + high) >> 1
@@ -104,24 +111,12 @@ export class TreeIndex {
       through.push(entry)
       if (entry.kind === 'submodule') return { through }
       if (through.length > MAX_LINK_HOPS) return { through, astray: 'loop' }
-      const link = await this.reader.read(this.tree, entry)
-      if (!('text' in link) || link.text.length > MAX_PATH_LENGTH || ABSOLUTE.test(link.text))
+      const { text } = await this.reader.read(this.tree, entry)
+      if (text === undefined || text.length > MAX_PATH_LENGTH || ABSOLUTE.test(text))
         return { through, astray: 'outside' }
-      this.allowance -= link.text.length / 50
-      ahead.push(...link.text.split('/').reverse())
+      this.allowance -= text.length / 50
+      ahead.push(...text.split('/').reverse())
     }
     return { through, path: behind.at(-1) ?? '' }
-  }
-
-  private folded(): Map<string, Entry[]> {
-    if (this.byFoldedPath) return this.byFoldedPath
-    const index = new Map<string, Entry[]>()
-    for (const entry of this.tree.entries.values()) {
-      const path = foldPath(entry.path)
-      const alike = index.get(path)
-      if (alike) alike.push(entry)
-      else index.set(path, [entry])
-    }
-    return (this.byFoldedPath = index)
   }
 }

@@ -6,8 +6,9 @@ import type { Policy } from '../policy/policy.ts'
 import { Follower } from './follow.ts'
 import { basesAndRoot, canRefer, concernsAgents, outgoingOf } from './references.ts'
 import { MAX_LEVELS, mergeRoles, type Loaded, type Surface, type Visit } from './surface.ts'
-import { catalogRole, roleAsTarget } from './targets.ts'
+import { bundledWith, catalogRole, roleAsTarget } from './targets.ts'
 import { TextCache } from './text-cache.ts'
+import { TreeIndex } from './tree-index.ts'
 
 export interface WalkOptions {
   reader: TextCache
@@ -45,7 +46,7 @@ function listedInPolicy(tree: Tree, globs: readonly string[]): Visit[] {
   return [...tree.entries.values()]
     .filter(({ path }) => isListed(path))
     .map((entry) => {
-      const kind = hasBinaryName(entry.path) ? 'asset' : roleAsTarget({ loadedAs: 'instructions' }, entry.path).kind
+      const kind = hasBinaryName(entry.path) ? 'asset' : roleAsTarget('instructions', entry.path).kind
       return { entry, kind, agents: [], chain: [], loadedAt: entry.path }
     })
 }
@@ -55,14 +56,13 @@ class Walk {
   private readonly mentioned = new Set<string>()
   /** For each path and each role in which it was visited, the agents that have been passed on from it. */
   private readonly visited = new Map<string, Map<string, Set<string>>>()
-  private readonly tree: Tree
-  private readonly reader: TextCache
   private readonly follow: Follower
 
-  constructor(tree: Tree, reader: TextCache) {
-    this.tree = tree
-    this.reader = reader
-    this.follow = new Follower(tree, reader)
+  constructor(
+    private readonly tree: Tree,
+    private readonly reader: TextCache,
+  ) {
+    this.follow = new Follower(new TreeIndex(tree, reader))
   }
 
   async step(level: Visit[]): Promise<Visit[]> {
@@ -82,7 +82,7 @@ class Walk {
     if (known && visit.agents.every((agent) => known.has(agent))) return false
     if (!known && visit.entry.kind === 'symlink' && roles.size >= MAX_NAMES_PER_LINK) return false
     if (!known && roles.size >= MAX_ROLES_PER_FILE) {
-      this.follow.note({ why: 'too-wide', path: visit.entry.path, line: 1 })
+      this.follow.note('too-wide', visit)
       return false
     }
     roles.set(role, new Set([...(known ?? []), ...visit.agents]))
@@ -93,7 +93,7 @@ class Walk {
     const { entry, shared } = visit
     if (!shared || (entry.kind !== 'file' && !isEnvFile(visit.loadedAt))) this.record(visit)
     if (visit.chain.length > MAX_LEVELS) {
-      this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
+      this.follow.note('too-deep', visit)
       return []
     }
     if (entry.kind === 'symlink') {
@@ -103,20 +103,19 @@ class Walk {
     if (entry.kind === 'submodule' || !canRefer(visit)) return []
 
     const content = await this.reader.read(this.tree, entry)
-    if ('unreadable' in content) {
+    const { text } = content
+    if (text === undefined) {
       this.record(visit)
       return []
     }
     const key = `${entry.path}\0${roleKey(visit)}`
-    const concerns = shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, content.text))
+    const concerns = shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, text))
     if (concerns) this.record(visit)
     else if (shared && visit.kind === 'workflow') return []
 
-    const { edges, mentions, tooDeep } = this.reader.once(content, `outgoing\0${key}`, () =>
-      outgoingOf(visit, content.text),
-    )
-    if (tooDeep) this.follow.note({ why: 'too-deep', path: entry.path, line: 1 })
-    const reached = [this.follow.bundle(visit)]
+    const { edges, mentions, tooDeep } = this.reader.once(content, `outgoing\0${key}`, () => outgoingOf(visit, text))
+    if (tooDeep) this.follow.note('too-deep', visit)
+    const reached = [bundledWith(this.follow.index, visit)]
     for (const edge of edges) {
       if (this.follow.hasGivenUp(visit)) return []
       reached.push(await this.follow.edge(visit, edge))
@@ -137,7 +136,7 @@ function roleKey({ kind, loadedAt, imported, shared, runs, scripts }: Visit): st
   return [kind, loadedAt, Boolean(imported), Boolean(shared), Boolean(runs), scripts].join('\0')
 }
 
-/** What says which files count, beside the catalog. */
+/** The policy and its place, which both add agent files to those in the catalog. */
 export interface PolicyScope {
   policy: Policy
   policyPath?: string
@@ -146,10 +145,8 @@ export interface PolicyScope {
 export const LEADS_TOO_FAR = 'it leads to more files than can be followed'
 
 /** A tree's agent files, and the paths past which there may be more that could not be followed. */
-export async function agentFilesOf(
-  tree: Tree,
-  { policy, policyPath = DEFAULT_POLICY_PATH }: { policy: Pick<Policy, 'paths'>; policyPath?: string },
-) {
+export async function agentFilesOf(tree: Tree, scope: { policy: Pick<Policy, 'paths'>; policyPath?: string }) {
+  const { policy, policyPath = DEFAULT_POLICY_PATH } = scope
   const extraGlobs = Promise.resolve(policy.paths)
   const { files, looseEnds, sought } = await walkSurface(tree, { reader: new TextCache(), extraGlobs, policyPath })
   const cutShort = looseEnds.filter(({ why }) => why === 'too-deep' || why === 'too-wide').map(({ path }) => path)

@@ -36,12 +36,10 @@ export function decide(facts: Facts, settings: Settings): Report {
       return failing.length > 0 ? refuseFindings(failing, part) : []
     })
 
+  const gating = parts.filter(({ part }) => part.gates)
   const denials = [
     ...(facts.refusal ? [{ reason: facts.refusal, step: { text: 'Start the agent from another event.' } }] : []),
-    ...blockedAt(
-      gateOn,
-      parts.filter(({ part }) => part.gates),
-    ),
+    ...blockedAt(gateOn, gating),
     ...refusePeople(facts),
     ...texts.flatMap(({ refusal }) => refusal ?? []),
   ]

@@ -51,9 +51,9 @@ export function opensGate({ carried }: Vouch): boolean {
   return !carried
 }
 
-/** Whether two changes add and remove the same lines in the same agent files. `contentOf` names a file's bytes. */
+/** Whether two changes add and remove the same lines in the same agent files. `blobOf` names a file's bytes. */
 export function sameEdits(
-  first: { files: AgentFile[]; contentOf: (path: string) => string },
+  first: { files: AgentFile[]; blobOf: (path: string) => string },
   second: typeof first,
 ): boolean {
   if (first.files.length !== second.files.length) return false
@@ -61,7 +61,7 @@ export function sameEdits(
   return first.files.every((file) => {
     const other = others.get(file.path)
     if (other?.status !== file.status || other.previousPath !== file.previousPath) return false
-    if (file.before === other.before) return first.contentOf(file.path) === second.contentOf(file.path)
+    if (file.before === other.before) return first.blobOf(file.path) === second.blobOf(file.path)
     return editsOf(file) === editsOf(other)
   })
 }

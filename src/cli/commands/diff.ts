@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import type { Tree } from '../../core/tree.ts'
 import { commitOf, gitTree, gitTreeNear, mergeBaseOf, stagedChange } from '../../disk/git-tree.ts'
-import { analyse } from '../../engine/analyse.ts'
 import type { AnalysisOptions, Change } from '../../engine/analysis.ts'
+import { analyseChange } from '../../engine/review.ts'
 import { verdictOn } from '../../trust/verdict.ts'
 import { parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome } from '../output.ts'
@@ -19,7 +19,6 @@ It reads commits, not the working folder. No author is known, so no approval is 
 ${REPORT_HELP}`
 
 interface Compared extends Change {
-  base: NonNullable<Change['base']>
   headSha?: string
 }
 
@@ -36,7 +35,7 @@ export function run(args: string[]): Promise<number> {
     const change: Compared =
       base === undefined ? stagedChange(process.cwd()) : committedChange(process.cwd(), base, head)
     const source = await policySource(options.config, change.base.tip)
-    const { policy, findings, agentFiles } = await analyse(change, { ...source, onProgress: showProgress })
+    const { policy, findings, agentFiles } = await analyseChange(change, { ...source, onProgress: showProgress })
     return { ...verdictOn(findings, options.failOn ?? policy.failOn), findings, agentFiles, headSha: change.headSha }
   })
 }

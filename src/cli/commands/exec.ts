@@ -5,7 +5,7 @@ import { inert } from '../../core/visible.ts'
 import { baselineReport, globalDrift, unpinned, workspaceDrift } from '../../drift/check-baseline.ts'
 import { workspaceFiles } from '../../drift/inventory.ts'
 import { compareSnapshot, filesInReach, snapshotOf, type Snapshot } from '../../drift/snapshot.ts'
-import { analyse } from '../../engine/analyse.ts'
+import { analyseTree } from '../../engine/audit.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
 import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { guardedEnvironment, runChild, type Ending } from '../exec/child.ts'
@@ -77,7 +77,7 @@ async function checkBeforeStart(root: string, options: ReportOptions): Promise<S
   const inProject = baselineReport(drifted, root, policyFor(drifted))
   if (inProject.verdict !== 'pass') return inProject
 
-  const scanned = await analyse({ head: tree }, { ...scope, onProgress: showProgress })
+  const scanned = await analyseTree(tree, { ...scope, onProgress: showProgress })
   // Drift is judged above, where untracked files are known. A missing code owner endangers no command.
   const findings = scanned.findings.filter((finding) => !isFrom(finding, 'drift', 'owners'))
   const verdict = verdictOn(findings, scope.policy.failOn)

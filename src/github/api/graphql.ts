@@ -6,8 +6,8 @@ type Variables = Record<string, string | number>
 const typeOf = (value: string | number) => (typeof value === 'number' ? 'Int!' : 'String!')
 
 /** Asks for `fields` of the repository. `needs` names the token permission that this takes. */
-export function query<Result>(api: Api, needs: string, fields: string, own: Variables = {}): Promise<Result> {
-  const variables = { ...api.repo, ...own }
+export function query<Result>(api: Api, needs: string, fields: string, extra: Variables = {}): Promise<Result> {
+  const variables = { ...api.repo, ...extra }
   const declared = Object.entries(variables).map(([name, value]) => `$${name}: ${typeOf(value)}`)
   const text = `query (${declared.join(', ')}) { repository(owner: $owner, name: $repo) { ${fields} } }`
   return send(api, needs, text, variables)

@@ -3,7 +3,7 @@ import { acceptedCodeowners, checkRejectedOwners } from '../../checks/owners/rej
 import { worstFirst } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { readCodeowners } from '../../engine/agent-files.ts'
-import { analyse } from '../../engine/analyse.ts'
+import { analyseTree } from '../../engine/audit.ts'
 import { underPolicy } from '../../engine/policy.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import type { Facts } from '../../trust/facts.ts'
@@ -17,7 +17,7 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   const [head, settings] = await Promise.all([tree(tip), branchSettings(api, branch)])
   const codeownersPath = CODEOWNERS_PATHS.find((path) => head.entries.has(path))
   const [found, jobs, candidates, errors] = await Promise.all([
-    analyse({ head }, { policyPath }),
+    analyseTree(head, { policyPath }),
     latchJobsIn(head),
     readCodeowners(new TextCache(), head),
     codeownersPath ? codeownersErrors(api, tip) : undefined,

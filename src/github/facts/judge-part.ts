@@ -1,7 +1,8 @@
 import { lazily } from '../../core/values.ts'
-import { analyse } from '../../engine/analyse.ts'
 import type { Analysis } from '../../engine/analysis.ts'
+import { analyseTree } from '../../engine/audit.ts'
 import { readPolicy } from '../../engine/policy.ts'
+import { analyseChange } from '../../engine/review.ts'
 import { isMaintainer, type JudgedPart, type Person } from '../../trust/facts.ts'
 import { pushesTo, type Push } from '../api/people.ts'
 import type { Part } from '../event/subject.ts'
@@ -48,7 +49,7 @@ async function analysePart(session: Session, part: Part, byMaintainers: () => Pr
   const [head, tip, mergeBase] = await Promise.all([tree(part.head), tree(part.tip), part.base && tree(part.base)])
   if (mergeBase) {
     const change = { head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions }
-    return analyse(change, { policyPath, byMaintainers })
+    return analyseChange(change, { policyPath, byMaintainers })
   }
-  return analyse({ head }, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
+  return analyseTree(head, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
 }

@@ -47,7 +47,7 @@ async function carriedOver(session: Session, part: PullPart, stale: Vouch[], rea
   const reachable = await beforeBaseMerges(session, part, reading)
   const sideOf = async (head: string, { agentFiles }: Analysis) => {
     const { entries } = await session.tree(head)
-    return { files: agentFiles, contentOf: (path: string) => JSON.stringify(entries.get(path) ?? null) }
+    return { files: agentFiles, blobOf: (path: string) => JSON.stringify(entries.get(path) ?? null) }
   }
   const carried = stale
     .filter(({ sha }) => reachable.includes(sha))
