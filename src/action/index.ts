@@ -29,5 +29,5 @@ async function runAction(): Promise<void> {
   }
 }
 
-// After a failure other requests may still be waiting to be retried, and their answers no longer matter.
+// Exit once the log is flushed. After a failure, pending retries would otherwise keep the process alive.
 void runAction().then(() => process.stdout.write('', () => process.exit()))

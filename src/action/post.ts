@@ -1,2 +1,2 @@
-// The runner calls this after every mode. Only `watch` leaves state, so the others load nothing.
+// The runner calls this at the end of the job for every mode. Only `watch` saves state and has work to do here.
 if (process.env.STATE_snapshot) void import('./index.ts')

@@ -8,13 +8,12 @@ import { renderSarif } from '../report/sarif.ts'
 import type { Report } from '../trust/verdict.ts'
 import { addSummary, annotate, log, setOutputs, writeResult, type Level } from './runner.ts'
 
-/** What a mode hands back. */
 export interface ModeResult {
   report: Report
-  /** A refusal that leaves the step green. */
+  /** Set when the gate refuses but the step must not fail (`on-deny: skip`). */
   skipped?: boolean
   outputs?: Record<string, string>
-  /** For changed-files, in place of the report's. */
+  /** The `changed-files` output, if it is not the report's changed agent files. */
   changedPaths?: string[]
   /** Replaces the usual summary and the annotations, for findings that are in other repositories. */
   summary?: string
@@ -75,7 +74,7 @@ function annotateFindings(findings: Finding[], used: Record<Level, number>): voi
       leftOut++
       return
     }
-    // Text such as a title or a comment has a place in brackets, and no file.
+    // A finding in a title or a comment has no file. Its path is a label in brackets, such as `(title)`.
     const isFile = !/^\([^/]*\)$/.test(path)
     const lines = [
       isFile ? message : `${path} ${message}`,

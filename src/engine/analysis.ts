@@ -12,30 +12,30 @@ export interface Change {
 }
 
 export interface AnalysisOptions {
-  /** Read from the base's tip, or from the head when there is no base. */
+  /** The policy file. For a change it is read from the base's tip. */
   policyPath?: string
   /** A policy from outside the trees, which stands in for that file. */
   policy?: Policy
   /**
-   * False when a non-maintainer wrote the change: new workflows and changed job names are then agent files. Asked only
-   * when the change has one.
+   * Whether only maintainers wrote the change. If not, a new workflow or a renamed job counts as an agent file, since
+   * it could pose as the required check. It is called only when the change has one.
    */
   byMaintainers?: () => Promise<boolean>
-  /** With no base: only the agent files in this folder, and those that they reach. */
+  /** For `analyseTree`: only the agent files in this folder, and those that they reach. */
   within?: string
   onProgress?: (doing: string, done: number, total: number) => void
 }
 
 export interface AgentFile {
   path: string
-  /** The name that agents know it by, which says how its text is masked. */
+  /** The name that agents know it by. It decides how the text is masked. */
   loadedAt: string
   kind: FileKind
   /** Display names of the agents that load it. */
   agents: string[]
   /** How it is reached, such as `['CLAUDE.md', '@docs/style.md']`; empty for a catalog file. */
   chain: string[]
-  /** `present` when there is no base. */
+  /** `present` is for a file outside any change, as in an audit. */
   status: 'added' | 'modified' | 'deleted' | 'renamed' | 'present'
   previousPath?: string
   /** Unmasked, like every text in a report until `maskReport` has seen it. */
@@ -51,7 +51,7 @@ export interface Analysis {
   policy: Policy
   /** After the policy's `rules` and `ignore`, worst first. */
   findings: Finding[]
-  /** In a change, the agent files that it touches, each of which needs an approval. With no base, all of them. */
+  /** For a change, the agent files that it touches, each of which needs an approval. For a tree, all of them. */
   agentFiles: AgentFile[]
   /** Every path that differs between the merge base and the head. */
   changedPaths: string[]

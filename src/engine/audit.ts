@@ -28,7 +28,7 @@ export async function analyseTree(tree: Tree, options: AnalysisOptions = {}): Pr
 
   const isWanted = (path: string) =>
     isWithin(within, path) || isWithin(within, surface.files.get(path)?.chain[0] ?? path)
-  // Only a file on disk can be an installed one, and the project's own files come before the limit does.
+  // An installed file has no git id. Such files go last, so that the limit cuts them before the project's own.
   const isInstalled = (path: string) => isInDependency(path) && tree.entries.get(path)?.id === undefined
   const sorted = [...surface.files.keys()].filter(isWanted).sort()
   const paths = [...sorted.filter((path) => !isInstalled(path)), ...sorted.filter(isInstalled)]
@@ -68,8 +68,8 @@ function needOwners(subjects: Examined[], codeowners: Candidates): string[] {
 }
 
 /**
- * An agent reads a dependency's instructions when it opens files there, so hostile text keeps its severity. It takes
- * settings only from the folder it starts in, and packages ship their authors' by accident.
+ * Lowers a finding in an installed package. Packages ship their authors' settings by accident, and agents load no
+ * settings from there. They do read instructions there, so hostile text keeps its severity.
  */
 function asInstalled(finding: Finding): Finding {
   if (isFrom(finding, 'content', 'drift', 'limit')) return finding

@@ -88,7 +88,7 @@ function textFindings({ path, loaded: { kind, loadedAt } }: Examined, file: File
 function settingsFindings(subject: Examined, file: FileVersions, options: CheckOptions): Finding[] {
   const { path, loaded, after, previouslyLoadedAt: previousPath } = subject
   if (isBinary(after) && loaded.kind === 'instructions') return []
-  // These checks go by the name that the agent sees, which is the link's for a file behind one.
+  // These checks choose their rules by file name, so a file behind a symlink is checked under the link's name.
   const seen = { ...file, path: loaded.loadedAt }
   const atRealPath = (finding: Finding) => ({ ...finding, path })
   if (loaded.kind === 'workflow') return checkWorkflow(seen, options).map(atRealPath)

@@ -12,7 +12,7 @@ export interface Version {
   content?: Content
 }
 
-/** An agent file on its way to the checks. */
+/** An agent file, with the versions of it that the checks compare. */
 export interface Examined {
   path: string
   loaded: Loaded

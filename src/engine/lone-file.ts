@@ -40,7 +40,7 @@ export async function analyseFile(file: LoneFile, { guard }: Policy): Promise<Ch
 
 function roleOf({ path, fullPath, as }: LoneFile): Loaded {
   const names = fullPath.split('/')
-  // A workflow, a policy or a CODEOWNERS file is known only by its path from a root, and any folder could be that.
+  // Some kinds are known by their path from the repository's root. With no known root, each path ending is tried.
   const readings = as ? [] : [path, ...[3, 2, 1].map((count) => names.slice(-count).join('/')), fullPath]
   for (const loadedAt of readings) {
     const found = classify(loadedAt)

@@ -11,7 +11,8 @@ import type { AnalysisOptions, Change } from './analysis.ts'
 import { withoutEvidence } from './check-file.ts'
 
 const MAX_OTHER_FILES = 3000
-// Whether a Markdown file is scanned whole is known only after the first batch of reads. A few ride along in it.
+// Which Markdown files are scanned whole is known only after the first batch of reads. Reading this many in advance
+// usually saves a second request.
 const MAX_EARLY_MARKDOWN = 50
 
 interface Edit {
@@ -38,7 +39,7 @@ export class OtherFiles {
       const before = mergeBase.entries.get(path) ?? deletedByName.get(nameOf(path))
       if (after?.kind !== 'file' || after.id === before?.id) continue
       if (!mergeBase.entries.has(path) && deletedIds.has(after.id)) continue
-      // A source that lists added lines has them for any text, whatever its name, and pays a request for each binary.
+      // GitHub lists added lines for text of any name. With none, this is taken for a binary, which costs a request.
       if (hasBinaryName(path) && knownAdditions && !knownAdditions.has(path)) continue
       this.edits.set(path, { after, before: before?.kind === 'file' ? before : undefined })
     }
@@ -56,7 +57,7 @@ export class OtherFiles {
   /** `mentioned`: Markdown that agents are told to read. `skipped`: files that other checks have read in full. */
   async check(mentioned: Set<string>, skipped: Set<string>, onProgress: AnalysisOptions['onProgress']) {
     const all = [...this.edits.keys()].filter((path) => !skipped.has(path))
-    // Likeliest to be read by an agent first, so that the limit cuts where it costs least.
+    // The files that an agent is likeliest to read go first, so that the limit cuts the others.
     const rank = (path: string) => (mentioned.has(path) ? 0 : hasBinaryName(path) ? 2 : 1)
     const paths = all.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_OTHER_FILES)
     const unread = new Map<string, string>()

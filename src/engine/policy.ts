@@ -17,7 +17,7 @@ export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promis
   return policyFrom(bytes, path)
 }
 
-/** Loads the parser only now: most repositories have no policy file. */
+/** The parser is loaded on demand, because most repositories have no policy file. */
 export async function policyFrom(bytes: Buffer | Unreadable, path: string): Promise<Policy> {
   if ('unreadable' in bytes) throw new PolicyError(path, 1, bytes.unreadable)
   const { parsePolicy } = await import('../policy/parse.ts')
@@ -45,7 +45,7 @@ export function brokenPolicyFinding(path: string, { line, message }: PolicyError
   return createFinding(surfaceRules.brokenPolicy, { path, line, message })
 }
 
-/** Any other error, such as a failed request, says nothing about the policy. */
+/** Returns a `PolicyError`, and throws any other error again: a failed request does not mean a broken policy. */
 export function brokenPolicy(error: unknown): PolicyError {
   if (error instanceof PolicyError) return error
   throw error

@@ -5,9 +5,9 @@ const MAX_COMPARISONS = 400
 
 /** Joins each added agent file with the removed one that it continues, so that moved text is not blamed as new. */
 export function pairRenames(subjects: Examined[]): Examined[] {
-  // A file that gives way to a link, as CLAUDE.md does when its text moves to AGENTS.md, is removed too.
+  // A file that becomes a link, as CLAUDE.md does when its text moves to AGENTS.md, counts as removed too.
   const removed = new Set(subjects.filter(({ before, after }) => before && before.entry.kind !== after?.entry.kind))
-  // Settings mean what their place says, so moving them takes powers from one place and gives them to another.
+  // A moved config is never a rename, because its path decides which agent and folder it gives powers to.
   const added = subjects.filter(({ status, after, loaded }) => status === 'added' && after && loaded.kind !== 'config')
   const byContent = new Map<string, Examined[]>()
   for (const subject of removed) {

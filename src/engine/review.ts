@@ -102,7 +102,7 @@ function howItChanged({ path, status, after }: Examined, mergeBase: Tree): strin
   return current.executable ? 'it is now executable' : 'it is no longer executable'
 }
 
-/** A file can be read in two ways, as a package.json is. */
+/** Drops repeats. A package.json, for one, is checked both as an agent file and as an ordinary file. */
 function distinct(findings: Finding[]): Finding[] {
   const keyOf = ({ fingerprint, line, column, severity }: Finding) => [fingerprint, line, column, severity].join()
   return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()]

@@ -19,7 +19,7 @@ export interface Comparison {
 interface Candidate {
   path: string
   loaded: Loaded
-  /** Whether agents take the file in a way that they did not before, which makes all of its text new. */
+  /** Whether agents now load the file in a new way, in which case all of its text is checked as new. */
   isNew: boolean
 }
 
@@ -31,7 +31,7 @@ export async function touchedAgentFiles(comparison: Comparison): Promise<{ subje
     const { was, is } = rolesOf(path, surfaces)
     const loaded = mergeRoles(path, [is, was])
     if (!loaded) return []
-    // A shared file or a workflow was always loaded, even when nothing in it concerned an agent.
+    // A shared file or a workflow with nothing for agents in it was not on the surface, but it is not new to them.
     const byName = was ? undefined : classify(path)
     const known = was ?? (byName && { ...byName, chain: [], loadedAt: path })
     const isNew =

@@ -1,4 +1,4 @@
-// The baseline's format and hashing. The hook loads this before every tool call, so it imports nothing heavy.
+// The baseline's format and hashing. The hook loads this, so it imports nothing heavy.
 import { LatchError } from '../core/errors.ts'
 import { sha256 } from '../core/hash.ts'
 import { BASELINE_PATHS, CODEX_BASELINE_PATH } from '../core/own-names.ts'
@@ -11,7 +11,7 @@ export interface Pin {
 
 export type Baseline = Map<string, Pin>
 
-// sha256sum can check only content, and skips a line that starts with `#`.
+// Pins of other things than content are written as `#symlink …` or `#settings …`, so that sha256sum skips them.
 const MARKS = ['symlink', 'settings'] as const
 const PLAIN_LINE = /^(?<digest>[\da-f]{64})[ \t][ *]?(?<name>.+)$/is
 const TAGGED_LINE = /^SHA256 ?\((?<name>.+)\) ?= (?<digest>[\da-f]{64})$/is
@@ -28,7 +28,7 @@ export function parseBaseline(text: string, path: string): Baseline {
     const line = written.slice(of ? of.length + 1 : 0).trimStart()
     if (line === '' || line.startsWith('#')) continue
 
-    // Spaces around a name are a slip of the editor, except on an escaped line, which is exact.
+    // Spaces around a name are taken for a typing slip and trimmed, except on an escaped line, which is exact.
     const escaped = line.startsWith('\\')
     const body = escaped ? line.slice(1) : line.trimEnd()
     const { digest, name } = (PLAIN_LINE.exec(body) ?? TAGGED_LINE.exec(body))?.groups ?? {}
@@ -60,9 +60,9 @@ export function hasDigest(bytes: Buffer, digest: string): boolean {
   return forms.some((form) => sha256(Buffer.from(form, 'latin1')) === digest)
 }
 
-/** Whether a baseline claims to list every file like this one, so that its absence means that it is new. */
+/** Whether a baseline should list this file if it exists, so that a file which it does not list is new. */
 export function covers(baselinePath: string, path: string): boolean {
-  // A package.json is pinned only when it is imported. One whose scripts an agent runs changes with every install.
+  // A package.json changes with every install and is pinned only when imported, so its absence means nothing.
   if (BASELINE_PATHS.includes(path) || /(?:^|\/)package\.json$/.test(path)) return false
   return baselinePath !== CODEX_BASELINE_PATH || /(?:^|\/)agents(?:\.override)?\.md$/i.test(path)
 }

@@ -63,7 +63,7 @@ function fieldsOf(source: string, firstLine: number): Field[] {
   })
 }
 
-/** One line that is not YAML is plain text, as it is to the agents. */
+/** A one-line field that is not valid YAML is read as plain text, as the agents read it. */
 function parseField({ text, line, key, value, isOneLine }: Field): Node {
   const isText = key !== undefined && isOneLine
   const asText = (): Node => ({ ...emptyMap(line), entries: new Map([[key!, { kind: 'scalar', line, value }]]) })

@@ -48,7 +48,7 @@ export function limitDepth(depth: number, line: number): void {
   if (depth > MAX_DEPTH) throw tooDeep(line)
 }
 
-/** Stops before a parser that needs a kilobyte for each token is given millions of them. */
+/** Refuses a text with too many tokens before it is parsed, since parsers need much memory for each token. */
 export function limitTokens(tokens: Iterator<unknown>, most: number): void {
   for (let count = 0; !tokens.next().done; count++) {
     if (count >= most) throw new FormatLimitError('it holds too many values to read', 1)

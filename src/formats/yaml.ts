@@ -88,7 +88,7 @@ class Converter {
     return target
   }
 
-  /** An alias costs nothing to share, but whoever walks the result pays for every copy. */
+  /** Counts an alias's expanded size against the limit, because code that walks the result visits every copy. */
   private charge(node: Node, depth: number, line: number): void {
     limitDepth(depth, line)
     this.repeated += node.kind === 'scalar' ? 1 + String(node.value).length : 1

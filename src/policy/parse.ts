@@ -26,7 +26,7 @@ function parse<Value>(schema: z.ZodMiniType<Value>, text: string, path: string):
   const result = schema.safeParse(tidy(root, false))
   if (result.success) return result.data
 
-  // A misspelt key is the cause of the missing one.
+  // A misspelt key is also reported as a missing one, and the unknown key is the more useful message.
   const { issues } = result.error
   const { line, problem } = describe(issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!, root)
   throw new PolicyError(path, line, problem)

@@ -23,14 +23,14 @@ export class Follower {
     if (!this.looseEnds.has(key) && this.looseEnds.size < MAX_LOOSE_ENDS) this.looseEnds.set(key, end)
   }
 
-  /** Whether there was too much to follow. The file in hand when that is first so takes the blame. */
+  /** Whether there was too much to follow. The first time, a loose end is noted for the file being visited. */
   hasGivenUp({ entry }: Visit): boolean {
     const isOver = this.index.exhausted || this.looseEnds.size >= MAX_LOOSE_ENDS
     if (isOver && !this.looseEnds.has('')) this.looseEnds.set('', { why: 'too-wide', path: entry.path, line: 1 })
     return isOver
   }
 
-  /** The files behind a symlink. Each is what it would be if it stood at the link's place. */
+  /** The files behind a symlink, each in the role that it would have at the link's path. */
   async link(visit: Visit): Promise<Visit[]> {
     const { entry, loadedAt } = visit
     const { through, path, astray } = await this.index.resolve('', `./${entry.path}`)
@@ -55,7 +55,7 @@ export class Follower {
       })
     }
     const entries = await this.entriesOf(visit, edge)
-    // An installed tool is the package manager's to vouch for. One that is committed has an id.
+    // Scripts that a package manager installed are left out. Committed ones, which have a git id, still count.
     const wanted = entries.filter(
       ({ id, path }) => id !== undefined || edge.loadedAs !== 'script' || !isInDependency(path),
     )
@@ -86,7 +86,7 @@ export class Follower {
       ? { through: [], astray: 'outside' as const }
       : await this.index.resolve(from, literal)
 
-    // With a link on the way, it is the link that goes astray, and its own visit says so.
+    // If a symlink on the way goes astray, the visit to that link reports it.
     if (astray && through.length === 0 && edge.loadedAs === 'instructions' && isWrittenFrom(visit, edge)) {
       this.note(astray, visit, edge)
     }
@@ -106,7 +106,7 @@ export class Follower {
   }
 }
 
-/** An import is tried from several folders. It leaves the repository only if it does so from the file's own. */
+/** An import is tried from several folders, but is reported as astray only when tried from its own file's folder. */
 function isWrittenFrom({ entry, kind }: Visit, { from, match }: Edge): boolean {
   const isImport = match === 'import' || (match === 'glob' && kind === 'instructions')
   return !isImport || from === folderOf(entry.path)

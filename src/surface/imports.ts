@@ -57,8 +57,8 @@ function readings(written: string): string[] {
 }
 
 /**
- * Empties what every agent takes for code, and keeps the line count. Gemini expands imports in `~~~` fences, and Claude
- * ends a code span with its paragraph, so neither of those hides one here.
+ * Blanks the code blocks and spans in which no agent expands imports, and keeps the line count. `~~~` fences are kept
+ * because Gemini expands imports in them, and so are spans of several lines, which Claude ends at a paragraph.
  */
 function withoutCode(text: string): string {
   const lines = text.split('\n')

@@ -4,7 +4,7 @@ import { entriesOf, FormatError, get, textOf } from '../formats/node.ts'
 
 const MANIFEST =
   /(?:^|\/)(?:(?:package|composer|deno|package-lock)\.json|(?:pyproject|cargo|mise|libs\.versions)\.toml|go\.mod|pom\.xml|gemfile|pubspec\.yaml|pnpm-workspace\.yaml|mix\.exs|build\.gradle(?:\.kts)?|requirements[^/]*\.txt|[^/]+\.csproj|\.nvmrc|\.tool-versions)$/i
-// A suffix of any other words could carry a sentence.
+// Only known suffixes count as part of a version, since free text there could hide an instruction.
 const VERSION =
   /(?<![\w.^~])[\^~]?v?\d+(?:\.(?:\d+|[x*]))*(?:[-.+]?(?:alpha|beta|rc|next|canary|dev|pre|post|snapshot|final|release|[\da-f]{12}|\d{1,14}(?!\d))){0,6}/gi
 
@@ -19,7 +19,7 @@ export function packageScripts(text: string, names: readonly string[]) {
   return allScripts(text)?.filter(({ name }) => wanted.has(name))
 }
 
-// Each script that a hook leads to asks about the same file.
+// Cached, because the same package.json is asked about once for each script that a hook leads to.
 const allScripts = memoize((text) => {
   try {
     const scripts = entriesOf(get(parseJson(text), 'scripts'))

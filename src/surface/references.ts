@@ -29,7 +29,7 @@ const MAY_BE_SHELL = /\.(?:ba|z)?sh$|(?:^|\/)[^./]+$/i
 const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da)?sh\b/
 // Amp expands globs. Asking for an extension keeps `@types/*` and `**@user**` out.
 const GLOB_IMPORT = /\*[^/]{0,64}\.[a-z]+$/i
-// Any other `@/components/x` is a bundler's alias for a source folder.
+// An absolute import counts only under these folders. Others, such as `@/components/x`, are bundler aliases.
 const SYSTEM_FOLDER =
   /^\/(?:etc|home|root|users|proc|sys|dev|var|run|tmp|opt|usr|mnt|srv|private|github|workspaces?|\.\.)\//i
 
@@ -40,7 +40,7 @@ export function canRefer({ kind, loadedAt, imported, runs, scripts }: Visit): bo
   return kind === 'instructions' && !isSkillResource(loadedAt)
 }
 
-/** Whether an agent takes powers from the file. An imported `compose.yml`, whatever its keys, is only text to it. */
+/** Whether an agent reads settings from the file. An imported `compose.yml` is only text to it, whatever its keys. */
 export function holdsSettings({ kind, loadedAt }: Loaded): boolean {
   if (kind === 'instructions') return isMarkdown(loadedAt) || classify(loadedAt)?.kind === kind
   return kind === 'config' || (kind === 'script' && runsByItself(loadedAt))
@@ -94,7 +94,7 @@ export function importsFromMachine(path: string, text: string): Import[] {
   return found.filter(({ line }, at) => line !== found[at - 1]?.line)
 }
 
-/** Imports are relative to the file, but those in rules and commands to the project that holds the agent's folder. */
+/** The folders that an import may be relative to: the file's own and, for rules and commands, the project's. */
 function basesOf({ entry, loadedAt }: Visit): string[] {
   const dotFolder = `/${folderOf(loadedAt)}`.indexOf('/.')
   const project = dotFolder === -1 ? [] : [loadedAt.slice(0, Math.max(0, dotFolder - 1))]
@@ -119,7 +119,7 @@ export function orIfTooDeep<Value>(fallback: Value, compute: () => Value): Value
   }
 }
 
-/** Of a file that agents use only in part, only a change to that part counts. A text is absent if it is not known. */
+/** Whether the part of a file that agents use has changed. It counts as changed if either text is unknown. */
 export function changesAgentPart(path: string, loaded: Loaded, old?: string, current?: string): boolean {
   if (old === undefined || current === undefined) return true
   const { shared, scripts, imported, loadedAt } = loaded

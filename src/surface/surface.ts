@@ -40,7 +40,7 @@ export interface Surface {
   /** Markdown files that an instruction file points the agent to. They are no agent files. */
   mentioned: Set<string>
   looseEnds: LooseEnd[]
-  /** Where the walk looked, in folded form: only there, or by its name, can a new file become an agent file. */
+  /** The folded paths that the walk looked up. A new file elsewhere can be an agent file only by its name. */
   sought: ReadonlySet<string>
 }
 
@@ -62,7 +62,7 @@ const PRECEDENCE: FileKind[] = [
 /** Whether `role` has agents treat the file in a way that `known` did not. */
 export function supersedes(path: string, role: Loaded, known: Loaded): boolean {
   if (role.kind !== known.kind) return PRECEDENCE.indexOf(role.kind) > PRECEDENCE.indexOf(known.kind)
-  // A link can give settings that no agent reads the name of some that it does.
+  // A symlink can give an unread settings file a name that an agent does read.
   return role.kind === 'config' && role.loadedAt !== path && role.loadedAt !== known.loadedAt
 }
 
@@ -80,7 +80,7 @@ export function mergeRoles(path: string, roles: (Loaded | undefined)[]): Loaded 
   }
 }
 
-/** A package.json of which an agent only runs some scripts. The rest of it changes with every install. */
+/** Whether this is a package.json of which only some scripts count. The rest of it changes with every install. */
 export function countsForScripts({ scripts, imported }: Loaded): boolean {
   return scripts !== undefined && !imported
 }

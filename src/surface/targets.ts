@@ -30,7 +30,7 @@ export function chainThrough({ chain, entry }: Visit, step: string): string[] {
   return [...(chain.length > 0 ? chain : [entry.path]), step]
 }
 
-/** What an agent takes from a folder that `edge` names. It is never all of a source folder. */
+/** The files that an agent loads when a reference names a folder: entry points, Markdown or settings. */
 export function takenFromFolder(files: Entry[], { loadedAs }: Edge, folder: string): Entry[] {
   if (loadedAs === 'script') {
     return files.filter(({ path }) => ENTRY_POINT.test(foldPath(path).slice(inFolder(foldPath(folder), '').length)))

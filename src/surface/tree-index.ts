@@ -15,8 +15,8 @@ interface Resolved {
 
 const MAX_LINK_HOPS = 40
 const MAX_PATH_LENGTH = 4096
-// Counted in paths looked at, not in time, so that a slow machine reaches the same verdict. It bounds a tree that is
-// built to make many links or globs each cover everything.
+// Limits the work on a tree built so that many links or globs each cover everything. It counts paths, not time, so that
+// a slow machine reaches the same verdict.
 const BASE_ALLOWANCE = 1_000_000
 const ALLOWANCE_PER_ENTRY = 30
 const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
@@ -57,7 +57,7 @@ export class TreeIndex {
     return this.folded().get(foldPath(path)) ?? []
   }
 
-  /** Whether any folder holds a Markdown file of this name: a quick no for most of the names that a text mentions. */
+  /** Whether any folder holds a Markdown file of this name. This rules out most mentions without resolving them. */
   hasMarkdownNamed(name: string): boolean {
     return this.markdownNames().has(foldPath(name))
   }

@@ -18,7 +18,7 @@ export interface WalkOptions {
   policyPath?: string
 }
 
-// Links into one another's folders give each link endless names.
+// Symlinks into one another's folders can be reached under endlessly many names.
 const MAX_NAMES_PER_LINK = 16
 const MAX_ROLES_PER_FILE = 1000
 
@@ -54,7 +54,7 @@ function listedInPolicy(tree: Tree, globs: readonly string[]): Visit[] {
 class Walk {
   private readonly files = new Map<string, Loaded>()
   private readonly mentioned = new Set<string>()
-  /** For each path and each role in which it was visited, the agents that have been passed on from it. */
+  /** For each path and role, the agents for which it has been visited already. */
   private readonly visited = new Map<string, Map<string, Set<string>>>()
   private readonly follow: Follower
 
@@ -125,7 +125,7 @@ class Walk {
   }
 
   private record({ entry, ...role }: Visit): void {
-    // All of a workflow that runs an agent counts.
+    // Only a regular config file counts in part. A workflow that runs an agent counts as a whole.
     const shared = role.shared && role.kind === 'config' && entry.kind === 'file'
     const loaded = { ...role, shared, kind: entry.kind === 'submodule' ? entry.kind : role.kind }
     this.files.set(entry.path, mergeRoles(entry.path, [this.files.get(entry.path), loaded])!)

@@ -70,7 +70,7 @@ function settlePart(part: JudgedPart): { part: JudgedPart; open: Finding[]; acce
   return { part, open: findings.filter((finding) => !isAccepted(finding)), accepted: findings.filter(isAccepted) }
 }
 
-/** A change to an agent file is a notice from a maintainer, and a blocking finding from anyone else. */
+/** A changed agent file is only a notice if maintainers made the change. Otherwise it needs an approval. */
 function withApprovalsNeeded(part: JudgedPart): Finding[] {
   const { isChange, authors, pushers, analysis } = part
   const outsider = writersOf(part).find((person) => !isMaintainer(person))
@@ -89,7 +89,7 @@ function withApprovalsNeeded(part: JudgedPart): Finding[] {
       identity: status,
     })
   })
-  // A notice that the policy raised is a finding in its own right.
+  // The approval replaces the notice, unless the policy has raised the notice's severity.
   return [...analysis.findings.filter((finding) => !isNotice(finding) || finding.severity !== 'low'), ...needed]
 }
 
@@ -124,7 +124,7 @@ function settleText(flagged: FlaggedPost, { mode, thread }: Settings): { finding
   )
   const staysHigh = (finding: Finding) => mode === 'gate' && denying.includes(finding)
   return {
-    // Every re-run of a check comes after the edits made since, which says nothing about the merge.
+    // A check is often re-run after later edits, and these do not bear on the merge, so only the gate reports them.
     findings: findings
       .filter(({ rule }) => mode === 'gate' || rule !== trustRules.editedLate.id)
       .map((finding) =>
@@ -153,7 +153,7 @@ function whyMergeable({ parts }: Facts, findings: Finding[], failOn: Threshold):
 
 function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
   const steps = new Map(refusals.map(({ step }) => [step.paste ?? step.text, step]))
-  // An approval opens the gate as well, so the lesser command would only be noise beside it.
+  // An approval opens the gate too, so `/agent-latch run` is not offered beside `/agent-latch approve`.
   return [...steps.values()].filter(
     ({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')),
   )

@@ -8,7 +8,7 @@ export interface Person {
   account: Account
   /** `listed` may start an agent; only `maintainer` may also change agent files and vouch. */
   standing: 'maintainer' | 'listed' | 'stranger'
-  /** GitHub would not say what access this person has. That grants nothing, and rules nothing out. */
+  /** GitHub would not say what access this person has. They gain no rights, but their objections still count. */
   unverified?: boolean
   /** Teams on the allow list that the token could not look into. */
   unreadTeams?: string[]
@@ -19,7 +19,7 @@ export const isStranger = ({ standing }: Person) => standing === 'stranger'
 
 export interface Actor extends Person {
   role: 'sender' | 're-runner' | 'upstream actor'
-  /** They only opened or updated their own pull request, so a vouch for it speaks for them too. */
+  /** They only opened or updated their own pull request, so a vouch for it covers them too. */
   asAuthor: boolean
 }
 
@@ -37,7 +37,7 @@ export interface JudgedPart {
   pull?: { number: number; sha: string }
   /** False for a whole repository, which nobody is asking to change. */
   isChange: boolean
-  /** False when it was scanned for `check` alone, and has no say in whether an agent may run. */
+  /** False when it counts only in mode `check`, and not towards whether an agent may run. */
   gates: boolean
   authors: Person[]
   /** Who pushed, where that matters; `unknown` when the branch's history could not be read. */

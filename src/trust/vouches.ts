@@ -51,7 +51,7 @@ export function opensGate({ carried }: Vouch): boolean {
   return !carried
 }
 
-/** Whether two changes add and remove the same lines in the same agent files. `blobOf` names a file's bytes. */
+/** Whether two changes add and remove the same lines in the same agent files. `blobOf` identifies a file's content. */
 export function sameEdits(
   first: { files: AgentFile[]; blobOf: (path: string) => string },
   second: typeof first,

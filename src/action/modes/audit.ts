@@ -28,7 +28,7 @@ export async function auditRepositories(inputs: Inputs): Promise<ModeResult> {
 async function auditOne(inputs: Inputs, repository: string): Promise<Report> {
   const session = openSession(inputs, repository)
   const { facts, headSha } = await gatherAudit(session)
-  // An audit judges no one, so it opens no gate.
+  // An audit checks nobody's access, so it must never report that an agent may run.
   const report = { ...decide(facts, { ...inputs, mode: 'check' }), gate: undefined, repository, headSha }
   if (inputs.trackingIssue) {
     const masked = maskReport(report, process.env)

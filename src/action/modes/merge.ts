@@ -25,7 +25,7 @@ const STORED_REPORT = z.object({
   ),
 })
 
-/** Joins the reports of sharded audits. One that is broken or missing is a row of its own, and loses no other. */
+/** Joins the reports of sharded audits. A broken or missing report becomes an error row, and the rest are kept. */
 export function mergeReports({ reports: given, repositories }: Inputs): ModeResult {
   if (!given) throw new LatchError('Input reports is empty. Mode merge takes the folder that holds the JSON reports.')
   const folder = resolve(workspace(), given)

@@ -10,7 +10,7 @@ import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
 
-/** Takes only a pull request's number from the event, and decides nothing: the check reads the reviews for itself. */
+/** Re-runs a pull request's checks. It decides nothing itself, as each check reads the reviews again. */
 export async function recheck(inputs: Inputs): Promise<ModeResult> {
   const { api, tree, person } = openSession(inputs)
   const event = currentEvent()
@@ -28,7 +28,8 @@ export async function recheck(inputs: Inputs): Promise<ModeResult> {
   const jobs = await latchJobsIn(trunk)
   const isCheck = async ({ path, name, headSha }: WorkflowRun) => {
     if (trunk.entries.has(path)) return jobs.some((job) => job.path === path && job.mode === 'check')
-    // A required workflow lives in another repository, and is known by its name. One that the change adds is not that.
+    // A required workflow is kept in another repository, so only its name identifies it. A workflow that the pull
+    // request adds is also missing from the default branch, and must not be taken for one.
     return /agent-latch/i.test(`${name} ${path}`) && !(await tree(headSha)).entries.has(path)
   }
   const checks = new Map<number, WorkflowRun>()

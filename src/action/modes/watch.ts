@@ -23,7 +23,7 @@ export async function watch({ policyPath, failOn }: Inputs): Promise<ModeResult>
   const record = JSON.stringify(snapshot)
   const digest = sha256(record)
   writeAtomically(sharedRecord(), `${digest}\n${record}`, { mode: 0o600 })
-  // State is out of later steps' reach, but too small for the record, so it holds the record's hash.
+  // Later steps cannot change saved state. It is too small for the record, so it holds the record's hash.
   saveState('file', writeResult('watch.json', record))
   saveState('snapshot', digest)
   return { report: passed(`Recorded ${plural(snapshot.files.length, 'agent file')} on this runner.`) }

@@ -15,11 +15,11 @@ const MAX_GRAPHQL_BLOB_BYTES = 500_000
 const MAX_BATCH_BYTES = 8_000_000
 const MAX_BATCH_BLOBS = 250
 
-// A binary or very large blob takes a request of its own, and one change must not spend the token's whole hour.
+// A binary or very large blob takes a request of its own, so one change could use up the token's hourly limit.
 const MAX_OPTIONAL_REQUESTS = 40
 const TOO_COSTLY: Unreadable = { unreadable: `the change has over ${MAX_OPTIONAL_REQUESTS} binary or very large files` }
 
-/** Fetches blobs in as few requests as it can: those asked for in one tick travel together, and none twice. */
+/** Fetches each blob once. Blobs that are asked for in the same tick share a request. */
 export function blobReader(api: Api): (key: BlobKey, optional: boolean) => Promise<Buffer | Unreadable> {
   const texts = new DataLoader<BlobKey, Buffer | undefined, string>(
     async (keys) => (await Promise.all(batches(keys).map((batch) => readTexts(api, batch)))).flat(),

@@ -4,11 +4,11 @@ import { ApiError, type Api } from './client.ts'
 import { query } from './graphql.ts'
 
 export interface CommitRange {
-  /** Where there are several merge bases, the base itself. */
+  /** If there are several merge bases, this is the base itself. */
   mergeBase: string
   /** Every commit that the head has and the base lacks, by SHA. */
   commits: Map<string, { message: string; parents: string[] }>
-  /** For the files whose whole patch GitHub sent. It lists 300 at most, so this never says what changed. */
+  /** Added lines, where GitHub sent a file's whole patch. It sends at most 300, so a changed file may be missing. */
   additions: Map<string, AddedBlock[]>
 }
 

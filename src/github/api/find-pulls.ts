@@ -10,8 +10,8 @@ type Listed = Awaited<ReturnType<typeof listOpen>>[number]
 const isIntoDefault = ({ base }: Listed) => base.ref === base.repo.default_branch
 
 /**
- * The open pull requests that a workflow run may belong to, those into the default branch first.
- * The run's own `pull_requests` is empty for forks, and can name strangers' for any other branch.
+ * The open pull requests that a workflow run may belong to, those into the default branch first. The run's own
+ * `pull_requests` cannot be used: it is empty for forks, and otherwise may list strangers' pull requests.
  */
 export async function openPullsAt(api: Api, head: { sha: string; label: string }): Promise<number[]> {
   const atCommit = (pulls: Listed[]) => pulls.filter((pull) => pull.head.sha === head.sha)

@@ -7,7 +7,7 @@ export type RawAccount = { login: string; type?: string; __typename?: string } |
 export function toAccount(raw: RawAccount): Account {
   if (!raw?.login) return UNKNOWN_ACCOUNT
   const { login } = raw
-  // GraphQL drops the suffix, which would make an app look like the person of the same name.
+  // GraphQL drops the `[bot]` suffix, which would make an app look like the person of the same name.
   if (raw.__typename === 'Bot') return { login: `${login.replace(/\[bot\]$/, '')}[bot]`, type: 'Bot' }
   if (raw.type === 'Bot' || login.endsWith('[bot]')) return { login, type: 'Bot' }
   return { login, type: (raw.__typename ?? raw.type) === 'Organization' ? 'Organization' : 'User' }
@@ -20,7 +20,7 @@ export async function canWrite({ octokit, repo }: Api, username: string): Promis
   return permission ? ['admin', 'maintain', 'write'].includes(permission) : undefined
 }
 
-/** Undefined when the token cannot see the team, which GitHub answers exactly as it does a non-member. */
+/** Undefined when the token cannot see the team. GitHub answers 404 for a non-member too, hence the second request. */
 export async function isTeamMember({ octokit }: Api, team: string, username: string): Promise<boolean | undefined> {
   const [org = '', team_slug = ''] = team.split('/')
   const membership = await unlessHidden(octokit.teams.getMembershipForUserInOrg({ org, team_slug, username }))
@@ -39,7 +39,7 @@ export async function pushesTo({ octokit }: Api, repository: string, branch: str
   try {
     const ref = `refs/heads/${branch}`
     const newestFirst = await octokit.paginate(octokit.repos.listActivities, { owner, repo, ref, per_page: 100 })
-    // A reused name starts afresh, but a branch restored at its old commit keeps that commit's pushers.
+    // Pushes to an older branch of the same name do not count, unless this one was restored at a commit of theirs.
     const created = newestFirst.findIndex(
       ({ activity_type, after }, index) =>
         activity_type === 'branch_creation' && !newestFirst.slice(index + 1).some((older) => older.after === after),

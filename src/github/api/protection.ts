@@ -20,7 +20,7 @@ async function classicProtection({ octokit, repo }: Api, branch: string): Promis
   const summary = (await unlessHidden(octokit.repos.getBranch({ ...repo, branch })))?.data
   if (summary && (!summary.protected || summary.protection.enabled === false))
     return { codeOwnerReview: false, requiredChecks: [] }
-  // Only an admin's token may read the whole of it.
+  // Only an admin's token may read the full protection settings.
   const whole = (await unlessHidden(octokit.repos.getBranchProtection({ ...repo, branch })))?.data
   if (!whole) return { requiredChecks: summary?.protection.required_status_checks?.contexts }
   return {

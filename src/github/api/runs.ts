@@ -16,7 +16,7 @@ export async function newestRunsOf({ octokit, repo }: Api, number: number) {
   const newest = new Map(
     oldestFirst.map((run) => [`${run.event} ${run.path} ${run.head_repository?.id} ${run.head_branch}`, run]),
   )
-  // A re-run would release a run that is waiting for a maintainer's "Approve and run".
+  // Re-running a run that awaits a maintainer's "Approve and run" would start it without that approval.
   const started = [...newest.values()].filter(
     ({ status, conclusion }) => ![status, conclusion].includes('action_required'),
   )

@@ -11,15 +11,15 @@ const SECONDARY_LIMIT_WAIT_MS = 60_000
 // GitHub's secondary limit is 100 requests at once.
 const inTurn = pLimit(16)
 
-// The toolkit's agent is needed only where it tunnels through a proxy. Node's own keeps connections alive.
+// The Actions toolkit's HTTP agent is used only to tunnel through a proxy, as Node's own keeps connections alive.
 const toolkitAgent = defaults.request?.agent as object | undefined
 const agent = toolkitAgent instanceof Agent ? undefined : (toolkitAgent as Agent | undefined)
 
 let deadline: number | undefined
 
 /**
- * A `fetch` that times out, fails on a body that was cut short, and sits out short rate limits. Octokit's throttling
- * plugin would space GraphQL calls a second apart, and Node's own `fetch` takes longer to start than a run does to judge.
+ * A `fetch` that times out, fails on a body that was cut short, and waits out short rate limits. Octokit's throttling
+ * plugin is not used because it delays every GraphQL call, nor Node's own `fetch` because it is slow to load.
  */
 export async function patientFetch(url: string, options: RequestInit): Promise<Response> {
   for (let attempt = 1; ; attempt++) {

@@ -9,7 +9,7 @@ import { attributedTo, type EventSubject, type Part } from './subject.ts'
 
 interface PullEvent {
   number: number
-  /** The event's own commit. A comment names none, and gets the head as it stands. */
+  /** The event's own commit. A comment event has none, so the current head is used. */
   sha?: string
   push?: Push
   stackBase?: string
@@ -26,8 +26,8 @@ export async function pullSubject(api: Api, event: PullEvent): Promise<EventSubj
 }
 
 /**
- * A check belongs to a commit, not to a pull request. So a pass against a side branch would also turn green the same
- * commit's pull request into the default branch, unless that one is judged too.
+ * Adds the open pull requests that propose the same commit to the default branch. A check belongs to a commit, so a
+ * pass against a side branch would otherwise let those merge too.
  */
 export async function withTwins(api: Api, subject: EventSubject): Promise<EventSubject> {
   if (subject.parts[0]!.pull!.request.base.isDefault) return subject
@@ -37,13 +37,13 @@ export async function withTwins(api: Api, subject: EventSubject): Promise<EventS
   return { ...subject, parts: [...subject.parts, ...parts] }
 }
 
-/** A stacked pull request lands where its stack does. The branch below it is unreviewed, and may not set its rules. */
+/** For a stacked pull request, the policy comes from the stack's target, because the branch below is unreviewed. */
 export async function tipToLandOn(api: Api, { number, base }: PullRequest, knownTrunk?: string): Promise<string> {
   const trunk = base.isDefault ? undefined : (knownTrunk ?? (await stackBase(api, number)))
   return trunk && trunk !== base.branch ? branchTip(api, trunk) : base.tip
 }
 
-/** Every entry from the branch's tip up to the group's head, since GitHub may merge them all on the last one's check. */
+/** One part for each queue entry up to `head`, since GitHub may merge them all when the last one's check passes. */
 export async function queueSubject(api: Api, head: string, branch: string): Promise<EventSubject> {
   const [tip, entries] = await Promise.all([branchTip(api, branch), queueEntries(api, branch)])
   const comparison = await compare(api, tip, head)

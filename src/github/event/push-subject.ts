@@ -17,7 +17,7 @@ interface Pushed {
   authors: Account[]
 }
 
-// Each commit costs a request to trace to its pull request. Older ones than these are the pusher's own.
+// Tracing a commit to its pull request costs a request, so commits past this many are credited to the pusher.
 const MAX_TRACED_COMMITS = 100
 
 export async function pushSubject(api: Api, pushed: Pushed): Promise<EventSubject> {
@@ -28,7 +28,7 @@ export async function pushSubject(api: Api, pushed: Pushed): Promise<EventSubjec
   if (before === 'parent') before = onTrunk ? await firstParent(api, head) : undefined
   if (!before && onTrunk) return { headSha: head, parts: [wholeRepository(head)] }
 
-  // Off the trunk its policy rules, since an earlier push to the branch could have loosened the branch's own.
+  // Other branches are judged by the default branch's policy, since an earlier push could have loosened their own.
   const tip = onTrunk ? before! : trunk.tip
   const sinceTrunk = onTrunk ? undefined : await compareUnrelated(api, tip, head)
   const comparison = before && (onTrunk || !pushed.forced) ? await compareUnrelated(api, before, head) : undefined

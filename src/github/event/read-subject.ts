@@ -66,7 +66,7 @@ const fromUpstream: Reader = async (api, event) => {
   if (queuedFor) return queueSubject(api, sha, queuedFor)
 
   const isOurs = head_repository?.full_name.toLowerCase() === `${api.repo.owner}/${api.repo.repo}`.toLowerCase()
-  // The actor of these events need not have written the commit, and its pull request can no longer say who did.
+  // The actor of these events may not have written the commit, and no open pull request is left to say who did.
   const isUntraced = upstream.startsWith('pull_request') || upstream === 'merge_group'
   const authors = [toAccount(actor)]
   if (isUntraced || !isOurs) return pushSubject(api, { after: sha, authors: [...authors, UNKNOWN_ACCOUNT] })
@@ -100,7 +100,7 @@ export async function readSubject(api: Api, event: RunEvent): Promise<EventSubje
   return { refusal: unknownEventRefusal(event), trigger: triggerOf(event), ...subject }
 }
 
-/** The pull requests that an event is about: the one it names, or those of the run that woke it. */
+/** The pull requests that an event is about: the one it names, or those of the workflow run that triggered it. */
 export async function pullsOf(api: Api, event: RunEvent): Promise<number[]> {
   const upstream = event.payload.workflow_run
   if (!upstream) return [pullNumberOf(event) ?? []].flat()

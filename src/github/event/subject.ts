@@ -3,20 +3,20 @@ import type { Post, PullRequest, Thread } from '../../core/thread.ts'
 import type { CommitRange } from '../api/commits.ts'
 import type { Push } from '../api/people.ts'
 
-/** A range of commits with one set of authors. Without `base`, a whole repository. */
+/** A range of commits with one set of authors. A part without `base` is a whole repository. */
 export interface Part {
   head: string
-  /** The commit whose policy and CODEOWNERS rule. */
+  /** The commit whose policy and CODEOWNERS apply. */
   tip: string
   base?: string
   /** Set when it compares exactly `base` with `head`. */
   comparison?: CommitRange
   authors: Account[]
-  /** It has a say in `check` alone, and none in whether an agent may run. */
+  /** Set when it counts only in mode `check`, and not towards whether an agent may run. */
   checkOnly?: boolean
   pull?: {
     request: PullRequest
-    /** The commit of the pull request that these commits stand for, which a vouch must name. */
+    /** The pull request's own commit, which a vouch must name. After a merge it differs from `head`. */
     sha: string
     /** The push that this event reports. */
     push?: Push

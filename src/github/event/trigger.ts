@@ -23,7 +23,7 @@ export function actorsOf(event: RunEvent): EventActor[] {
   return actors
 }
 
-/** Whether a stranger can be among the actors and the gate still open: only by updating their own pull request. */
+/** Whether a stranger may cause this event and still pass the gate. Only an update of their pull request can. */
 export function mayBeVouchedFor(event: RunEvent): boolean {
   return isPullUpdate(event.payload.workflow_run?.event ?? event.name)
 }
@@ -69,7 +69,7 @@ export function triggerOf(event: RunEvent): Trigger | undefined {
   return { at, posts }
 }
 
-/** With no time to go by, every edit counts as later. */
+/** A missing time becomes 0, so that every edit counts as made after the event. */
 function timeOf(timestamp = ''): number {
   return Date.parse(timestamp) || 0
 }

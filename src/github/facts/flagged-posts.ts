@@ -33,7 +33,7 @@ export async function postsForAgent(session: Session, subject: EventSubject, fla
   return (await Promise.all(kept)).flat()
 }
 
-/** Scans a thread as it stands and, where that differs, as the event has it: an agent may be given either. */
+/** Scans a thread's current text, and the event's copy where that differs, since an agent may be given either. */
 export async function flagThread(
   session: Session,
   { posts }: Thread,
@@ -64,7 +64,7 @@ export async function flagThread(
   return (await Promise.all(flagged)).flat()
 }
 
-/** The branch name and the commit messages, which are the authors' whatever name a commit claims. */
+/** Scans the branch name and commit messages. They count as the part's authors', as a commit can claim any name. */
 export function flagCommits({ comparison, pull }: Part, judged: JudgedPart, policy: Policy): FlaggedPost[] {
   const writers = writersOf(judged)
   const owner = writers.find((writer) => !isMaintainer(writer)) ?? writers[0]
@@ -101,12 +101,12 @@ function sameText(a: Post, b: Post): boolean {
   return a.text.replaceAll('\r\n', '\n').trim() === b.text.replaceAll('\r\n', '\n').trim()
 }
 
-/** Our own comment quotes the attacks that it found. */
+/** Whether a post looks like our own comment, which quotes the attacks that it found and must not reach an agent. */
 function isReport(post: Post): boolean {
   return isComment(post) && post.text.startsWith(COMMENT_MARKER)
 }
 
-/** Anyone can copy the marker, so it spares only the workflow's own comment from the scan. */
+/** Anyone can copy our comment's marker, so only a comment by the workflow's own account is left unscanned. */
 function isNotOurs(post: Post): boolean {
   return !isReport(post) || ownerOf(post).login !== 'github-actions[bot]'
 }

@@ -10,7 +10,7 @@ import { flagCommits, flagThread } from './flagged-posts.ts'
 import { judgePart } from './judge-part.ts'
 import type { Session } from './session.ts'
 
-/** Their findings are worth reporting whoever sent them. */
+/** These events are read in full even when a stranger sent them, so that their findings are reported. */
 const CHANGE_EVENTS = ['push', 'merge_group']
 
 /** `subject` is absent when the gate refused without reading it. */

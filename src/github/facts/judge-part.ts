@@ -40,7 +40,7 @@ async function historyOf({ api }: Session, { pull }: Part): Promise<Push[] | und
   const { repository, branch } = pull.request.head
   const recorded = await pushesTo(api, repository, branch)
   const pushes = recorded && [...(pull.push ? [pull.push] : []), ...recorded]
-  // A history that stops short of this commit lags behind, and its last pusher is the one that matters most.
+  // GitHub's history can lag. Without the push of this very commit it is unknown who pushed last, so it is not used.
   return pushes?.length === 0 || pushes?.some(({ after }) => after === pull.sha) ? pushes : undefined
 }
 

@@ -20,7 +20,7 @@ const mayBeMaintainer = (person: Person) => isMaintainer(person) || person.unver
 /** The vouches of maintainers that hold for this part. */
 export async function standingVouches(session: Session, part: Part, reading: Reading): Promise<Vouch[]> {
   const { pull } = part
-  // A push has ended every vouch for the commit that this run is about.
+  // The pull request has moved past this run's commit, and a push ends every vouch.
   if (!pull || pull.sha !== pull.request.head.sha) return []
   const claims = await claimsOn(pull.request)
   const current = claims.filter(({ sha }) => sha === pull.sha)
@@ -41,7 +41,7 @@ async function madeBy<Act extends { by: Account }>({ person }: Session, counts: 
   return acts.filter((_, index) => counts(people[index]!))
 }
 
-/** What was accepted stays so when a maintainer merges the base in and the edits to agent files are the same. */
+/** The earlier vouches that still hold: maintainers only merged the base in, and agent files have the same edits. */
 async function carriedOver(session: Session, part: PullPart, stale: Vouch[], reading: Reading): Promise<Vouch[]> {
   if (stale.length === 0) return []
   const reachable = await beforeBaseMerges(session, part, reading)
