@@ -4,8 +4,8 @@ import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
 import { isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
 import { repositoryRoot } from '../disk/locations.ts'
-import { analyse } from '../engine/analyse.ts'
 import type { Analysis } from '../engine/analysis.ts'
+import { analyseTree } from '../engine/audit.ts'
 import type { Policy } from '../policy/policy.ts'
 import { showProgress } from './terminal.ts'
 import { listWithProgress } from './workspace.ts'
@@ -27,7 +27,7 @@ export async function scanFolder(
     root,
     (path) => isOnTheWay(path) || (repository !== undefined && !isInDependency(`${path}/`)),
   )
-  const analysis = await analyse({ head: tree }, { policy, within, onProgress: showProgress })
+  const analysis = await analyseTree(tree, { policy, within, onProgress: showProgress })
   const unlisted = [...tree.unlisted]
     .filter(([path]) => isOnTheWay(path))
     .map(([path, { unreadable }]) =>

@@ -26,7 +26,7 @@ function parse<Value>(schema: z.ZodMiniType<Value>, text: string, path: string):
   const result = schema.safeParse(tidy(root, false))
   if (result.success) return result.data
 
-  // A misspelt key is the cause of the missing one.
+  // A misspelt key is also reported as a missing one, and the unknown key is the more useful message.
   const { issues } = result.error
   const { line, problem } = describe(issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!, root)
   throw new PolicyError(path, line, problem)
@@ -52,10 +52,8 @@ function describe(issue: z.core.$ZodIssue, root: Node): { line: number; problem:
   const name = steps.join('').slice(1) || 'the file'
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys
-    return {
-      line: get(node, key)?.line ?? line,
-      problem: `unknown key ${quote(key)}; ${name} must be ${issue.message}`,
-    }
+    const problem = `unknown key ${quote(key)}; ${name} must be ${issue.message}`
+    return { line: get(node, key)?.line ?? line, problem }
   }
   if (!node) return { line, problem: `${name} is missing; it must be ${issue.message}` }
   const value = textOf(node)

@@ -4,7 +4,7 @@ import { blocking, createFinding, isFrom, worstFirst, type Finding, type Thresho
 import { plural } from '../core/text.ts'
 import { isComment } from '../core/thread.ts'
 import type { Policy } from '../policy/policy.ts'
-import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
+import { isMaintainer, isStranger, writersOf, type Facts, type FlaggedPost, type JudgedPart } from './facts.ts'
 import {
   ignoreEntries,
   loginOf,
@@ -36,12 +36,10 @@ export function decide(facts: Facts, settings: Settings): Report {
       return failing.length > 0 ? refuseFindings(failing, part) : []
     })
 
+  const gating = parts.filter(({ part }) => part.gates)
   const denials = [
     ...(facts.refusal ? [{ reason: facts.refusal, step: { text: 'Start the agent from another event.' } }] : []),
-    ...blockedAt(
-      gateOn,
-      parts.filter(({ part }) => part.gates),
-    ),
+    ...blockedAt(gateOn, gating),
     ...refusePeople(facts),
     ...texts.flatMap(({ refusal }) => refusal ?? []),
   ]
@@ -72,9 +70,10 @@ function settlePart(part: JudgedPart): { part: JudgedPart; open: Finding[]; acce
   return { part, open: findings.filter((finding) => !isAccepted(finding)), accepted: findings.filter(isAccepted) }
 }
 
-/** A change to an agent file is a notice from a maintainer, and a blocking finding from anyone else. */
-function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPart): Finding[] {
-  const outsider = [...authors, ...(pushers === 'unknown' ? [] : pushers)].find((person) => !isMaintainer(person))
+/** A changed agent file is only a notice if maintainers made the change. Otherwise it needs an approval. */
+function withApprovalsNeeded(part: JudgedPart): Finding[] {
+  const { isChange, authors, pushers, analysis } = part
+  const outsider = writersOf(part).find((person) => !isMaintainer(person))
   if (!isChange || (!outsider && pushers !== 'unknown')) return analysis.findings
   const why = outsider
     ? `${loginOf(outsider)} ${authors.includes(outsider) ? 'wrote this change' : 'pushed to this branch'} and is not a maintainer`
@@ -90,7 +89,7 @@ function withApprovalsNeeded({ isChange, authors, pushers, analysis }: JudgedPar
       identity: status,
     })
   })
-  // A notice that the policy raised is a finding in its own right.
+  // The approval replaces the notice, unless the policy has raised the notice's severity.
   return [...analysis.findings.filter((finding) => !isNotice(finding) || finding.severity !== 'low'), ...needed]
 }
 
@@ -125,7 +124,7 @@ function settleText(flagged: FlaggedPost, { mode, thread }: Settings): { finding
   )
   const staysHigh = (finding: Finding) => mode === 'gate' && denying.includes(finding)
   return {
-    // Every re-run of a check comes after the edits made since, which says nothing about the merge.
+    // A check is often re-run after later edits, and these do not bear on the merge, so only the gate reports them.
     findings: findings
       .filter(({ rule }) => mode === 'gate' || rule !== trustRules.editedLate.id)
       .map((finding) =>
@@ -154,7 +153,7 @@ function whyMergeable({ parts }: Facts, findings: Finding[], failOn: Threshold):
 
 function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
   const steps = new Map(refusals.map(({ step }) => [step.paste ?? step.text, step]))
-  // An approval opens the gate as well, so the lesser command would only be noise beside it.
+  // An approval opens the gate too, so `/agent-latch run` is not offered beside `/agent-latch approve`.
   return [...steps.values()].filter(
     ({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')),
   )

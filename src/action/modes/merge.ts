@@ -25,7 +25,7 @@ const STORED_REPORT = z.object({
   ),
 })
 
-/** Joins the reports of sharded audits. One that is broken or missing is a row of its own, and loses no other. */
+/** Joins the reports of sharded audits. A broken or missing report becomes an error row, and the rest are kept. */
 export function mergeReports({ reports: given, repositories }: Inputs): ModeResult {
   if (!given) throw new LatchError('Input reports is empty. Mode merge takes the folder that holds the JSON reports.')
   const folder = resolve(workspace(), given)
@@ -36,7 +36,7 @@ export function mergeReports({ reports: given, repositories }: Inputs): ModeResu
     .filter((name) => !reported.has(name.toLowerCase()))
     .map((name) => unaudited(name, 'No report arrived: its shard did not finish.'))
   if (reports.length + missing.length === 0) throw new LatchError(`There is no JSON report in ${given}.`)
-  return { ...combineReports([...reports, ...missing]), annotated: false }
+  return combineReports([...reports, ...missing])
 }
 
 function readReport(folder: string, name: string): RepositoryReport {

@@ -1,19 +1,18 @@
 import { plural } from '../../core/text.ts'
-import { defaultBranch } from '../../github/api/compare.ts'
+import { defaultBranch } from '../../github/api/commits.ts'
 import { newestRunsOf, reRun, type WorkflowRun } from '../../github/api/runs.ts'
 import { currentEvent, isPullUpdate } from '../../github/event/payload.ts'
 import { pullsOf } from '../../github/event/read-subject.ts'
 import { commentersOf } from '../../github/event/trigger.ts'
-import { latchJobsIn } from '../../github/facts/session.ts'
+import { latchJobsIn, openSession } from '../../github/facts/session.ts'
 import { isMaintainer } from '../../trust/facts.ts'
 import { passed } from '../../trust/verdict.ts'
 import type { Inputs } from '../inputs.ts'
 import type { ModeResult } from '../publish.ts'
-import { sessionFor } from '../session.ts'
 
-/** Takes only a pull request's number from the event, and decides nothing: the check reads the reviews for itself. */
+/** Re-runs a pull request's checks. It decides nothing itself, as each check reads the reviews again. */
 export async function recheck(inputs: Inputs): Promise<ModeResult> {
-  const { api, tree, person } = sessionFor(inputs)
+  const { api, tree, person } = openSession(inputs)
   const event = currentEvent()
   const done = (reason: string): ModeResult => ({ report: passed(reason) })
   const numbers = await pullsOf(api, event)
@@ -29,7 +28,8 @@ export async function recheck(inputs: Inputs): Promise<ModeResult> {
   const jobs = await latchJobsIn(trunk)
   const isCheck = async ({ path, name, headSha }: WorkflowRun) => {
     if (trunk.entries.has(path)) return jobs.some((job) => job.path === path && job.mode === 'check')
-    // A required workflow lives in another repository, and is known by its name. One that the change adds is not that.
+    // A required workflow is kept in another repository, so only its name identifies it. A workflow that the pull
+    // request adds is also missing from the default branch, and must not be taken for one.
     return /agent-latch/i.test(`${name} ${path}`) && !(await tree(headSha)).entries.has(path)
   }
   const checks = new Map<number, WorkflowRun>()

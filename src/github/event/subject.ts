@@ -1,21 +1,21 @@
 import type { Account, Post, PullRequest, Thread } from '../../core/thread.ts'
-import type { CommitRange } from '../api/compare.ts'
+import type { CommitRange } from '../api/commits.ts'
 import type { Push } from '../api/people.ts'
 
-/** A range of commits with one set of authors. Without `base`, a whole repository. */
+/** A range of commits with one set of authors. A part without `base` is a whole repository. */
 export interface Part {
   head: string
-  /** The commit whose policy and CODEOWNERS rule. */
+  /** The commit whose policy and CODEOWNERS apply. */
   tip: string
   base?: string
   /** Set when it compares exactly `base` with `head`. */
   comparison?: CommitRange
   authors: Account[]
-  /** It has a say in `check` alone, and none in whether an agent may run. */
+  /** Set when it counts only in mode `check`, and not towards whether an agent may run. */
   checkOnly?: boolean
   pull?: {
     request: PullRequest
-    /** The commit of the pull request that these commits stand for, which a vouch must name. */
+    /** The pull request's own commit, which a vouch must name. After a merge it differs from `head`. */
     sha: string
     /** The push that this event reports. */
     push?: Push
@@ -28,7 +28,7 @@ export interface EventSubject {
   parts: Part[]
   /** The issue or discussion; a pull request's text comes with its part. */
   thread?: Thread
-
+  trigger?: Trigger
   /** Why no agent may run on this event, whoever sent it. */
   refusal?: string
 }
@@ -43,8 +43,14 @@ export function wholeRepository(head: string, tip = head): Part {
   return { head, tip, authors: [] }
 }
 
-export function authorsOf({ author, forkOwner }: PullRequest): Account[] {
-  return forkOwner ? [author, forkOwner] : [author]
+/** What a part takes from the pull request that its commits stand for. */
+export function attributedTo(
+  request: PullRequest,
+  sha = request.head.sha,
+  push?: Push,
+): Pick<Part, 'authors' | 'pull'> {
+  const { author, forkOwner } = request
+  return { authors: forkOwner ? [author, forkOwner] : [author], pull: { request, sha, push } }
 }
 
 export function threadsOf({ thread, parts }: EventSubject): Thread[] {

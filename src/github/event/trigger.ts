@@ -1,17 +1,14 @@
 import { sameAccount, type Account, type Post } from '../../core/thread.ts'
 import type { Actor } from '../../trust/facts.ts'
 import { toAccount } from '../api/people.ts'
-import { isPullUpdate, payloadOf, type RunEvent } from './payload.ts'
+import { isPullUpdate, type RunEvent } from './payload.ts'
 import type { EventSubject, Trigger } from './subject.ts'
 
-export interface EventActor {
-  role: Actor['role']
-  account: Account
-}
+type EventActor = Pick<Actor, 'role' | 'account'>
 
 /** Who set this run going. */
 export function actorsOf(event: RunEvent): EventActor[] {
-  const { sender, workflow_run: upstream } = payloadOf(event)
+  const { sender, workflow_run: upstream } = event.payload
   const actors: EventActor[] = []
   const add = (role: Actor['role'], account: Account) => {
     if (!actors.some((actor) => sameAccount(actor.account, account))) actors.push({ role, account })
@@ -25,21 +22,19 @@ export function actorsOf(event: RunEvent): EventActor[] {
   return actors
 }
 
-/** Whether a stranger can be among the actors and the gate still open: only by updating their own pull request. */
+/** Whether a stranger may cause this event and still pass the gate. Only an update of their pull request can. */
 export function mayBeVouchedFor(event: RunEvent): boolean {
-  return isPullUpdate(payloadOf(event).workflow_run?.event ?? event.name)
+  return isPullUpdate(event.payload.workflow_run?.event ?? event.name)
 }
 
 export function actsAsAuthor(event: RunEvent, { role, account }: EventActor, { parts: [part] }: EventSubject): boolean {
   if (role === 're-runner' || !mayBeVouchedFor(event) || !part?.pull) return false
-  return [...part.authors, ...(part.pull.push ? [part.pull.push.by] : [])].some((author) =>
-    sameAccount(author, account),
-  )
+  return [...part.authors, part.pull.push?.by].some((author) => author && sameAccount(author, account))
 }
 
 /** Who wrote the event's comment, and who has just posted, edited or deleted it. */
 export function commentersOf(event: RunEvent): Account[] {
-  const { comment, sender } = payloadOf(event)
+  const { comment, sender } = event.payload
   return comment ? [toAccount(comment.user), toAccount(sender)] : []
 }
 
@@ -49,7 +44,7 @@ const COMMENT_KINDS: Partial<Record<string, Post['kind']>> = {
 }
 
 export function triggerOf(event: RunEvent): Trigger | undefined {
-  const { action, sender, pull_request, issue, discussion, comment, review, workflow_run } = payloadOf(event)
+  const { action, sender, pull_request, issue, discussion, comment, review, workflow_run } = event.payload
   if (workflow_run) return { at: timeOf(workflow_run.created_at), posts: [] }
   const opened = pull_request ?? issue ?? discussion
   if (!opened) return undefined
@@ -73,7 +68,7 @@ export function triggerOf(event: RunEvent): Trigger | undefined {
   return { at, posts }
 }
 
-/** With no time to go by, every edit counts as later. */
+/** A missing time becomes 0, so that every edit counts as made after the event. */
 function timeOf(timestamp = ''): number {
   return Date.parse(timestamp) || 0
 }

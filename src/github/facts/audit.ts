@@ -3,12 +3,12 @@ import { acceptedCodeowners, checkRejectedOwners } from '../../checks/owners/rej
 import { worstFirst } from '../../core/finding.ts'
 import { CODEOWNERS_PATHS } from '../../core/own-names.ts'
 import { readCodeowners } from '../../engine/agent-files.ts'
-import { analyse } from '../../engine/analyse.ts'
+import { analyseTree } from '../../engine/audit.ts'
 import { underPolicy } from '../../engine/policy.ts'
 import { TextCache } from '../../surface/text-cache.ts'
 import type { Facts } from '../../trust/facts.ts'
-import { defaultBranch } from '../api/compare.ts'
-import { branchSettings, codeownersErrors } from '../api/settings.ts'
+import { defaultBranch } from '../api/commits.ts'
+import { branchSettings, codeownersErrors } from '../api/protection.ts'
 import { latchJobsIn, type Session } from './session.ts'
 
 /** The default branch under every check, with what only the repository's settings can tell. */
@@ -17,18 +17,15 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   const [head, settings] = await Promise.all([tree(tip), branchSettings(api, branch)])
   const codeownersPath = CODEOWNERS_PATHS.find((path) => head.entries.has(path))
   const [found, jobs, candidates, errors] = await Promise.all([
-    analyse({ head }, { policyPath }),
+    analyseTree(head, { policyPath }),
     latchJobsIn(head),
     readCodeowners(new TextCache(), head),
     codeownersPath ? codeownersErrors(api, tip) : undefined,
   ])
   const { policy } = found
+  const agentPaths = found.agentFiles.map(({ path }) => path)
   const fromSettings = [
-    ...checkRejectedOwners(
-      candidates,
-      errors,
-      found.agentFiles.map(({ path }) => path),
-    ),
+    ...checkRejectedOwners(candidates, errors, agentPaths),
     ...checkBranchRules({ branch, ...settings, jobs, codeownersPath }),
   ]
   const codeowners = acceptedCodeowners(candidates, errors ?? [])

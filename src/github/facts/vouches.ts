@@ -1,8 +1,8 @@
 import type { Account } from '../../core/thread.ts'
 import type { Analysis } from '../../engine/analysis.ts'
 import { isMaintainer, type Person, type Vouch } from '../../trust/facts.ts'
-import { claimsOn, objectionsTo, sameEdits } from '../../trust/vouches.ts'
-import { compare } from '../api/compare.ts'
+import { claimsOn, objectionsTo, sameEdits, type Claim } from '../../trust/vouches.ts'
+import { compare } from '../api/commits.ts'
 import type { Push } from '../api/people.ts'
 import type { Part } from '../event/subject.ts'
 import type { Session } from './session.ts'
@@ -15,10 +15,12 @@ interface Reading {
 
 type PullPart = Part & Required<Pick<Part, 'pull'>>
 
+const mayBeMaintainer = (person: Person) => isMaintainer(person) || person.unverified === true
+
 /** The vouches of maintainers that hold for this part. */
 export async function standingVouches(session: Session, part: Part, reading: Reading): Promise<Vouch[]> {
   const { pull } = part
-  // A push has ended every vouch for the commit that this run is about.
+  // The pull request has moved past this run's commit, and a push ends every vouch.
   if (!pull || pull.sha !== pull.request.head.sha) return []
   const claims = await claimsOn(pull.request)
   const current = claims.filter(({ sha }) => sha === pull.sha)
@@ -27,37 +29,25 @@ export async function standingVouches(session: Session, part: Part, reading: Rea
     findings.length + agentFiles.length > 0 ? claims.filter(({ sha, kind }) => sha !== pull.sha && kind !== 'run') : []
   if (current.length + earlier.length === 0) return []
 
-  const objections = await madeBy(
-    session,
-    (person) => isMaintainer(person) || person.unverified,
-    objectionsTo(pull.request),
-  )
-  const standing = async (offered: typeof claims) =>
-    madeBy(
-      session,
-      isMaintainer,
-      offered.filter(({ at }) => objections.every((objection) => objection.at < at)),
-    )
+  const objections = await madeBy(session, mayBeMaintainer, objectionsTo(pull.request))
+  const isUnopposed = ({ at }: Claim) => objections.every((objection) => objection.at < at)
+  const standing = (offered: Claim[]) => madeBy(session, isMaintainer, offered.filter(isUnopposed))
   const [vouches, stale] = await Promise.all([standing(current), standing(earlier)])
   return [...vouches, ...(await carriedOver(session, { ...part, pull }, stale, reading))]
 }
 
-async function madeBy<Act extends { by: Account }>(
-  { person }: Session,
-  counts: (person: Person) => boolean | undefined,
-  acts: Act[],
-): Promise<Act[]> {
+async function madeBy<Act extends { by: Account }>({ person }: Session, counts: typeof isMaintainer, acts: Act[]) {
   const people = await Promise.all(acts.map(({ by }) => person(by)))
   return acts.filter((_, index) => counts(people[index]!))
 }
 
-/** What was accepted stays so when a maintainer merges the base in and the edits to agent files are the same. */
+/** The earlier vouches that still hold: maintainers only merged the base in, and agent files have the same edits. */
 async function carriedOver(session: Session, part: PullPart, stale: Vouch[], reading: Reading): Promise<Vouch[]> {
   if (stale.length === 0) return []
   const reachable = await beforeBaseMerges(session, part, reading)
   const sideOf = async (head: string, { agentFiles }: Analysis) => {
     const { entries } = await session.tree(head)
-    return { files: agentFiles, contentOf: (path: string) => JSON.stringify(entries.get(path) ?? null) }
+    return { files: agentFiles, blobOf: (path: string) => JSON.stringify(entries.get(path) ?? null) }
   }
   const carried = stale
     .filter(({ sha }) => reachable.includes(sha))

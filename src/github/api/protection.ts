@@ -1,8 +1,6 @@
 import type { BranchFacts, BranchRule } from '../../checks/owners/branch-rules.ts'
 import type { CodeownersError } from '../../checks/owners/rejected.ts'
-import { unless, type Api } from './client.ts'
-
-const unlessHidden = <Result>(request: Promise<Result>) => unless(['forbidden', 'missing'], request)
+import { unlessHidden, type Api } from './client.ts'
 
 /** Undefined when the token cannot see them. */
 export async function codeownersErrors({ octokit, repo }: Api, ref: string): Promise<CodeownersError[] | undefined> {
@@ -22,7 +20,7 @@ async function classicProtection({ octokit, repo }: Api, branch: string): Promis
   const summary = (await unlessHidden(octokit.repos.getBranch({ ...repo, branch })))?.data
   if (summary && (!summary.protected || summary.protection.enabled === false))
     return { codeOwnerReview: false, requiredChecks: [] }
-  // Only an admin's token may read the whole of it.
+  // Only an admin's token may read the full protection settings.
   const whole = (await unlessHidden(octokit.repos.getBranchProtection({ ...repo, branch })))?.data
   if (!whole) return { requiredChecks: summary?.protection.required_status_checks?.contexts }
   return {

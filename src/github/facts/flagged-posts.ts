@@ -6,17 +6,13 @@ import { underPolicy } from '../../engine/policy.ts'
 import type { Policy } from '../../policy/policy.ts'
 import { asHandedOn } from '../../report/context.ts'
 import { COMMENT_MARKER } from '../../report/markdown.ts'
-import { isMaintainer, isStranger, type Facts, type FlaggedPost, type JudgedPart } from '../../trust/facts.ts'
+import { isMaintainer, isStranger, writersOf, type FlaggedPost, type JudgedPart } from '../../trust/facts.ts'
 import { threadsOf, type EventSubject, type Part, type Trigger } from '../event/subject.ts'
 import type { Session } from './session.ts'
 
 /** The text that an agent may be prompted with. */
-export async function postsForAgent(
-  session: Session,
-  subject: EventSubject,
-  { flagged }: Facts,
-  trigger?: Trigger,
-): Promise<Post[]> {
+export async function postsForAgent(session: Session, subject: EventSubject, flagged: FlaggedPost[]): Promise<Post[]> {
+  const { trigger } = subject
   const withheld = new Set(
     flagged
       .filter(({ owner, findings }) => !isMaintainer(owner) && findings.some(({ severity }) => severity === 'high'))
@@ -36,7 +32,7 @@ export async function postsForAgent(
   return (await Promise.all(kept)).flat()
 }
 
-/** Scans a thread as it stands and, where that differs, as the event has it: an agent may be given either. */
+/** Scans a thread's current text, and the event's copy where that differs, since an agent may be given either. */
 export async function flagThread(
   session: Session,
   { posts }: Thread,
@@ -67,20 +63,22 @@ export async function flagThread(
   return (await Promise.all(flagged)).flat()
 }
 
-/** The branch name and the commit messages, which are the authors' whatever name a commit claims. */
+/** Scans the branch name and commit messages. They count as the part's authors', as a commit can claim any name. */
 export function flagCommits({ comparison, pull }: Part, judged: JudgedPart, policy: Policy): FlaggedPost[] {
-  const writers = [...judged.authors, ...(judged.pushers === 'unknown' ? [] : judged.pushers)]
+  const writers = writersOf(judged)
   const owner = writers.find((writer) => !isMaintainer(writer)) ?? writers[0]
   if (!owner) return []
   const flag = (written: Pick<Post, 'kind' | 'text' | 'id'>, part?: JudgedPart): FlaggedPost => {
     const post = { ...written, author: owner.account, createdAt: 0 }
     return { post, owner, findings: underPolicy(scan(post), policy), isTrigger: false, part }
   }
-  const commits = [...(comparison?.commits.values() ?? [])]
+  const commits = [...(comparison?.commits ?? [])]
   return [
     // A branch name cannot hold spaces, so its words are joined by other marks.
     ...(pull ? [flag({ kind: 'branch name', text: pull.request.head.branch.replace(/[-_/+]/g, ' ') })] : []),
-    ...commits.map(({ sha, message }) => flag({ kind: 'commit message', id: sha.slice(0, 12), text: message }, judged)),
+    ...commits.map(([sha, { message }]) =>
+      flag({ kind: 'commit message', id: sha.slice(0, 12), text: message }, judged),
+    ),
   ].filter(({ findings }) => findings.length > 0)
 }
 
@@ -102,12 +100,12 @@ function sameText(a: Post, b: Post): boolean {
   return a.text.replaceAll('\r\n', '\n').trim() === b.text.replaceAll('\r\n', '\n').trim()
 }
 
-/** Our own comment quotes the attacks that it found. */
-export function isReport(post: Post): boolean {
+/** Whether a post looks like our own comment, which quotes the attacks that it found and must not reach an agent. */
+function isReport(post: Post): boolean {
   return isComment(post) && post.text.startsWith(COMMENT_MARKER)
 }
 
-/** Anyone can copy the marker, so it spares only the workflow's own comment from the scan. */
+/** Anyone can copy our comment's marker, so only a comment by the workflow's own account is left unscanned. */
 function isNotOurs(post: Post): boolean {
   return !isReport(post) || ownerOf(post).login !== 'github-actions[bot]'
 }
