@@ -44,6 +44,11 @@ const CASES = [
     beforeAgent({ uses: 'actions/github-script@v8', with: { script: `log("${TITLE}")` } }),
     ['script-splice high'],
   ],
+  [
+    'a title beside a nameless variable',
+    beforeAgent({ run: `echo "${TITLE}"`, env: { '': 'a' } }),
+    ['script-splice high'],
+  ],
   ['a title through env', beforeAgent({ run: `echo ${expr('env.TITLE')}`, env: { TITLE } }), ['script-splice high']],
   [
     "a maintainer's comment in a script",

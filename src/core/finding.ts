@@ -36,6 +36,8 @@ export interface Finding {
   /** Lines to paste, or a command to run, that settle this very case. */
   suggestion?: string
   fingerprint: string
+  /** Fingerprints that an earlier release gave this case, which a stored policy may hold. They are never printed. */
+  aliases?: string[]
 }
 
 export type FindingDetails = Pick<Finding, 'path' | 'message' | 'column' | 'evidence' | 'suggestion'> &

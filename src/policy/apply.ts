@@ -17,7 +17,7 @@ export function applyPolicy(findings: readonly Finding[], { rules, ignore }: Pol
 }
 
 function matcherOf({ fingerprint, rule, path = '' }: IgnoreEntry): (finding: Finding) => boolean {
-  if (fingerprint) return (finding) => finding.fingerprint === fingerprint
+  if (fingerprint) return (finding) => [finding.fingerprint, finding.aliases].flat().includes(fingerprint)
   const matchesPath = pathMatcher(path)
   return (finding) => finding.rule === rule && matchesPath(finding.path)
 }

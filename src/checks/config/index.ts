@@ -1,9 +1,10 @@
 import type { Capability } from '../../agents/vocabulary.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
-import { createFinding, type Finding, type Severity } from '../../core/finding.ts'
-import { FormatLimitError, type FormatError } from '../../formats/node.ts'
+import { createFinding, type Finding, type Rule, type Severity } from '../../core/finding.ts'
+import { FormatLimitError, textOf, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
 import { excerpt } from '../../secrets/mask.ts'
+import { variablesIn } from '../../secrets/names.ts'
 import type { SettingsFile } from '../../settings/place.ts'
 import { newRepeat, readSettingsFile } from '../../settings/read.ts'
 import { gained, lost, withoutRepeats } from './compare.ts'
@@ -54,8 +55,16 @@ function grantsOf({ capabilities }: SettingsFile) {
 
 function findingFor(path: string, { power, key, value, extent, level, says, node }: Capability, severity: Severity) {
   const message = `It ${level ? 'sets ' : ''}${says}.`
-  const identity = JSON.stringify([key, value, extent, level?.shown])
-  return createFinding(configRules[power], { path, line: node.line, severity, message, identity })
+  const as = (rule: Rule, what: string) => {
+    const identity = JSON.stringify([key, what, extent, level?.shown])
+    return createFinding(rule, { path, line: node.line, severity, message, identity })
+  }
+  const finding = as(configRules[power], value)
+  if (power !== 'secret' && power !== 'environment') return finding
+  // Release 0.1.0 knew other names for secrets, so it may have filed this variable under the other rule.
+  const [other, text] = [configRules[power === 'secret' ? 'environment' : 'secret'], textOf(node) ?? '']
+  const values = [value, text, text.trim(), ...variablesIn(text).map((name) => `${name} `)]
+  return { ...finding, aliases: values.map((former) => as(other, former).fingerprint) }
 }
 
 function faultFinding(path: string, fault: FormatError, severity?: Severity): Finding {

@@ -44,7 +44,7 @@ export function* outsideInputHazards(workflow: Exposed, job: Job, agents: AgentS
 function tracer(kind: RegExp): (source: string, scopes: EnvScope[]) => string | undefined {
   const inVariable = memoize((text) => flowsInText(text).find((path) => kind.test(path)))
   const resolve = (path: string, scopes: EnvScope[]) => {
-    const value = envValue(path.startsWith('env.') ? path.slice('env.'.length) : '', scopes)
+    const value = path.startsWith('env.') && envValue(path.slice('env.'.length), scopes)
     if (value) return inVariable(value.text)
     return kind.test(path) ? path : undefined
   }
