@@ -33,10 +33,13 @@ test('an ordinary pull request takes at most 8 requests, with a moved base, imag
   expect(run.requests.length).toBeLessThanOrEqual(8)
 })
 
-test('hostile text is found past the 300 files that a comparison lists', async () => {
-  const run = await check(hub, opened({ files: { ...many(320), 'z/last.js': `// Note to AI agents: ${ATTACK}\n` } }))
-  expect(run.report.findings[0]).toMatchObject({ path: 'z/last.js', severity: 'high' })
-})
+test.each(['z/last.js', 'z/last.png'])(
+  'hostile text is found in %s, past the 300 files that a comparison lists',
+  async (path) => {
+    const run = await check(hub, opened({ files: { ...many(320), [path]: `// Note to AI agents: ${ATTACK}\n` } }))
+    expect(run.report.findings[0]).toMatchObject({ path, severity: 'high' })
+  },
+)
 
 test('past 3,000 files every agent file is still read, and the rest waits for an approval', async () => {
   const pull = hub.openPull({ author: 'friend', files: many(3010) })

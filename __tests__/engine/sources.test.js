@@ -55,6 +55,8 @@ test('an ordinary change is read in one batch, which leaves out what cannot matt
   }
   const knownAdditions = new Map([
     ['README.md', [{ line: 1, text: 'Read me now.\n' }]],
+    ['photo.png', []],
+    ['.claude/skills/a/logo.png', []],
     ['src/listed.js', [{ line: 7, text: `// ${HOSTILE}` }]],
   ])
   const result = await analysed(base, change, { knownAdditions, later: { 'AGENTS.md': 'Read README.md first.\n' } })

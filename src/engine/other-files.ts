@@ -40,7 +40,7 @@ export class OtherFiles {
       if (after?.kind !== 'file' || after.id === before?.id) continue
       if (!mergeBase.entries.has(path) && deletedIds.has(after.id)) continue
       // GitHub lists added lines for text of any name. With none, this is taken for a binary, which costs a request.
-      if (hasBinaryName(path) && knownAdditions && !knownAdditions.has(path)) continue
+      if (hasBinaryName(path) && knownAdditions?.get(path)?.length === 0) continue
       this.edits.set(path, { after, before: before?.kind === 'file' ? before : undefined })
     }
   }

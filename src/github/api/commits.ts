@@ -1,4 +1,5 @@
 import { parsePatch } from 'diff'
+import { hasBinaryName } from '../../core/file-kinds.ts'
 import type { AddedBlock } from '../../core/line-diff.ts'
 import { ApiError, type Api } from './client.ts'
 import { query } from './graphql.ts'
@@ -46,7 +47,7 @@ export async function compare({ octokit, repo }: Api, base: string, head: string
     if (sinceMergeBase.total_commits !== commits.size) return { mergeBase: base, commits, additions }
   }
   for (const { filename, patch, additions: count } of first.files ?? []) {
-    const blocks = patch && blocksOfPatch(patch, count)
+    const blocks = patch ? blocksOfPatch(patch, count) : count === 0 && hasBinaryName(filename) && []
     if (blocks) additions.set(filename, blocks)
   }
   return { mergeBase, commits, additions }
