@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path'
 import { isAgentFolder } from '../agents/catalog.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
 import { createFinding } from '../core/finding.ts'
-import { isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
+import { foldersUp, isInDependency, isWithin, relativePath, withSlashes } from '../core/paths.ts'
 import { repositoryRoot } from '../disk/locations.ts'
 import type { Analysis } from '../engine/analysis.ts'
 import { analyseTree } from '../engine/audit.ts'
@@ -45,7 +45,6 @@ export async function scanFolder(
 
 /** The files in `.claude` are known by that name, so a scan of it, or of a folder in it, starts above it. */
 function aboveAgentFolder(folder: string): string | undefined {
-  const parent = dirname(folder)
-  if (parent === folder) return undefined
-  return aboveAgentFolder(parent) ?? (isAgentFolder(withSlashes(folder)) ? parent : undefined)
+  const outermost = foldersUp(folder).findLast((each) => isAgentFolder(withSlashes(each)))
+  return outermost && dirname(outermost)
 }

@@ -49,7 +49,7 @@ export interface Surroundings {
   protection: ProtectedFiles
   cwd: string
   /** Files that earlier commands filled with fetched or decoded text, each with its mark. */
-  downloads: ReadonlyMap<string, string>
+  downloads?: ReadonlyMap<string, string>
 }
 
 /** Collects what one tool call or command would do. It sees files only through the machine that it is given. */

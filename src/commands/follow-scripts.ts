@@ -99,7 +99,7 @@ const COMMAND =
   /^(?:GIT_(?:SSH|SSH_COMMAND|PROXY_COMMAND|EXTERNAL_DIFF|ASKPASS|(?:SEQUENCE_)?EDITOR)|(?:GIT_|GH_|MAN)?PAGER|EDITOR|VISUAL)$/
 
 /** What setting a variable does to the programs that then start. */
-export function describeVariable(name: string, value: string, effects: Effects): void {
+function describeVariable(name: string, value: string, effects: Effects): void {
   // No name that matters is this short, and most loop variables are.
   if (name.length < 5 || value === '' || value === '/dev/null') return
   const steersAgent = movesSettings(name) || anyAgent(({ variables }) => variables?.namesFile, name)

@@ -1,5 +1,5 @@
 // Whether the defaults, the policy's `guard` and an intent allow an action.
-import { globMatcher } from '../core/glob.ts'
+import { globMatcher, isGlob } from '../core/glob.ts'
 import { isLoopback } from '../core/hosts.ts'
 import { isWithin } from '../core/paths.ts'
 import { realPath, shortPath, type Machine } from '../disk/locations.ts'
@@ -145,18 +145,15 @@ function listsPath({ write }: Guard, { real, folder }: Write, machine: Machine):
     write?.some((entry) => {
       const glob = entry.replace(/^~(?=\/)/, machine.home).replace(/^\.\/|\/$/g, '')
       const names = glob.split('/')
-      const wild = names.findIndex((name) => /[*?[{]/.test(name))
+      const wild = names.findIndex(isGlob)
       const fixed = names.slice(0, wild === -1 ? undefined : wild).join('/')
       // Only an absolute glob follows symlinks, such as macOS's /tmp. One in the repository could lead anywhere.
       const base = glob.startsWith('/')
         ? realPath(fixed || '/', machine.files.linkTarget)
         : [machine.workspace, fixed].filter((part) => part && part !== '.').join('/')
       if (!isWithin(base, real)) return folder === true && isWithin(real, base)
-      return (
-        wild === -1 ||
-        folder === true ||
-        globMatcher(names.slice(wild).join('/'))(real.slice(base.length).replace(/^\//, ''))
-      )
+      const below = real.slice(base.length).replace(/^\//, '')
+      return wild === -1 || folder === true || globMatcher(names.slice(wild).join('/'))(below)
     }) ?? true
   )
 }

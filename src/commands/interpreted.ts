@@ -46,11 +46,8 @@ export function interpreted([program = '', ...args]: string[]): Interpreted | un
   const flags = codeFlagsOf(program)
   if (!flags) return undefined
   const isShell = among(SHELLS, programName(program))
-  const options = new Options(
-    among('run watch', args[0] ?? '') ? args.slice(1) : args,
-    `${flags.inline} ${flags.valued}`,
-    true,
-  )
+  const own = among('run watch', args[0] ?? '') ? args.slice(1) : args
+  const options = new Options(own, `${flags.inline} ${flags.valued}`, true)
   const [inline, modules] = [options.values(flags.inline), options.values('-m')]
   const preloads = options.values(`${PRELOADS} -File`).filter((file) => !inline.includes(file))
 

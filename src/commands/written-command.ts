@@ -33,12 +33,7 @@ const GENERAL_WORDS = 'api app my mcp bot user client server service access auth
 
 /** What a command would do. Syntax errors are passed over. One that is too costly to follow throws `LatchError`. */
 export function actionsOfCommand(command: string): Action[] {
-  const effects = new Effects({
-    machine: MACHINE,
-    protection: NOTHING_PROTECTED,
-    cwd: MACHINE.workspace,
-    downloads: new Map(),
-  })
+  const effects = new Effects({ machine: MACHINE, protection: NOTHING_PROTECTED, cwd: MACHINE.workspace })
   let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_CHARACTER * command.length
   effects.follow(
     command.replace(FILLED_IN, (written, name: string) => (isSecretName(name) ? secretNamed(name) : written)),

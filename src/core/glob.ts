@@ -50,7 +50,7 @@ function characterMatcher(token: string): Step {
 }
 
 /** On a mismatch only the latest wildcard takes one more item: an earlier one could gain nothing by it. */
-function matchesSequence(steps: Step[], items: string[]): boolean {
+export function matchesSequence(steps: Step[], items: string[]): boolean {
   let [step, item, wildcard, resume] = [0, 0, -1, 0]
   while (item < items.length) {
     const test = steps[step]

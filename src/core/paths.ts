@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path'
+import { dirname, relative, sep } from 'node:path'
 
 const NON_ASCII = /[^\0-\x7F]/
 const IGNORED_BY_HFS = /[\u200C-\u200F\u202A-\u202E\u206A-\u206F\uFEFF]/g
@@ -32,6 +32,11 @@ export function withSlashes(path: string): string {
 export function isWithin(folder: string, path: string): boolean {
   const start = withSlashes(folder)
   return start === '' || `${withSlashes(path)}/`.startsWith(start.endsWith('/') ? start : `${start}/`)
+}
+
+/** A folder on disk and each one above it, the nearest first. */
+export function foldersUp(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))]
 }
 
 export function relativePath(folder: string, path: string): string {

@@ -4,15 +4,14 @@ import DataLoader from 'dataloader'
 import { LatchError } from '../core/errors.ts'
 import { withSlashes } from '../core/paths.ts'
 import { byteAllowance, kindOfGitMode, type Entry, type Tree, type Unreadable } from '../core/tree.ts'
+import { memoize } from '../core/values.ts'
 import { git, gitAnswer } from './git.ts'
 import { realPath } from './locations.ts'
-
-type BlobLoader = DataLoader<string, Buffer | Unreadable>
 
 const ENTRY_FORMAT = /(\d{6}) (?:[a-z]+ )?([\da-f]+)(?: (\d))?\t([^\0]*)\0/gy
 const CHANGE_FORMAT = /:(\d{6}) (\d{6}) [\da-f]+ ([\da-f]+) [A-Z]\0([^\0]*)\0/gy
 const NO_FILE = '000000'
-const loaders = new Map<string, BlobLoader>()
+const loaderFor = memoize(blobLoader)
 
 /** What a repository holds before its first commit. */
 const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unreadable: 'it does not exist' }) }
@@ -20,25 +19,16 @@ const EMPTY_TREE: Tree = { entries: new Map(), read: () => Promise.resolve({ unr
 /** A commit's files, read as git objects. With `only`, just those at or under these paths. */
 export function gitTree(repoDir: string, revision: string, only: string[] = []): Tree {
   const paths = only.map((path) => `:(literal)${path}`)
-  return treeOf(
-    repoDir,
-    listed(git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision, ...paths])),
-  )
+  const listing = git(repoDir, ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', revision, ...paths])
+  return treeOf(repoDir, listed(listing))
 }
 
 /** The same, from a commit that is listed already. In a large repository, the two then share nearly all entries. */
 export function gitTreeNear(repoDir: string, commit: string, known: { commit: string; tree: Tree }): Tree {
   if (commit === known.commit) return known.tree
   // A `.gitmodules` file can ask git to leave a submodule's changes out.
-  const output = git(repoDir, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    known.commit,
-    commit,
-  ])
+  const options = ['-r', '-z', '--no-renames', '--ignore-submodules=none']
+  const output = git(repoDir, ['diff-tree', ...options, known.commit, commit])
   const changes = [...output.toString().matchAll(CHANGE_FORMAT)]
   const entries = new Map(known.tree.entries)
   for (const [, oldMode, , , path = ''] of changes) if (oldMode !== NO_FILE) entries.delete(path)
@@ -79,8 +69,7 @@ function add(entries: Map<string, Entry>, path: string, mode: string, id: string
 }
 
 function treeOf(repoDir: string, entries: Map<string, Entry>): Tree {
-  const loader = loaders.get(repoDir) ?? blobLoader(repoDir)
-  loaders.set(repoDir, loader)
+  const loader = loaderFor(repoDir)
   return {
     entries,
     read: ({ kind, id }) =>
@@ -88,7 +77,7 @@ function treeOf(repoDir: string, entries: Map<string, Entry>): Tree {
   }
 }
 
-function blobLoader(repoDir: string): BlobLoader {
+function blobLoader(repoDir: string): DataLoader<string, Buffer | Unreadable> {
   const refusal = byteAllowance()
   const catFile = (option: string, ids: readonly string[]) =>
     git(repoDir, ['cat-file', option], ids.map((id) => `${id}\n`).join(''))

@@ -1,9 +1,9 @@
 // Where things are on this machine: the home folder, the checkout, its git folder and our own state.
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { dirname, isAbsolute, join, parse, resolve } from 'node:path'
+import { isAbsolute, join, parse, resolve } from 'node:path'
 import { LatchError } from '../core/errors.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
-import { isWithin, withSlashes } from '../core/paths.ts'
+import { foldersUp, isWithin, withSlashes } from '../core/paths.ts'
 import { linkTarget, REAL_FILES, smallText, type FileSystem } from './files.ts'
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
@@ -31,8 +31,7 @@ export function globalBaselineFile(env: NodeJS.ProcessEnv): string {
 
 /** The top of the checkout that holds `folder`, found without starting git. */
 export function repositoryRoot(folder: string): string | undefined {
-  if (isCheckout(folder)) return folder
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder))
+  return foldersUp(folder).find(isCheckout)
 }
 
 /** Codex's sandbox leaves an empty `.git` in the temp folder, which would make one project of all that is in there. */
@@ -57,20 +56,15 @@ export interface Machine {
   files: FileSystem
 }
 
-const SYSTEM_TEMPS = ['/tmp', '/var/tmp']
+export const SYSTEM_TEMPS = ['/tmp', '/var/tmp']
 
 export function machineAt(start: string, env: NodeJS.ProcessEnv): Machine {
   const folder = realPath(resolve(start))
-  const workspace = repositoryRoot(folder) ?? nearest(folder, DEFAULT_POLICY_PATH) ?? folder
+  const hasPolicy = (above: string) => existsSync(`${above}/${DEFAULT_POLICY_PATH}`)
+  const workspace = repositoryRoot(folder) ?? foldersUp(folder).find(hasPolicy) ?? folder
   const temps = [env.TMPDIR, env.TEMP, env.RUNNER_TEMP, ...SYSTEM_TEMPS].flatMap((temp) => (temp ? realPath(temp) : []))
   const home = realPath(homeFolder(env))
   return { workspace, home, temps, gitFolders: gitFolders(workspace), env, files: REAL_FILES }
-}
-
-/** The folder, or the closest above it, that holds `marker`. */
-function nearest(folder: string, marker: string): string | undefined {
-  if (existsSync(`${folder}/${marker}`)) return folder
-  return dirname(folder) === folder ? undefined : nearest(dirname(folder), marker)
 }
 
 export function gitFolders(workspace: string): string[] {

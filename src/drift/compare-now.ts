@@ -98,12 +98,9 @@ async function notAsCommitted(root: string, suspects: Drift[], committedPins: Se
 }
 
 function denial(drifted: Drift[], flag: string): Denial {
-  const named = someOf(
-    drifted.map(({ path, how }) => `${path} (${how})`),
-    MAX_NAMED,
-  )
+  const names = drifted.map(({ path, how }) => `${path} (${how})`)
   return {
-    what: `go on while agent files have drifted from the baseline: ${named}`,
+    what: `go on while agent files have drifted from the baseline: ${someOf(names, MAX_NAMED)}`,
     advice:
       `Stop and tell the person. In their own terminal they review it with \`agent-latch baseline check${flag}\`, ` +
       `then undo the change or accept it with \`agent-latch baseline write${flag}\`.`,

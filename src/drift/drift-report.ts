@@ -48,24 +48,12 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
     const comparable = now && 'digest' in now && (how === 'added' || before !== undefined)
     const after = comparable ? show(now.bytes, loaded) : undefined
     const texts = how === 'removed' || after !== undefined ? { before, after } : {}
-    const { kind, agents, chain, loadedAt } = loaded
-    const file: AgentFile = {
-      path,
-      loadedAt,
-      kind,
-      agents,
-      chain,
-      status: STATUS[how],
-      ...texts,
-      owners: [],
-      permits: [],
-    }
+    const [{ kind, agents, chain, loadedAt }, status] = [loaded, STATUS[how]]
+    const file: AgentFile = { path, loadedAt, kind, agents, chain, status, ...texts, owners: [], permits: [] }
     return { file, findings: findingsOn(drift, file, since) }
   })
-  const all = underPolicy(
-    judged.flatMap((one) => one.findings),
-    policy,
-  )
+  const found = judged.flatMap((one) => one.findings)
+  const all = underPolicy(found, policy)
   const findings = withStoresSummedUp(all, since)
   const reported = new Set(findings.map(({ path }) => path))
   const agentFiles = judged.map(({ file }) => file).filter(({ path }) => reported.has(path))
@@ -73,12 +61,8 @@ export function driftReport(drifted: Drifted[], { since, policy, env, credential
 
   const reason = `${plural(new Set(all.map(({ path }) => path)).size, 'agent file')} drifted ${since}`
   if (verdictOn(findings, policy.failOn).verdict === 'pass') {
-    return {
-      verdict: 'pass',
-      reason: `${reason}, but nothing fails under fail-on: ${policy.failOn}.`,
-      findings,
-      agentFiles,
-    }
+    const lenient = `${reason}, but nothing fails under fail-on: ${policy.failOn}.`
+    return { verdict: 'pass', reason: lenient, findings, agentFiles }
   }
   return { verdict: 'fail', reason: `${reason}.`, findings, agentFiles, rotate: [...new Set(credentials())].sort() }
 }
@@ -135,11 +119,6 @@ function differenceIn({ kind, before = '', after = '' }: AgentFile): Pick<Findin
   const [first, second] = lineRuns(before, after)
   const line = first && second && !first.added && !first.removed ? first.count + 1 : 1
   if (kind !== 'config' && kind !== 'script') return { line }
-  return {
-    line,
-    evidence:
-      changedLines(unifiedDiff(before, after))
-        .join('\n')
-        .replace(/^([+-]) +/gm, '$1 ') || undefined,
-  }
+  const changed = changedLines(unifiedDiff(before, after)).join('\n')
+  return { line, evidence: changed.replace(/^([+-]) +/gm, '$1 ') || undefined }
 }

@@ -4,7 +4,7 @@ import { classify, isSkillResource } from '../agents/catalog.ts'
 import { AGENTS, HOME_VARIABLES } from '../agents/index.ts'
 import { isMarkdown, kindByName } from '../core/file-kinds.ts'
 import { globMatcher, isGlob } from '../core/glob.ts'
-import { isWithin, relativePath } from '../core/paths.ts'
+import { foldersUp, isWithin, relativePath } from '../core/paths.ts'
 import { toText } from '../core/text.ts'
 import { isMissing, statOf } from '../disk/files.ts'
 import { homeFolder } from '../disk/locations.ts'
@@ -43,10 +43,8 @@ export function homeVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 export function inheritedFiles(root: string, env: NodeJS.ProcessEnv): Found[] {
-  const parent = dirname(root)
-  if (parent === root) return []
-  const here = INHERITED.flatMap((name) => outside(join(parent, name), name, classify(name)!.agents, env))
-  return [...here, ...inheritedFiles(parent, env)]
+  const [, ...above] = foldersUp(root)
+  return above.flatMap((at) => INHERITED.flatMap((name) => outside(join(at, name), name, classify(name)!.agents, env)))
 }
 
 export function shownPath(file: string, env: NodeJS.ProcessEnv): string {
@@ -90,7 +88,7 @@ function expand(path: string, [segment, ...rest]: string[], seen: Set<string>): 
 const MAX_IMPORT_HOPS = 20
 
 /** The further files that these instruction files import. `home` is what `~` means, and `nameOf` gives a shown path. */
-export function importedFiles(files: Found[], home: string, nameOf: (file: string) => string): Found[] {
+function importedFiles(files: Found[], home: string, nameOf: (file: string) => string): Found[] {
   const known = new Set(files.map(({ file }) => file))
   const followed = new Set<string>()
   const imported: Found[] = []

@@ -6,6 +6,7 @@ import { sha256 } from '../core/hash.ts'
 import { BASELINE_PATHS } from '../core/own-names.ts'
 import { isWithin } from '../core/paths.ts'
 import { toText } from '../core/text.ts'
+import { distinctBy } from '../core/values.ts'
 import { attempt } from '../disk/files.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { realPath } from '../disk/locations.ts'
@@ -55,17 +56,10 @@ export function snapshotOf(found: Found[], root: string, scope: PolicyScope, env
   const baselines = BASELINE_PATHS.map((name) => attempt(() => readBaselineFile(join(root, name)) ?? new Map()))
   // A damaged baseline may have pinned anything.
   const isCommitted = (path: string) => baselines.some((pins) => 'unreadable' in pins || pins.has(path))
-  const files = ordered.map(({ path, loaded, content }) =>
-    'unreadable' in content
-      ? { path, loaded, committed: isCommitted(path) }
-      : {
-          path,
-          loaded,
-          committed: isCommitted(path),
-          digest: content.digest,
-          text: show(content.bytes, loaded),
-        },
-  )
+  const files = ordered.map(({ path, loaded, content }) => {
+    const read = 'digest' in content && { digest: content.digest, text: show(content.bytes, loaded) }
+    return { path, loaded, committed: isCommitted(path), ...read }
+  })
   return { ...scope, files, homes: homeVariables(env), credentials: credentialsInReach(root, env) }
 }
 
@@ -77,7 +71,7 @@ export function filesInReach(
 ): Found[] {
   const inside = inWorkspace.map((found) => asLoaded(found, root))
   const outside = [...envs.flatMap((env) => homeFiles(env, envs[0])), ...inheritedFiles(root, envs[0])]
-  return [...new Map([...outside, ...inside].map((found) => [found.file, found])).values()]
+  return distinctBy([...outside, ...inside], ({ file }) => file)
 }
 
 /** Makes the digest cover what an agent takes from the file: no more, and no less. */

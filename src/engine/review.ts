@@ -7,6 +7,7 @@ import { checkPadding } from '../checks/surface/padding.ts'
 import type { Finding } from '../core/finding.ts'
 import { BASELINE_PATHS } from '../core/own-names.ts'
 import type { Tree } from '../core/tree.ts'
+import { distinctBy } from '../core/values.ts'
 import { countsForScripts } from '../surface/surface.ts'
 import { TextCache } from '../surface/text-cache.ts'
 import { checkAgentFiles, checkCount, checkMentioned, readCodeowners, readProjectDocs } from './agent-files.ts'
@@ -104,6 +105,5 @@ function howItChanged({ path, status, after }: Examined, mergeBase: Tree): strin
 
 /** Drops repeats. A package.json, for one, is checked both as an agent file and as an ordinary file. */
 function distinct(findings: Finding[]): Finding[] {
-  const keyOf = ({ fingerprint, line, column, severity }: Finding) => [fingerprint, line, column, severity].join()
-  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()]
+  return distinctBy(findings, ({ fingerprint, line, column, severity }) => [fingerprint, line, column, severity].join())
 }

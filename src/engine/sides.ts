@@ -1,4 +1,5 @@
 import type { Entry, Tree } from '../core/tree.ts'
+import { distinctBy } from '../core/values.ts'
 import { mergeRoles, type Loaded, type LooseEnd, type Surface } from '../surface/surface.ts'
 import { walkSurface, type WalkOptions } from '../surface/walk.ts'
 
@@ -30,11 +31,8 @@ export function newLooseEnds({ tip, mergeBase, head, merged }: Sides<Surface>, c
   const old = [...tip.looseEnds, ...mergeBase.looseEnds]
   const known = new Set(old.map(keyOf))
   const isNew = (end: LooseEnd) => !known.has(keyOf(end)) || (end.target === undefined && changed.has(end.path))
-  const ends = [
-    ...old.filter(({ why }) => why === 'too-wide'),
-    ...[...merged.looseEnds, ...head.looseEnds].filter(isNew),
-  ]
-  return [...new Map(ends.map((end) => [keyOf(end), end])).values()]
+  const tooWide = old.filter(({ why }) => why === 'too-wide')
+  return distinctBy([...tooWide, ...[...merged.looseEnds, ...head.looseEnds].filter(isNew)], keyOf)
 }
 
 /** Every path whose content, mode or type differs, in order. */

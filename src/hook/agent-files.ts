@@ -16,9 +16,8 @@ export async function agentFilesWith(machine: Machine, globs: string[], written:
   const planned = written.filter(
     (path) => !known.has(path) && isSought(walked, path) && !statOf(`${machine.workspace}/${path}`, false),
   )
-  return planned.length === 0
-    ? walked
-    : (await import('./walk.ts')).walkWorkspace(machine, globs, planned).then((walk) => walk.walked)
+  if (planned.length === 0) return walked
+  return (await (await import('./walk.ts')).walkWorkspace(machine, globs, planned)).walked
 }
 
 async function walkAndNote(machine: Machine, globs: string[]): Promise<Walked> {
@@ -50,11 +49,8 @@ function notedWalk(machine: Machine, globs: string[]): Walked | undefined {
       const mayCount = kind === 'symlink' || classify(short) || isListed(short) || isSought(note.answer, short)
       if (mayCount && !states.has(folder + path)) return undefined
     }
-    for (const [path, state] of statesOf(
-      folders.map((path) => folder + inFolder(path, '')),
-      begun,
-    ))
-      states.set(path, state)
+    const listed = folders.map((path) => folder + inFolder(path, ''))
+    for (const [path, state] of statesOf(listed, begun)) states.set(path, state)
   }
   writeNote(machine, 'walked', globs, { answer: note.answer, states: [...states] })
   return note.answer

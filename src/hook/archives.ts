@@ -18,10 +18,8 @@ export function writesOf({ format, archive, into, strip }: Extract): Write[] {
     .split('\n')
     .filter(Boolean)
     .map((member) => {
-      const names = member
-        .split('/')
-        .filter(Boolean)
-        .slice(strip === Infinity ? -1 : strip)
-      return { kind: 'write', ...disk.locate(names.join('/') || '.', into), folder: member.endsWith('/') }
+      const names = member.split('/').filter(Boolean)
+      const path = names.slice(strip === Infinity ? -1 : strip).join('/') || '.'
+      return { kind: 'write', ...disk.locate(path, into), folder: member.endsWith('/') }
     })
 }

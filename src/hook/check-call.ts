@@ -38,13 +38,9 @@ export async function checkCall(call: ToolCall, machine: Machine, files: HookFil
   const cwd = realPath(resolve(call.cwd ?? '.'))
   const locate = (file: string) => resolve(machine.workspace, file)
   const policyName = files.config ?? DEFAULT_POLICY_PATH
-  const named = (name: string): LimitFile => ({ name, file: locate(name) })
+  const named = (name?: string) => (name ? { name, file: locate(name) } : undefined)
   const hasPolicy = files.config !== undefined || statOf(locate(policyName), false)
-  const { paths, guard, intent } = await limitsIn(
-    machine,
-    hasPolicy ? named(policyName) : undefined,
-    files.intent ? named(files.intent) : undefined,
-  )
+  const { paths, guard, intent } = await limitsIn(machine, named(hasPolicy && policyName), named(files.intent))
 
   const { pinned, denial } = await driftGate(machine, cwd)
   if (denial) return { actions: [], denial }

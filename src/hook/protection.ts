@@ -56,11 +56,8 @@ export class Protection implements ProtectedFiles {
     const files = writes.filter(
       ({ real, folder, content }) => !folder && content !== null && isWithin(machine.workspace, real),
     )
-    const { roles, byName } = await agentFilesWith(
-      machine,
-      sources.globs,
-      files.map(({ real }) => shortPath(machine, real)),
-    )
+    const written = files.map(({ real }) => shortPath(machine, real))
+    const { roles, byName } = await agentFilesWith(machine, sources.globs, written)
     this.roles = new Map(roles.map(([path, loaded]) => [`${machine.workspace}/${path}`, loaded]))
     this.byName = byName.map((path) => `${machine.workspace}/${path}`)
     this.named = undefined
@@ -143,12 +140,8 @@ export class Protection implements ProtectedFiles {
   private reachedPaths(): string[] {
     const whole = [...(this.roles ?? [])].flatMap(([path, loaded]) => (isPartial(loaded) ? [] : path))
     const behindLinks = whole.flatMap((path) => (linkTarget(path) === undefined ? [] : attempt(() => realPath(path))))
-    return [
-      ...whole,
-      ...behindLinks
-        .filter((path) => typeof path === 'string')
-        .filter((path) => !isWithin(path, this.machine.workspace)),
-    ]
+    const targets = behindLinks.filter((path) => typeof path === 'string')
+    return [...whole, ...targets.filter((path) => !isWithin(path, this.machine.workspace))]
   }
 
   private hooksFolder(): string[] {

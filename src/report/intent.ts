@@ -1,3 +1,4 @@
+import { folderOf } from '../core/paths.ts'
 import type { Guard, Policy } from '../policy/policy.ts'
 
 const READ_ONLY_COMMANDS = [
@@ -17,10 +18,7 @@ const MAX_PATTERNS = 200
 
 /** A starting intent for the hook: the policy's commands and hosts, and writes in the folders that a change touches. */
 export function startingIntent({ guard }: Policy, changedPaths: string[]): Required<Guard> {
-  const patterns = changedPaths.map((path) => {
-    const end = path.lastIndexOf('/')
-    return end === -1 ? literal(path) : `${literal(path.slice(0, end))}/**`
-  })
+  const patterns = changedPaths.map((path) => (path.includes('/') ? `${literal(folderOf(path))}/**` : literal(path)))
   return {
     write: [...new Set(patterns)].sort().slice(0, MAX_PATTERNS),
     run: guard?.run ?? READ_ONLY_COMMANDS,

@@ -36,11 +36,8 @@ export function renderMarkdown(report: MaskedReport, maxBytes = MAX_SUMMARY_BYTE
   page.addList('### Findings\n', findings, renderFinding, { share: 0.5 })
   page.addList('### Accepted by a maintainer\n', accepted, (finding) => `- ${headingOf(finding)}`, { share: 0.2 })
   const inventory = `### Agent files\n\n${tableHead(['File', 'Loaded by', 'Owners', 'Permits'])}`
-  page.addList(
-    inventory,
-    agentFiles.filter(({ status }) => status === 'present'),
-    inventoryRow,
-  )
+  const unchanged = agentFiles.filter(({ status }) => status === 'present')
+  page.addList(inventory, unchanged, inventoryRow)
   const changed = agentFiles.filter(({ status }) => status !== 'present')
   const diffs = changed.map((file) => ({ file, lines: file.diff() }))
   const share = fairShare(

@@ -29,19 +29,13 @@ export function renderPretty(report: MaskedReport, { colour }: { colour: boolean
     nextSteps.flatMap(({ text, paste }) => [`Next: ${inert(text)}`, ...withMargin(paste, '  | ')]),
     [verdictLine(report, paint)],
   ]
-  return `${sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`
+  const paragraphs = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'))
+  return `${paragraphs.join('\n\n')}\n`
 }
 
 function withMargin(text: string | undefined, margin: string): string[] {
-  return text
-    ? text
-        .trimEnd()
-        .split('\n')
-        .map((line) => margin + inert(line))
-    : []
+  const lines = text ? text.trimEnd().split('\n') : []
+  return lines.map((line) => margin + inert(line))
 }
 
 /** Every high finding is shown. Of the others, a rule's first few stand for the rest. */

@@ -1,7 +1,7 @@
 import type { Log, ReportingDescriptor, Result } from 'sarif'
 import { RULES } from '../checks/rules.ts'
 import { worstFirst, type Finding, type Rule, type Severity } from '../core/finding.ts'
-import { plural } from '../core/text.ts'
+import { plural, shortened } from '../core/text.ts'
 import { visible } from '../core/visible.ts'
 import type { MaskedReport } from './masked.ts'
 
@@ -18,9 +18,9 @@ export function renderSarif(report: MaskedReport): string {
   const results = resultsWithinLimits(report.findings)
   const omitted = report.findings.length - results.length
   const notifications = [
-    ...(report.verdict === 'error' ? [{ level: 'error' as const, message: messageOf([visible(report.reason)]) }] : []),
+    ...(report.verdict === 'error' ? [{ level: 'error' as const, message: toMessage([visible(report.reason)]) }] : []),
     ...(omitted > 0
-      ? [{ level: 'warning' as const, message: messageOf([`${plural(omitted, 'finding')} left out, mildest first.`]) }]
+      ? [{ level: 'warning' as const, message: toMessage([`${plural(omitted, 'finding')} left out, mildest first.`]) }]
       : []),
   ]
   const log: Log = {
@@ -75,7 +75,7 @@ function toResult(finding: Finding, occurrence: number): Result {
   return {
     ruleId: rule,
     level: LEVELS[severity],
-    message: messageOf(paragraphs),
+    message: toMessage(paragraphs),
     locations: [{ physicalLocation: { artifactLocation: { uri: toUri(path) }, region } }],
     // Code scanning tells alerts apart by this one key, and would otherwise hash the lines around them.
     partialFingerprints: { primaryLocationLineHash: `${fingerprint}:${occurrence}` },
@@ -83,21 +83,13 @@ function toResult(finding: Finding, occurrence: number): Result {
 }
 
 /** In a SARIF message, brackets make links and braces make placeholders. */
-function messageOf(paragraphs: (string | undefined)[]): { text: string } {
+function toMessage(paragraphs: (string | undefined)[]): { text: string } {
   const text = paragraphs.filter(Boolean).join('\n\n')
-  const shown = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE)}…` : text
-  return {
-    text: wellFormed(shown)
-      .replace(/[\\[\]]/g, '\\$&')
-      .replace(/[{}]/g, '$&$&'),
-  }
+  const shown = shortened(text, MAX_MESSAGE).toWellFormed()
+  return { text: shown.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') }
 }
 
 /** A pseudo path such as `(pull request body)` is encoded like any other: code scanning needs a location. */
 function toUri(path: string): string {
-  return wellFormed(path).split('/').map(encodeURIComponent).join('/')
-}
-
-function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, '\uFFFD')
+  return path.toWellFormed().split('/').map(encodeURIComponent).join('/')
 }

@@ -63,11 +63,8 @@ export function secretMasker(env: NodeJS.ProcessEnv): Masker {
   const known = secretVariables(env)
     .flatMap((name) => env[name]!.split(/\r?\n/))
     .filter((value) => value.length >= MIN_KNOWN_LENGTH)
-  return (text, caution) =>
-    maskSecrets(
-      known.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text),
-      caution,
-    )
+  const withoutKnown = (text: string) => known.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
+  return (text, caution) => maskSecrets(withoutKnown(text), caution)
 }
 
 /** The same for a whole file, whose name and kind say how to read it. */
@@ -101,11 +98,8 @@ function maskSecrets(text: string, caution: Caution): string {
   )
   if (isQuote) return hideAssigned(shown).replace(LONG_RUN, (run) => (/\d|[A-Z]{3}/.test(run) ? HIDDEN : run))
   return hideNamed(shown, caution).replace(LONG_RUN, (run, at: number, whole: string) => {
-    return inSettings(run, caution) &&
-      !PIN.test(run) &&
-      !NAME_AFTER.test(whole.slice(at + run.length, at + run.length + 4))
-      ? HIDDEN
-      : run
+    const isName = NAME_AFTER.test(whole.slice(at + run.length, at + run.length + 4))
+    return inSettings(run, caution) && !PIN.test(run) && !isName ? HIDDEN : run
   })
 }
 

@@ -1,4 +1,5 @@
 import type { Capability, Extent } from '../agents/vocabulary.ts'
+import { matchesSequence } from '../core/glob.ts'
 
 // Past these sizes only equal text counts as covered, which errs towards reporting.
 const MAX_COMPARISONS = 100_000
@@ -72,16 +73,7 @@ function pathIncludes(wide: string, narrow: string): boolean {
   const anchorOf = (path: string) => /^[~/]*/.exec(path)![0]
   const [patterns, names] = [wide.split('/'), narrow.split('/')]
   if (anchorOf(wide) !== anchorOf(narrow) || Math.max(patterns.length, names.length) > MAX_SEGMENTS) return false
-
-  // How many leading names the patterns so far can have used up, in rising order.
-  let used = [0]
-  for (const pattern of patterns) {
-    const least = used[0]
-    if (least === undefined) return false
-    used =
-      pattern === '**'
-        ? Array.from({ length: names.length - least + 1 }, (_, more) => least + more)
-        : used.filter((at) => (names[at] ?? '**') !== '**' && wildcardIncludes(pattern, names[at]!)).map((at) => at + 1)
-  }
-  return used.includes(names.length)
+  const stepOf = (pattern: string) => (name: string) => name !== '**' && wildcardIncludes(pattern, name)
+  const steps = patterns.map((pattern) => (pattern === '**' ? null : stepOf(pattern)))
+  return matchesSequence(steps, names)
 }

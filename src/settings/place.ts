@@ -68,11 +68,8 @@ export class Place implements SettingKey {
     const capability = { effect, node, key: this.key, value: '', ...this.context, ...details }
     const { key, value, extent = [] } = capability
     this.spend('settings', 1, node)
-    this.spend(
-      'text',
-      extent.reduce((sum, { text }) => sum + text.length, key.length + value.length),
-      node,
-    )
+    const characters = extent.reduce((sum, { text }) => sum + text.length, key.length + value.length)
+    this.spend('text', characters, node)
     this.reading.capabilities.push(capability)
   }
 

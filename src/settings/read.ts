@@ -92,9 +92,9 @@ function readAfresh(path: string, text: string): SettingsFile {
   const { format, guess } = formatOf(folded, text)
   const reading = emptyReading(path, format === 'prose' || PROMPT.test(folded))
   if (text === '' || !format) return reading
-  reading.fault = attempt(format, text, reading)
+  reading.fault = readAs(format, text, reading)
   // Prose may well start like a config, so a wrong guess is no fault.
-  if (guess) attempt(guess, text, reading)
+  if (guess) readAs(guess, text, reading)
   return reading
 }
 
@@ -130,7 +130,7 @@ function concernsAgents(path: string, keys: string[], value: Node): boolean {
   return trial.capabilities.length > 0 || [...trial.lines.keys()].some((key) => key !== '')
 }
 
-function attempt(format: Format, text: string, reading: SettingsFile): FormatError | undefined {
+function readAs(format: Format, text: string, reading: SettingsFile): FormatError | undefined {
   try {
     READERS[format](text, new Place(reading))
     return undefined

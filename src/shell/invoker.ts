@@ -2,7 +2,7 @@ import { parse, type Assignment, type Command, type SyntaxNode } from 'unbash'
 import { runBuiltin } from './builtins.ts'
 import type { Expander } from './expand.ts'
 import { UNKNOWN } from './marks.ts'
-import { among, Options, programName } from './options.ts'
+import { among, Options, programName, splitAssignment } from './options.ts'
 import type { Streams } from './redirects.ts'
 import {
   distinct,
@@ -128,13 +128,8 @@ export class Invoker {
   }
 }
 
-function splitAssignment(word: string): [name: string, value: string] {
-  const [name = '', ...value] = word.split('=')
-  return [name, value.join('=')]
-}
-
 /** The commands that `xargs` or `parallel` makes of its input. */
-export function xargsCommands({ argv, input, cwd }: Call, command: string[], system: System): string[][] {
+function xargsCommands({ argv, input, cwd }: Call, command: string[], system: System): string[][] {
   const options = new Options(argv.slice(1), XARGS_VALUED, true)
   const [file] = options.values('-a --arg-file')
   const text = (file === undefined ? input : system.read(file, cwd)).trim() || UNKNOWN

@@ -72,3 +72,8 @@ export function shellWord(word: string): string {
 export function singleQuoted(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`
 }
+
+export function splitAssignment(word: string): [name: string, value: string] {
+  const [name = '', ...value] = word.split('=')
+  return [name, value.join('=')]
+}

@@ -1,6 +1,7 @@
 import type { Capability } from '../../agents/vocabulary.ts'
 import type { FileVersions } from '../../core/file-versions.ts'
 import { createFinding, type Finding, type Rule, type Severity } from '../../core/finding.ts'
+import { distinctBy } from '../../core/values.ts'
 import { FormatLimitError, textOf, type FormatError } from '../../formats/node.ts'
 import type { Guard } from '../../policy/policy.ts'
 import { excerpt } from '../../secrets/mask.ts'
@@ -41,7 +42,7 @@ export function checkConfig(file: FileVersions, { inChange, guard, previousPath 
     const message = 'The earlier version cannot be read, so any protection that this change removes is not known.'
     findings.push(createFinding(configRules.unparsable, { path, message, severity: 'medium' }))
   }
-  return [...new Map(findings.map((finding) => [finding.fingerprint, finding])).values()]
+  return distinctBy(findings, ({ fingerprint }) => fingerprint)
 }
 
 /** What a file permits, in words. */

@@ -58,11 +58,8 @@ async function policyLayer({ workspace }: Machine): Promise<Defence> {
     ? await policyFrom(readFile(file) ?? GONE, DEFAULT_POLICY_PATH)
     : DEFAULT_POLICY
   const keys = Object.keys(guard)
-  return requiredDefence(
-    'policy',
-    false,
-    keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits',
-  )
+  const detail = keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits'
+  return requiredDefence('policy', false, detail)
 }
 
 async function baselineLayer(machine: Machine): Promise<Defence> {
@@ -70,9 +67,6 @@ async function baselineLayer(machine: Machine): Promise<Defence> {
     return optionalDefence('baseline', false, 'none; run "agent-latch baseline write"')
   }
   const { denial: drift } = await driftGate(machine, machine.workspace)
-  return requiredDefence(
-    'baseline',
-    drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`,
-    'no drift',
-  )
+  const problem = drift && `the hook refuses to ${drift.what}. Run "agent-latch baseline check"`
+  return requiredDefence('baseline', problem, 'no drift')
 }

@@ -24,12 +24,9 @@ export function agentLayers(agent: HookedAgent, machine: Machine): Defence[] {
 
   const problem = (installed && !managed && coverageProblem(installed)) || probe(command, machine)
   const hook = requiredDefence('hook', problem, `"${command}" denied a write to AGENTS.md and passed a harmless call`)
-  if (isCodex)
-    return [
-      hook,
-      ...failsClosed(protocol, installed),
-      ...codexLayers(agentHome(agent, machine), machine.workspace, managed ? undefined : installed),
-    ]
+  const common = [hook, ...failsClosed(protocol, installed)]
+  const own = managed ? undefined : installed
+  if (isCodex) return [...common, ...codexLayers(agentHome(agent, machine), machine.workspace, own)]
 
   const roots = files.filter(({ text }) => text.trim() !== '').map(({ text }) => parseJson(text))
   const setting = (...keys: string[]) => roots.map((root) => get(root, ...keys)).find(Boolean)
@@ -39,8 +36,7 @@ export function agentLayers(agent: HookedAgent, machine: Machine): Defence[] {
     textsOf(setting('hooksConfig', 'disabled')).some((name) => name.includes('agent-latch'))
   const sandboxed = textOf(setting('sandbox', 'enabled')) === 'true'
   return [
-    hook,
-    ...failsClosed(protocol, installed),
+    ...common,
     requiredDefence('hooks switch', isOff && 'a settings file switches hooks off', 'on'),
     ...(protocol.id === 'claude'
       ? [optionalDefence('sandbox', sandboxed, 'see "agent-latch init --print claude-sandbox"')]

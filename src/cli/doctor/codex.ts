@@ -9,6 +9,8 @@ import { optionalDefence, requiredDefence, type Defence } from './defence.ts'
 const REQUIREMENTS = '/etc/codex/requirements.toml'
 const DEFAULT_TIMEOUT = 600
 
+type FoundHook = InstalledHook & { file: string }
+
 function readToml(file: string): Node {
   try {
     return parseToml(smallText(file) ?? '')
@@ -32,11 +34,7 @@ function trustHash({ handler, matcher }: InstalledHook): string {
   return `sha256:${sha256(JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher }))}`
 }
 
-export function codexLayers(
-  home: string | undefined,
-  workspace: string,
-  installed?: InstalledHook & { file: string },
-): Defence[] {
+export function codexLayers(home: string | undefined, workspace: string, installed?: FoundHook): Defence[] {
   const user = readToml(`${home}/config.toml`)
   const trusted = textOf(get(user, 'projects', workspace, 'trust_level')) === 'trusted'
   const project = trusted ? readToml(`${workspace}/.codex/config.toml`) : undefined
@@ -53,32 +51,20 @@ export function codexLayers(
     ['core', 'none'].some((value) => is(value, 'shell_environment_policy', 'inherit'))
   const limitsHosts = is('true', 'features', 'network_proxy') && setting(...profile, 'network', 'domains') !== undefined
   const print = (name: string) => `see "agent-latch init --print ${name}"`
+  const untrusted = installed && trustProblem(installed, user, trusted, workspace)
+  const switchedOff = is('false', 'features', 'hooks') && 'a config.toml sets it to false, so no hook runs'
+  const isManaged = managedCodexHook() !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true'
   return [
-    ...(installed
-      ? [requiredDefence('trust', trustProblem(installed, user, trusted, workspace), 'the hook is trusted')]
-      : []),
-    requiredDefence(
-      'features.hooks',
-      is('false', 'features', 'hooks') && 'a config.toml sets it to false, so no hook runs',
-      'on',
-    ),
+    ...(installed ? [requiredDefence('trust', untrusted, 'the hook is trusted')] : []),
+    requiredDefence('features.hooks', switchedOff, 'on'),
     optionalDefence('permission profile', hasProfile, print('codex-profile')),
     optionalDefence('environment policy', filtersSecrets, print('codex-environment')),
     optionalDefence('network allow list', hasProfile && limitsHosts, print('codex-network')),
-    optionalDefence(
-      'managed hook',
-      managedCodexHook() !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true',
-      print('codex-requirements'),
-    ),
+    optionalDefence('managed hook', isManaged, print('codex-requirements')),
   ]
 }
 
-function trustProblem(
-  hook: InstalledHook & { file: string },
-  user: Node,
-  trusted: boolean,
-  workspace: string,
-): string | undefined {
+function trustProblem(hook: FoundHook, user: Node, trusted: boolean, workspace: string): string | undefined {
   if (hook.file.startsWith(`${workspace}/`) && !trusted)
     return 'Codex skips the hooks of a project that is not trusted. Start it here and trust the folder'
   const state = get(user, 'hooks', 'state', `${hook.file}:pre_tool_use:${hook.position.join(':')}`)

@@ -26,18 +26,10 @@ export function probe(command: string, { workspace, env }: Machine): string | un
     return `${found} is not this agent-latch, so it was not tried. Run "doctor" with that one`
   }
   const args = words.slice(at).filter((word, index, all) => !word.startsWith('--log') && all[index - 1] !== '--log')
+  const [runner, ...argv] = program.endsWith('.js') ? [process.execPath, program, ...args] : [program, ...args]
+  const options = { cwd: workspace, env: { ...env, AGENT_LATCH_LOG: '' }, encoding: 'utf8', timeout: 20_000 } as const
   const ask = (call: object) =>
-    spawnSync(
-      program.endsWith('.js') ? process.execPath : program,
-      program.endsWith('.js') ? [program, ...args] : args,
-      {
-        cwd: workspace,
-        env: { ...env, AGENT_LATCH_LOG: '' },
-        input: JSON.stringify({ cwd: workspace, ...call }),
-        encoding: 'utf8',
-        timeout: 20_000,
-      },
-    )
+    spawnSync(runner, argv, { ...options, input: JSON.stringify({ cwd: workspace, ...call }) })
   const refusal = ask(PROBE)
   if (refusal.status !== 2 || !refusal.stderr) return 'it did not deny a write to AGENTS.md'
   const control = ask(CONTROL)

@@ -1,9 +1,9 @@
 import { tmpdir } from 'node:os'
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
+import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
-import { isWithin, withSlashes } from '../../core/paths.ts'
+import { foldersUp, isWithin, withSlashes } from '../../core/paths.ts'
 import { textIfThere } from '../../disk/files.ts'
-import { homeFolder, realPath, repositoryRoot } from '../../disk/locations.ts'
+import { homeFolder, realPath, repositoryRoot, SYSTEM_TEMPS } from '../../disk/locations.ts'
 
 /**
  * The project to guard: the checkout that holds `cwd`, else `cwd`. Throws where an agent would obey files that
@@ -11,7 +11,7 @@ import { homeFolder, realPath, repositoryRoot } from '../../disk/locations.ts'
  */
 export function launchFolder(cwd: string, env: NodeJS.ProcessEnv, namedRoots: string[]): string {
   const home = realPath(resolve(homeFolder(env)))
-  const tempFolders = [tmpdir(), '/tmp', '/var/tmp'].map((folder) => realPath(resolve(folder)))
+  const tempFolders = [tmpdir(), ...SYSTEM_TEMPS].map((folder) => realPath(resolve(folder)))
   const checkout = repositoryRoot(withSlashes(cwd))
   // A home folder kept in git does not make one project of everything in it.
   const root = checkout && checkout !== home && !tempFolders.includes(checkout) ? checkout : withSlashes(cwd)
@@ -66,8 +66,5 @@ function downloadsFolder(root: string, env: NodeJS.ProcessEnv): string | undefin
   const known = [env.XDG_DOWNLOAD_DIR, ...desktop, join(home, 'Downloads')].flatMap((folder) =>
     folder && resolve(folder) !== resolve(home) ? realPath(resolve(folder)) : [],
   )
-  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
-    if (known.includes(folder) || /[/\\]downloads$/i.test(folder)) return folder
-  }
-  return undefined
+  return foldersUp(root).find((folder) => known.includes(folder) || /[/\\]downloads$/i.test(folder))
 }

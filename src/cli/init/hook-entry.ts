@@ -1,6 +1,7 @@
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import type { HookProtocol } from '../../agents/record.ts'
 import { LatchError } from '../../core/errors.ts'
+import { locator } from '../../core/text.ts'
 import { isRecord } from '../../core/values.ts'
 
 const TIMEOUT_SECONDS = 30
@@ -31,10 +32,7 @@ export function parseHookSettings(protocol: HookProtocol, text: string): Record<
   const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
   const [error] = errors
   if (error) {
-    throw broken(
-      protocol,
-      `${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`,
-    )
+    throw broken(protocol, `${printParseErrorCode(error.error)} on line ${locator(text)(error.offset).line}`)
   }
   if (!isRecord(settings)) throw broken(protocol, 'it does not hold a JSON object')
   return settings

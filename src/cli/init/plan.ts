@@ -70,7 +70,7 @@ const SECTION = `${HEADING}
 - Mention every file you change in your summary.
 `
 
-export function planAgentsSection(root: string): Plan {
+function planAgentsSection(root: string): Plan {
   const edit = planEdit(root, 'AGENTS.md', (text = '# Instructions for coding agents\n') =>
     text.split('\n').some((line) => line.trim() === HEADING) ? text : withParagraph(text, SECTION),
   )
@@ -100,7 +100,7 @@ fail-on: high # low, medium, high or none
 `
 
 /** The schema is copied in, so that editors need no network and it matches this version's rules. */
-export function planPolicy(root: string): Plan {
+function planPolicy(root: string): Plan {
   const policy = planEdit(root, DEFAULT_POLICY_PATH, (text = STARTER) => {
     if (text.includes('yaml-language-server:')) return text
     return text.replace(/^\uFEFF?/, (mark) => mark + inStyleOf(text, MODELINE))

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path'
 import { LatchError } from '../../core/errors.ts'
 import { isWithin, relativePath } from '../../core/paths.ts'
-import { git } from '../../disk/git.ts'
+import { git, gitAnswer } from '../../disk/git.ts'
 import { gitFolder, realPath } from '../../disk/locations.ts'
 import { inStyleOf, planEditAt, type Plan } from './edit.ts'
 
@@ -26,13 +26,7 @@ export function rememberCli(root: string, cliPath: string): void {
 
 export function planPreCommit(root: string): Plan {
   if (!gitFolder(root)) throw new LatchError('--pre-commit needs a git repository. Run `git init` first.')
-  const ask = (...options: string[]) =>
-    resolve(
-      root,
-      git(root, ['rev-parse', ...options])
-        .toString()
-        .trimEnd(),
-    )
+  const ask = (...options: string[]) => resolve(root, gitAnswer(root, ['rev-parse', ...options])!)
   const hooks = ask('--git-path', 'hooks')
   // Husky generates the folder `_`, whose scripts call the user's own one level up.
   const byHusky = basename(hooks) === '_' && basename(dirname(hooks)) === '.husky'

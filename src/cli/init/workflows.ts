@@ -4,7 +4,7 @@ import requiredCheck from '../../../examples/required-check.yml'
 import reviewSignal from '../../../examples/review-signal.yml'
 import { LatchError } from '../../core/errors.ts'
 import { latchJobs } from '../../settings/workflows/check-names.ts'
-import { planEdit, type Plan } from './edit.ts'
+import { planEdit, type Edit, type Plan } from './edit.ts'
 
 export interface ActionOptions {
   /** `OWNER/REPO`, with or without `@REF`. */
@@ -40,17 +40,12 @@ export function planWorkflows(root: string, options: ActionOptions, existingWork
       return repository === UNSET_REPOSITORY ? text : text.replace(UNFILLED, uses)
     }),
   )
+  const isStale = ({ before, after }: Edit) => before === after && /\buses:/.test(after) && !after.includes(`@${ref}`)
+  const leftAlone = ({ path }: Edit) =>
+    `${path} was left as it is, and does not use ${repository}@${ref}. Edit it, or delete it and run init again.`
   const todo = edits.some(({ after }) => after.search(UNFILLED) !== -1)
     ? ['The workflows fail until they name the action: run `agent-latch init --action OWNER/agent-latch@REF`.']
-    : edits
-        .filter(
-          ({ before, after }) =>
-            options.action && before === after && /\buses:/.test(after) && !after.includes(`@${ref}`),
-        )
-        .map(
-          ({ path }) =>
-            `${path} was left as it is, and does not use ${repository}@${ref}. Edit it, or delete it and run init again.`,
-        )
+    : edits.filter((edit) => options.action && isStale(edit)).map(leftAlone)
   const isPathTaken = edits.some(({ path, before }) => path === CHECK_PATH && before !== undefined)
   if (isPathTaken && !existingWorkflows.flatMap(latchJobs).some(({ name }) => name === CHECK_NAME)) {
     todo.push(

@@ -38,7 +38,6 @@ const ROLES: Record<Role, (use: Use, word: string) => unknown> = {
   read: (use, word) => use.read(word),
   readTree: (use, word) => use.read(word, true),
   write: (use, word) => use.write(word),
-  writeTree: (use, word) => use.write(word, { tree: true }),
   remove: (use, word) => use.write(word, { content: null, tree: true, follow: false }),
   folder: (use, word) => use.isFolder(word) || use.write(word, { folder: true }),
   host: (use, word) => use.effects.connect(word),

@@ -88,10 +88,7 @@ function parseExpression(words: string[], steps: Step[], depth = 0): Test {
       negated = false
     }
   }
-  const all =
-    (tests: Test[]): Test =>
-    (candidate) =>
-      firstThatIs(false, tests, candidate)
+  const all = (tests: Test[]) => (candidate: Candidate) => firstThatIs(false, tests, candidate)
   return (candidate) => firstThatIs(true, alternatives.map(all), candidate)
 }
 

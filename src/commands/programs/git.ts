@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { ENVIRONMENT, isKnown, OTHER_FILE, UNKNOWN } from '../../shell/marks.ts'
-import { among, Options } from '../../shell/options.ts'
+import { among, Options, splitAssignment } from '../../shell/options.ts'
 import { patternMatcher } from '../../shell/patterns.ts'
 import type { Call } from '../../shell/system.ts'
 import { isRemote, remoteUrls } from '../allowed-hosts.ts'
@@ -104,9 +104,9 @@ export function gitSubcommand(args: string[], call: Call, effects: Effects): [st
 }
 
 function describeSetting(setting: string, call: Call, effects: Effects): void {
-  const [key = '', ...value] = setting.split('=')
-  const overrides = (SETS_COMMAND.test(key) || REDIRECTS.test(key)) && !/^(?:false)?$/.test(value.join('='))
-  if (SETS_VIEWER.test(key)) call.runScript(value.join('='))
+  const [key, value] = splitAssignment(setting)
+  const overrides = (SETS_COMMAND.test(key) || REDIRECTS.test(key)) && !/^(?:false)?$/.test(value)
+  if (SETS_VIEWER.test(key)) call.runScript(value)
   else if (overrides || !isKnown(key)) effects.forbid(`override git's ${key}`)
 }
 

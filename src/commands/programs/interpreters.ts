@@ -61,11 +61,8 @@ function interpret(use: Use, inline: string): string | void {
   const { options, operands, args } = use
   for (const file of options.values(PRELOADS)) use.refuseSmuggled(freshCode(use, file) ?? '')
   const [module] = use.name.startsWith('py') ? options.values('-m') : []
-  if (module)
-    return use.call.runAs([
-      module,
-      ...args.slice(args.findIndex((word) => /^-\w*m/.test(word)) + (args.includes(module) ? 2 : 1)),
-    ])
+  const flagAt = args.findIndex((word) => /^-\w*m/.test(word))
+  if (module) return use.call.runAs([module, ...args.slice(flagAt + (args.includes(module) ? 2 : 1))])
   if (options.has('-i') && among('perl ruby', use.name)) {
     for (const file of operands) use.write(file, { added: args.join(' ').replaceAll('\\/', '/') })
   } else if (options.has(inline)) for (const file of operands) use.read(file)

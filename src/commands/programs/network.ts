@@ -6,6 +6,7 @@ import type { Programs, Use } from './program.ts'
 
 const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -F --form -H --header --url-query'
 const CURL_TEXT = `${CURL_DATA} -X --request -u --user -A --user-agent -e --referer -m --max-time -w --write-out -b --cookie -r --range -C -z -E -y -Y -U --data-raw --form-string --retry --retry-delay --retry-max-time --connect-timeout --max-redirs --limit-rate --proto --cacert --cert --key --oauth2-bearer --noproxy --max-filesize -o --output --output-dir --url`
+const CLIENTS = 'curl wget nc ncat netcat socat telnet scp iwr irm invoke-webrequest invoke-restmethod'
 const REDIRECTED = { forbidden: 'make a request whose real host is set out of sight' }
 
 export const NETWORK_PROGRAMS: Programs = {
@@ -171,8 +172,5 @@ function handOverShell({ effects }: Use): void {
 
 /** Whether the program can send any data to any host. */
 export function isNetworkClient(program: string): boolean {
-  return among(
-    'curl wget nc ncat netcat socat telnet scp iwr irm invoke-webrequest invoke-restmethod',
-    programName(program),
-  )
+  return among(CLIENTS, programName(program))
 }

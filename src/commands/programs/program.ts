@@ -4,7 +4,7 @@ import type { Call } from '../../shell/system.ts'
 import type { Effects, WriteOptions } from '../effects.ts'
 
 /** What a program does with one argument. */
-export type Role = 'text' | 'read' | 'readTree' | 'write' | 'writeTree' | 'remove' | 'folder' | 'host' | 'script'
+export type Role = 'text' | 'read' | 'readTree' | 'write' | 'remove' | 'folder' | 'host' | 'script'
 
 export interface Program {
   /** Flags that take a value, by what the value is. */

@@ -110,15 +110,10 @@ function search(use: Use): string {
     )
   }
   if (options.has('-o -c')) return EDITED + use.origins
-  const kept = use.input
-    .split('\n')
-    .filter(
-      (line) =>
-        !isKnown(line) ||
-        mayMatch(line) !== options.has('-v') ||
-        (options.has('-v') && runs.join('|') !== patterns.join('|')),
-    )
-  return lines(kept)
+  // With -v, only a plain pattern tells which lines are sure to go.
+  const keepsAll = options.has('-v') && runs.join('|') !== patterns.join('|')
+  const isKept = (line: string) => keepsAll || !isKnown(line) || mayMatch(line) !== options.has('-v')
+  return lines(use.input.split('\n').filter(isKept))
 }
 
 function query(use: Use): string {

@@ -133,7 +133,7 @@ const NAMES_AGENT = new RegExp(`agent|mcp|skill|(?<![a-z])(?:${AGENT_WORDS.join(
 const MAX_LENGTH = 300
 
 /** Whether a line of shell does no more than install packages or build the project. */
-export function isPlainSetup(script: string): boolean {
+function isPlainSetup(script: string): boolean {
   if (script.length > MAX_LENGTH || NAMES_AGENT.test(script)) return false
   return script.split(/&&|;/).every((step) => STEP.test(step.trim().replace(/ +/g, ' ')))
 }

@@ -3,6 +3,7 @@ import { hostsIn } from '../../core/hosts.ts'
 import { entriesOf, get, itemsOf, textOf, wordOf, type Node } from '../../formats/node.ts'
 import { quoted } from '../../secrets/mask.ts'
 import { isForeignTo, isSecretName, isSecretVariable, variablesIn } from '../../secrets/names.ts'
+import { splitAssignment } from '../../shell/options.ts'
 import type { Place, PlaceReader } from '../place.ts'
 import { refer } from './files.ts'
 import { endpoint } from './values.ts'
@@ -57,8 +58,8 @@ function variablesOf(node: Node): [string, Node][] {
   if (node.kind === 'map')
     return entriesOf(node).flatMap(([name, value]) => itemsOf(value).map((item): [string, Node] => [name, item]))
   return itemsOf(node).map((item) => {
-    const [name = '', ...rest] = (textOf(get(item, 'name') ?? item) ?? '').split('=')
-    return [name, get(item, 'value') ?? { kind: 'scalar', line: item.line, value: rest.join('=') }]
+    const [name, value] = splitAssignment(textOf(get(item, 'name') ?? item) ?? '')
+    return [name, get(item, 'value') ?? { kind: 'scalar', line: item.line, value }]
   })
 }
 

@@ -81,15 +81,7 @@ export const toolLimit: PlaceReader = (node, at) => {
     const acts = kind ?? accessOf(tool.split('/').at(-1)!)
     const says = `adds ${quoted(written)} to the tools`
     const severity = acts || tool === 'mcp' ? 'high' : 'low'
-    at.grant(item, {
-      power: 'allowList',
-      says,
-      value: tool,
-      within: ['*'],
-      extent: [extent],
-      inLimit: true,
-      severity,
-    })
+    at.grant(item, { power: 'allowList', says, value: tool, within: ['*'], extent: [extent], inLimit: true, severity })
   }
 }
 
