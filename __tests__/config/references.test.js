@@ -10,6 +10,9 @@ const REACHED = {
   'a script behind wrappers': [CLAUDE, hook('sh -c "env A=1 npx tsx x.ts"'), 'x.ts'],
   'a script in a variable': [CLAUDE, hook('f=tools/x.sh; bash "$f"'), 'tools/x.sh'],
   'a Python module': [CLAUDE, hook('uv run python -m tools.check'), 'tools/check.py'],
+  'a script behind an unknown runner': [CLAUDE, hook('op run -- node tools/x.js'), 'tools/x.js'],
+  'a script that a tool is told to run': [CLAUDE, hook('nix develop -c tools/x.sh'), 'tools/x.sh'],
+  'an awk program': [CLAUDE, hook('awk -f x.awk'), 'x.awk'],
   'a make recipe': [CLAUDE, hook('make lint'), 'Makefile'],
   'text that a hook prints': [CLAUDE, hook('cat notes.md', 'SessionStart'), 'notes.md'],
   'a server’s script': [
@@ -36,6 +39,7 @@ const REACHED = {
 }
 const NOT_REACHED = {
   'a file that a hook works on': [CLAUDE, hook('eslint src/a.js'), 'src/a.js'],
+  'a file after two dashes': [CLAUDE, hook('git diff -- src/a.sh; rm -f src/a.sh'), 'src/a.sh'],
   'a script’s argument': [CLAUDE, hook('node x.js src/a.js'), 'src/a.js'],
   'the whole project': [MCP, server({ command: 'node', args: ['${workspaceFolder}'] }), 'src/a.js'],
   'a task that waits to be run': ['.vscode/tasks.json', { tasks: [{ command: './x.sh' }] }, 'x.sh'],

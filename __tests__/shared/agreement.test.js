@@ -62,10 +62,45 @@ jobs:
   test('the hook refuses to create a file that scan would then list', () => {
     expect(byName(paths, refusedWrites(layOut([])))).toEqual(expected(reached, ordinary))
   })
+
+  test('the hook refuses a folder that would bring such a file, and a change to a script that an agent runs', () => {
+    const repo = repository({
+      'CLAUDE.md': '@docs/new/Guide.md\n',
+      [CLAUDE]: textOf(hook('npm run lint')),
+      'package.json': textOf({ scripts: { lint: 'eslint .' } }),
+      'draft/Guide.md': 'A\n',
+      'other/b.md': 'B\n',
+    })
+    const refused = [
+      'mv draft docs/new',
+      'cp -r draft docs/new',
+      'ln -s ../draft docs/new',
+      'npm pkg set scripts.lint=x',
+      'git checkout topic -- package.json',
+    ]
+    const allowed = [
+      'mv other docs/new',
+      'cp -r draft docs/old',
+      'npm pkg set version=2',
+      'npx prettier --write package.json',
+      'git restore package.json',
+    ]
+    const commands = [...refused, ...allowed]
+    expect(byName(commands, reasons(repo, commands).map(Boolean))).toEqual(expected(refused, allowed))
+  })
 })
 
 describe('which variables are secret', () => {
-  const secret = ['DB_PASS', 'ACME_TOKEN', 'MYSQL_PWD', 'SENTRY_DSN', 'STRIPE_KEY_LIVE', 'ACME_CREDS', 'PGPASSWORD']
+  const secret = [
+    'DB_PASS',
+    'ACME_TOKEN',
+    'MYSQL_PWD',
+    'SENTRY_DSN',
+    'STRIPE_KEY_LIVE',
+    'ACME_CREDS',
+    'PGPASSWORD',
+    'GITHUB_TOKENS',
+  ]
   const plain = ['MAX_TOKENS', 'TOKENIZERS_PARALLELISM', 'ACME_PUBLIC_KEY', 'KEYBOARD', 'AUTHOR', 'NODE_ENV']
   const names = [...secret, ...plain]
   const env = byName(

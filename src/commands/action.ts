@@ -11,6 +11,8 @@ export interface Write extends Target {
   folder?: boolean
   /** It may be no path at all, so a `write` list is not held against it. */
   guessed?: boolean
+  /** It leaves the scripts of a package.json as they are or as they were committed, as a formatter does. */
+  keepsScripts?: boolean
 }
 
 export interface Connect {

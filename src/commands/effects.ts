@@ -25,7 +25,7 @@ const SINK = /^\/dev\/(?:null|zero|tty|std(?:out|err)|fd\/(?:[12]|\d{2,}))$/
 const REGISTRY_CONFIG =
   /\/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.cargo\/config(?:\.toml)?|\.bundle\/config|nuget\.config|\.condarc)$/i
 
-export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed'> & {
+export type WriteOptions = Pick<Write, 'content' | 'folder' | 'guessed' | 'keepsScripts'> & {
   /** All that is under the path changes with it. */
   tree?: boolean
   /** False for a command that replaces a symlink and not its target. */
@@ -42,6 +42,8 @@ export interface ProtectedFiles {
   within(folder: string): string[]
   /** The same by their names alone, wherever the folder lies. */
   walk(folder: string): string[]
+  /** Whether an agent file names a file under this folder, which may not be there yet. */
+  isAwaited(folder: string): boolean
 }
 
 export interface Surroundings {

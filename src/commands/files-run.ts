@@ -2,9 +2,9 @@ import { posix } from 'node:path'
 import type { Reference } from '../core/file-versions.ts'
 import { among, lookUp, Options, programName } from '../shell/options.ts'
 import { unwrap } from '../shell/wrappers.ts'
-import { interpreted } from './interpreted.ts'
+import { codeFlagsOf, interpreted } from './interpreted.ts'
 
-const SCRIPT_NAME = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|lua|ps1|bat|cmd|bb|nu)$/i
+const SCRIPT_NAME = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|lua|awk|ps1|bat|cmd|bb|nu)$/i
 const GIT_ROOT = /^(?:\$\(|`)git rev-parse --show-toplevel[^)`]*[)`]/
 const LEADING_VARIABLE = /^(?:\$\{[^{}]*(?:\{[^{}]*\}[^{}]*)?\}|\$\w+|\$env:\w+|%\w+%|\$\([^)]*\))(?=\/|$)/
 const HOME = /^(?:~|\$\{?(?:env:)?(?:HOME|userHome|USERPROFILE|TMPDIR)\b)/
@@ -104,6 +104,7 @@ function targetsOf(argv: string[]): Target[] {
   if (name === 'go' && args[0] === 'run') paths.push(...args.filter((word) => /^\.\/|\.go$/.test(word)).slice(0, 1))
   if (among(`${PACKAGE_MANAGERS} uv cmd`, name))
     paths.push(...args.filter((word) => SCRIPT_NAME.test(word)).slice(0, 1))
+  if (!codeFlagsOf(program) && !unwrap(argv)) paths.push(...scriptsHandedOn([name, ...args]))
 
   // What a hook prints goes into the model's context.
   const printed = name === 'cat' ? args.filter((word) => /\.(?:md|txt)$/i.test(word)) : []
@@ -112,6 +113,13 @@ function targetsOf(argv: string[]): Target[] {
     ...printed.map((target): Target => ({ target, loadedAs: 'instructions' })),
     ...packageScripts(name, args).map((target): Target => ({ target, match: 'package-script' })),
   ]
+}
+
+/** What a program with no row runs, as in `op run -- node x.js`, goes by the word before the script's name. */
+function scriptsHandedOn(argv: string[]): string[] {
+  const words = argv.filter((word) => !among('-- -f', word))
+  const runsNext = (word = '') => among('run exec -c awk pytest', word) || (word !== '.' && codeFlagsOf(word))
+  return words.filter((word, at) => SCRIPT_NAME.test(word) && runsNext(words[at - 1]))
 }
 
 function impliedFiles(program: string, target: string): string[] {

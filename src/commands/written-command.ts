@@ -11,7 +11,12 @@ import { Effects, type ProtectedFiles } from './effects.ts'
 import { followScripts } from './follow-scripts.ts'
 import { describePowerShellIdioms } from './programs/interpreters.ts'
 
-const NOTHING_PROTECTED: ProtectedFiles = { reason: () => undefined, within: () => [], walk: () => [] }
+const NOTHING_PROTECTED: ProtectedFiles = {
+  reason: () => undefined,
+  within: () => [],
+  walk: () => [],
+  isAwaited: () => false,
+}
 /** Counted in work, not in time, so that a slow machine reaches the same verdict. */
 const BASE_ALLOWANCE = 200_000
 const ALLOWANCE_PER_CHARACTER = 2000

@@ -50,9 +50,11 @@ export async function checkCall(call: ToolCall, machine: Machine, files: HookFil
   const surroundings = { machine, protection, cwd, downloads: readDownloads(machine) }
   let actions = await actionsOf(call, surroundings)
   // Most calls change no file, and never wait for the walk.
-  const writes = actions.filter((action) => action.kind === 'write')
-  if (writes.length > 0 || protection.wasAskedEarly) await protection.learn(writes)
+  const writes = () => actions.filter((action) => action.kind === 'write')
+  const known = writes().length
+  if (known > 0 || protection.wasAskedEarly) await protection.learn(writes())
   if (protection.wasAskedEarly) actions = await actionsOf(call, surroundings)
+  if (writes().length > known) await protection.learn(writes())
 
   const limits: Limits = {
     machine,

@@ -40,6 +40,7 @@ export class Protection implements ProtectedFiles {
   wasAskedEarly = false
   private roles?: Map<string, Loaded>
   private byName: string[] = []
+  private sought: string[] = []
   private named?: [path: string, reason: string][]
   private readonly isListed: (path: string) => boolean
 
@@ -57,9 +58,10 @@ export class Protection implements ProtectedFiles {
       ({ real, folder, content }) => !folder && content !== null && isWithin(machine.workspace, real),
     )
     const written = files.map(({ real }) => shortPath(machine, real))
-    const { roles, byName } = await agentFilesWith(machine, sources.globs, written)
+    const { roles, byName, sought } = await agentFilesWith(machine, sources.globs, written)
     this.roles = new Map(roles.map(([path, loaded]) => [`${machine.workspace}/${path}`, loaded]))
     this.byName = byName.map((path) => `${machine.workspace}/${path}`)
+    this.sought = sought
     this.named = undefined
   }
 
@@ -85,6 +87,12 @@ export class Protection implements ProtectedFiles {
     const named = [...this.namedPaths().map(([path]) => path), ...(this.roles?.keys() ?? [])]
     const found = named.filter((path) => isWithin(folder, path) && statOf(path)).reverse()
     return [...new Set([...found, ...(isWithin(this.machine.workspace, folder) ? this.walk(folder) : [])])]
+  }
+
+  isAwaited(folder: string): boolean {
+    this.wasAskedEarly ||= !this.roles
+    const place = foldPath(shortPath(this.machine, folder)).replace(/^\.$/, '')
+    return this.sought.some((path) => isWithin(place, path))
   }
 
   walk(folder: string): string[] {

@@ -2,13 +2,13 @@ import { AGENTS } from '../agents/index.ts'
 import { isOtherMachine } from '../core/hosts.ts'
 
 const SECRET_WORD =
-  /(?:^|[^a-z])(?:key|pat|pass|auth|authorization|bearer|cookie|dsn|jwt|sig|signature)$|_pwd$|token(?!s|iz)|(?:api|auth|access)_tokens|secret|passw|passphrase|credential|creds|apikey|(?:access|private|api)[_-]key|_key_|webhook|connection_?string|auth_(?:sock|config)$|database_url$/i
+  /(?:^|[^a-z])(?:key|pat|pass|auth|authorization|bearer|cookie|dsn|jwt|sig|signature)$|_pwd$|token(?!s|iz)|(?:api|auth|access|bot|gh|github|gitlab|npm)_tokens|secret|passw|passphrase|credential|creds|apikey|(?:access|private|api)[_-]key|_key_|webhook|connection_?string|auth_(?:sock|config)$|database_url$/i
 const NOT_SECRET = /^GIT_CONFIG_KEY_\d+$|(?:public|publishable)_key|token_(?:limit|count|budget)$/i
 const SWITCH = /^(?:true|false|yes|no|on|off|none|\d)?$/i
 const SECRET_VALUE = /:\/\/[^\s/:@]{0,256}:[^\s/@]{1,512}@|PRIVATE KEY-----/
 /** The prefixes that services give their tokens. */
 export const TOKEN_SHAPE =
-  /(?<![\w-])(?:(?:sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|npm|hf|pypi)[_-][\w-]{12,}|(?:AKIA|ASIA|AIza|eyJ)[\w.-]{12,})/g
+  /(?<![a-zA-Z\d][_-]?)(?:(?:sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|npm|hf|pypi)[_-][\w-]{12,}|(?:AKIA|ASIA|AIza|eyJ)[\w.-]{12,})/g
 const VARIABLE =
   /\$\{\{ *\w+\.(\w+)|\$\{(?:(?:env|localEnv|input):|process\.env\.)?([\w-]+)|\$(\w+)|\{env:(\w+)|%([a-z_]\w{2,})%/gi
 

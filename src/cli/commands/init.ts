@@ -113,7 +113,7 @@ function describe(edit: Edit, dryRun: boolean): string[] {
   if (!dryRun || path.endsWith('.schema.json')) return [heading]
   const kind = classify(path)?.kind ?? 'instructions'
   const mask = secretMasker(process.env)
-  const diff = unifiedDiff(before, after, (text) => maskFile(mask, text, { kind, loadedAt: path }))
+  const diff = unifiedDiff(before, after, (text) => maskFile(mask, text, { kind, loadedAt: path }, 'private'))
   return [heading, ...changedLines(diff).map((line) => `  ${line}`.trimEnd())]
 }
 

@@ -51,10 +51,18 @@ function copy(use: Use, from: string, to: string): void {
 
   use.write(to, { folder: true })
   if (!isWithin(machine.workspace, use.real(to))) return
+  bringAlong(use, source, to)
   const overwritesGit = machine.files.stat(`${source}/.git`) && machine.files.stat(use.real(`${to}/.git`))
   for (const file of [...protection.walk(source), ...disk.files.keys(), ...(overwritesGit ? [`${source}/.git`] : [])]) {
     if (isWithin(source, file)) use.write(to + file.slice(source.length), { content: disk.content(file) })
   }
+}
+
+/** A folder's ordinary files become agent files if they land where an agent file points. */
+function bringAlong(use: Use, source: string, to: string): void {
+  const { disk, protection } = use.effects
+  if (!disk.isFolder(source) || !protection.isAwaited(use.real(to))) return
+  for (const name of disk.glob('**/*', source)) use.write(`${to}/${name}`, { guessed: true })
 }
 
 function move(use: Use, from: string, to: string): void {
@@ -66,6 +74,7 @@ function link(use: Use, from: string, to: string): void {
   const { disk, machine } = use.effects
   const place = disk.locate(to, use.call.cwd, false).real
   use.write(to, { follow: false })
+  bringAlong(use, disk.locate(from, dirname(place)).real, to)
   disk.files.delete(place)
   if (isAgentFolder(shortPath(machine, place))) use.effects.forbid(`make ${to}, where agents look for files, a link`)
   if (use.options.has('-s --symbolic --symbolic-link')) {

@@ -22,6 +22,10 @@ export const FILE_PROGRAMS: Programs = {
     describe: (use) => use.operands.forEach((word) => use.write(word, { guessed: true })),
     when: { '--check': { describe: undefined } },
   },
+  'npm:pkg:set npm:pkg:delete pnpm:pkg:set pnpm:pkg:delete': {
+    describe: (use) =>
+      use.write('package.json', { keepsScripts: !use.args.some((word) => /^scripts\b|^\W/.test(word)) }),
+  },
   sd: { operands: ['text', 'text', 'write'] },
   'split csplit': { flags: { text: '-a -b -l -n' }, operands: ['read', 'write'] },
   dd: { describe: copyBlocks },

@@ -153,7 +153,7 @@ function writePathspecs(use: Use, words: string[], tree: boolean, content?: null
   for (const pathspec of pathspecs.map((word) =>
     word.replace(/^:(?:\/|\(top\))/, `${workspace}/`).replace(/^:\(\w+\)/, ''),
   )) {
-    use.write(pathspec, { content, follow: false })
+    use.write(pathspec, { content, follow: false, keepsScripts: !tree })
     if (tree) for (const file of matchPathspecs(use, [pathspec])) use.write(file, { content })
   }
 }

@@ -72,7 +72,7 @@ export function describeByConvention(use: Use): string | void {
     if (isUrl(value)) use.effects.connect(value)
     else if (/^-|\s/.test(value) || (isFlagged && PASSES_OVER.test(flag))) continue
     else if ((isFlagged && OUTPUT_FLAG.test(flag)) || (rewrites && isSourceFile(use, value)))
-      use.write(value, { guessed: !LOOKS_LIKE_PATH.test(value) })
+      use.write(value, { guessed: !LOOKS_LIKE_PATH.test(value), keepsScripts: among('prettier biome', use.name) })
     else readIfSecret(use, value.replace(/^@/, ''))
   }
 }
