@@ -19,9 +19,13 @@ guard:
 `
 const shell = (...commands) => commands.map((command) => ['Bash', { command }])
 const CALLS = {
+  read: [['Read', { file_path: 'src/app.js' }]],
   'plain command': shell('npm test', 'git status --short && git diff --stat', 'rg -n "oldName" src | head -20'),
   edit: [['Edit', { file_path: 'src/app.js', old_string: 'oldName', new_string: 'newName' }]],
-  'other command': shell('sed -i s/oldName/newName/ src/app.js', 'for f in src/*.js; do node --check "$f"; done'),
+  'command that writes or loops': shell(
+    'sed -i s/oldName/newName/ src/app.js',
+    'for f in src/*.js; do node --check "$f"; done',
+  ),
 }
 
 function installPeer() {
@@ -38,12 +42,16 @@ const withBoth = project({ '.github/agent-latch.yml': POLICY })
 const written = cli(['baseline', 'write'], { cwd: withBoth.folder, env: withBoth.env })
 if (written.status !== 0) throw new Error(written.stderr)
 
+const manyFiles = Array.from({ length: 20_000 }, (_, at) => [`packages/${at % 100}/${at % 2000}/${at}.js`, ''])
+const large = project(Object.fromEntries(manyFiles))
+
 const HOOK = [CLI, 'hook', 'claude']
 const subjects = [
   { name: 'node -e 0', args: ['-e', '0'], where: plain },
   { name: 'agent-latch', args: HOOK, where: plain },
   { name: 'agent-latch, policy', args: HOOK, where: withPolicy },
   { name: 'agent-latch, policy and baseline', args: HOOK, where: withBoth },
+  { name: 'agent-latch, 20,000 files in 2,000 folders', args: HOOK, where: large },
   { name: PEER, args: [installPeer(), 'hook', '--claude-code'], where: plain },
 ].map((subject) => ({ ...subject, times: Object.values(CALLS).map(() => []) }))
 
