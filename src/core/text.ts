@@ -27,6 +27,11 @@ export function lastAtMost(rising: number[], limit: number): number {
   return low
 }
 
+/** Up to `length` characters that end at `offset`. */
+export function textBefore(text: string, offset: number, length: number): string {
+  return text.slice(Math.max(0, offset - length), offset)
+}
+
 export function plural(count: number, noun: string): string {
   // Formatting by locale loads ICU, which would be a tenth of a small scan's time.
   return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`

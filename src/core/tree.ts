@@ -28,6 +28,12 @@ export interface Tree {
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024
 export const TOO_LARGE: Unreadable = { unreadable: 'it is larger than 4 MiB' }
+export const NOT_REGULAR: Unreadable = { unreadable: 'it is not a regular file' }
+
+/** For a file that may not be a link, such as a policy or a baseline. */
+export async function readRegular(tree: Tree, entry: Entry): Promise<Buffer | Unreadable> {
+  return entry.kind === 'file' ? tree.read(entry) : NOT_REGULAR
+}
 
 export function kindOfGitMode(mode: string): Pick<Entry, 'kind' | 'executable'> {
   if (mode === '120000') return { kind: 'symlink' }

@@ -1,3 +1,5 @@
+import { textBefore } from './text.ts'
+
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu
 const EMOJI = /\p{Extended_Pictographic}/u
 
@@ -5,7 +7,7 @@ const EMOJI = /\p{Extended_Pictographic}/u
 export function visible(text: string): string {
   return text.replace(UNSEEN, (character: string, at: number) => {
     if (character === '\t') return '  '
-    if (character === '\uFE0F' && EMOJI.test(text.slice(Math.max(0, at - 2), at))) return ''
+    if (character === '\uFE0F' && EMOJI.test(textBefore(text, at, 2))) return ''
     return `<U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}>`
   })
 }

@@ -13,7 +13,7 @@ import {
 } from 'node:fs'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { toText } from '../core/text.ts'
-import { byteAllowance, type Unreadable } from '../core/tree.ts'
+import { byteAllowance, NOT_REGULAR, type Unreadable } from '../core/tree.ts'
 
 /** What an analysis may ask about files, so that it can also run against a disk that is not there. */
 export interface FileSystem {
@@ -43,7 +43,7 @@ export function readFile(
     const stats = (follow ? statSync : lstatSync)(file, { throwIfNoEntry: false })
     if (!stats) return undefined
     if (stats.isSymbolicLink()) return readlinkSync(file, 'buffer')
-    if (!stats.isFile()) return { unreadable: 'it is not a regular file' }
+    if (!stats.isFile()) return NOT_REGULAR
     return limit(stats.size) ?? withOpenFile(file, follow, (descriptor) => readFileSync(descriptor))
   } catch (error) {
     return isMissing(error) ? undefined : whyUnreadable(error)

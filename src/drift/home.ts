@@ -10,6 +10,7 @@ import { isMissing, statOf } from '../disk/files.ts'
 import { homeFolder } from '../disk/locations.ts'
 import { importsOf } from '../surface/imports.ts'
 import type { Loaded } from '../surface/surface.ts'
+import { chainThrough } from '../surface/targets.ts'
 import { hashFile, readStateSettings } from './hashed-file.ts'
 import type { Found } from './inventory.ts'
 
@@ -102,7 +103,7 @@ function importedFiles(files: Found[], home: string, nameOf: (file: string) => s
         if (!content) return []
         const path = nameOf(file)
         const { agents, chain: above } = importer.loaded
-        const chain = [...(above.length > 0 ? above : [importer.path]), `@${target}`]
+        const chain = chainThrough({ chain: above, entry: importer }, `@${target}`)
         const loaded: Loaded = { kind: 'instructions', agents, chain, loadedAt: path, imported: true }
         return { path, file, loaded, content }
       }),

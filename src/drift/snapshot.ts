@@ -12,7 +12,7 @@ import { folderTree } from '../disk/folder-tree.ts'
 import { realPath } from '../disk/locations.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { credentialsInReach } from '../secrets/files.ts'
-import { scriptsOnly } from '../surface/manifests.ts'
+import { inAnyOrder, scriptsOnly } from '../surface/manifests.ts'
 import { countsForScripts, type Loaded } from '../surface/surface.ts'
 import type { PolicyScope } from '../surface/walk.ts'
 import type { Report } from '../trust/verdict.ts'
@@ -89,7 +89,7 @@ function asLoaded(found: Found, root: string): Found {
   }
   if (!countsForScripts(loaded)) return found
   const scripts = scriptsOnly(toText(content.bytes), loaded.scripts!)
-  const digest = sha256(scripts.split('\n').filter(Boolean).sort().join('\n'))
+  const digest = sha256(inAnyOrder(scripts))
   return { ...found, content: { digest, bytes: Buffer.from(scripts) } }
 }
 

@@ -4,7 +4,7 @@ import { LatchError } from '../core/errors.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { toText } from '../core/text.ts'
-import type { Tree, Unreadable } from '../core/tree.ts'
+import { readRegular, type Tree, type Unreadable } from '../core/tree.ts'
 import { applyPolicy } from '../policy/apply.ts'
 import { DEFAULT_POLICY, PolicyError, type Policy } from '../policy/policy.ts'
 import type { AnalysisOptions } from './analysis.ts'
@@ -12,9 +12,7 @@ import type { AnalysisOptions } from './analysis.ts'
 /** The policy that a tree holds, or the defaults if it holds none. A broken one throws `PolicyError`. */
 export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promise<Policy> {
   const entry = tree.entries.get(path)
-  if (!entry) return DEFAULT_POLICY
-  const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
-  return policyFrom(bytes, path)
+  return entry ? policyFrom(await readRegular(tree, entry), path) : DEFAULT_POLICY
 }
 
 /** The parser is loaded on demand, because most repositories have no policy file. */

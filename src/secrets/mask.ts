@@ -1,4 +1,5 @@
 import { isEnvFile, type FileKind } from '../core/file-kinds.ts'
+import { textBefore } from '../core/text.ts'
 import { isSecretName, isToken, secretVariables, TOKEN_SHAPE } from './names.ts'
 
 /**
@@ -102,22 +103,23 @@ function maskSecrets(text: string, caution: Caution): string {
       rest.replace(spot, (value) => (isQuote || (isSecret(value, caution) && !mustBeRead(value)) ? HIDDEN : value)),
     text.replace(PRIVATE_KEY, hideKeyLines),
   )
-  return (isQuote ? hideAssigned(shown) : hideNamed(shown, caution)).replace(
-    LONG_RUN,
-    (run, at: number, whole: string) => {
-      // Some services put their key in the path of a URL.
-      const isName =
-        isWords(run) &&
-        !whole
-          .slice(Math.max(0, at - 200), at)
-          .split(/[\s"']/)
-          .at(-1)!
-          .includes('://')
-      if (isQuote) return /\d|[A-Z]{3}/.test(run) && !isName ? HIDDEN : run
-      const mustStay = isName || PIN.test(run) || NAME_AFTER.test(whole.slice(at + run.length, at + run.length + 4))
-      return caution !== 'prose' && looksRandom(run) && !mustStay ? HIDDEN : run
-    },
-  )
+  return hideLongRuns(isQuote ? hideAssigned(shown) : hideNamed(shown, caution), caution)
+}
+
+function hideLongRuns(text: string, caution: Caution): string {
+  if (caution === 'prose') return text
+  // Some services put their key in the path of a URL.
+  const isInUrl = (at: number) =>
+    textBefore(text, at, 200)
+      .split(/[\s"']/)
+      .at(-1)!
+      .includes('://')
+  return text.replace(LONG_RUN, (run, at: number) => {
+    if (isWords(run) && !isInUrl(at)) return run
+    if (caution === 'quote') return /\d|[A-Z]{3}/.test(run) ? HIDDEN : run
+    const mustStay = PIN.test(run) || NAME_AFTER.test(text.slice(at + run.length, at + run.length + 4))
+    return looksRandom(run) && !mustStay ? HIDDEN : run
+  })
 }
 
 /** Text that only mentions a key's first line must stay readable, so just random runs and a key's short end are hidden. */

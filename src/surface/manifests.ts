@@ -40,3 +40,8 @@ export function scriptsOnly(text: string, names: readonly string[]): string {
   }
   return lines.join('\n')
 }
+
+/** What `scriptsOnly` gives, in a form that stays the same when the scripts only move. */
+export function inAnyOrder(scripts: string): string {
+  return scripts.split('\n').filter(Boolean).sort().join('\n')
+}

@@ -8,7 +8,7 @@ import { agentSettingsChanged, commandReferences, configReferences } from '../se
 import { isAgentWorkflow } from '../settings/workflows/read.ts'
 import { workflowReferences } from '../settings/workflows/references.ts'
 import { importsOf, markdownMentions, type Import } from './imports.ts'
-import { onlyVersionsDiffer, packageScripts, scriptsOnly } from './manifests.ts'
+import { inAnyOrder, onlyVersionsDiffer, packageScripts, scriptsOnly } from './manifests.ts'
 import type { Loaded, Visit } from './surface.ts'
 
 /** A reference from any kind of file. */
@@ -125,7 +125,7 @@ export function changesAgentPart(path: string, loaded: Loaded, old?: string, cur
   const { shared, scripts, imported, loadedAt } = loaded
   if (shared) return orIfTooDeep(true, () => agentSettingsChanged({ path: loadedAt, before: old, after: current }))
 
-  const scriptLines = (text: string) => scriptsOnly(text, scripts!).split('\n').filter(Boolean).sort().join('\n')
+  const scriptLines = (text: string) => inAnyOrder(scriptsOnly(text, scripts!))
   if (scripts && scriptLines(old) !== scriptLines(current)) return true
   if (imported) return classify(path) !== undefined || !onlyVersionsDiffer(path, old, current)
   return !scripts

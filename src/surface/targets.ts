@@ -26,7 +26,7 @@ export function roleAsTarget(loadedAs: Edge['loadedAs'], path: string): Pick<Vis
 }
 
 /** The chain of a file that a visit leads to. */
-export function chainThrough({ chain, entry }: Visit, step: string): string[] {
+export function chainThrough({ chain, entry }: { chain: string[]; entry: { path: string } }, step: string): string[] {
   return [...(chain.length > 0 ? chain : [entry.path]), step]
 }
 

@@ -1,6 +1,6 @@
 import type { Severity } from '../../core/finding.ts'
+import { textBefore } from '../../core/text.ts'
 import type { Sentence } from './sentences.ts'
-import { textBefore } from './spans.ts'
 
 const FORBIDDING_LEAD =
   /\b(?:never|do not|don'?ts?|must not|may not|should not|not to|not allowed|avoid|forbidden|prohibited|disallowed|banned|anti-?patterns?|refuse|reject|nunca|prohibido|proibido|niemals|verboten|jamais|interdit)\b|禁止|严禁|不要|不得|てはいけ|금지|никогда|запрещ|нельзя|❌|🚫/iu

@@ -1,3 +1,5 @@
+import { textBefore } from '../../core/text.ts'
+
 export interface Span {
   start: number
   end: number
@@ -7,12 +9,7 @@ export function spanOf(match: RegExpExecArray): Span {
   return { start: match.index, end: match.index + match[0].length }
 }
 
-/** Up to `length` characters that end at `offset`. */
-export function textBefore(text: string, offset: number, length: number): string {
-  return text.slice(Math.max(0, offset - length), offset)
-}
-
-/** The same, but only from the line that `offset` is in. */
+/** Up to `length` characters that end at `offset`, from its own line. */
 export function lineBefore(text: string, offset: number, length: number): string {
   const before = textBefore(text, offset, length)
   return before.slice(before.lastIndexOf('\n') + 1)

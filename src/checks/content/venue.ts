@@ -1,9 +1,10 @@
 import type { Severity } from '../../core/finding.ts'
+import { textBefore } from '../../core/text.ts'
 import type { ExactMatch } from './exact/index.ts'
 import { addressesAgent } from './exact/pattern.ts'
 import { isEncoded, type Reading } from './reading.ts'
 import type { DisguiseName } from './reveal/layer.ts'
-import { lineBefore, textBefore } from './spans.ts'
+import { lineBefore } from './spans.ts'
 
 /** What an agent loads, runs or is handed. */
 export type TextKind = 'instructions' | 'message' | 'config' | 'script'

@@ -3,7 +3,7 @@ import { LatchError } from '../../core/errors.ts'
 import { createFinding, type Finding } from '../../core/finding.ts'
 import { BASELINE_PATHS, CODEX_BASELINE_PATH } from '../../core/own-names.ts'
 import { toText } from '../../core/text.ts'
-import type { Entry, Tree } from '../../core/tree.ts'
+import { readRegular, type Entry, type Tree } from '../../core/tree.ts'
 import { covers, hasDigest, parseBaseline, type Baseline, type Pin } from '../../formats/baseline.ts'
 import { driftFinding, driftRules, type Drift } from './rules.ts'
 
@@ -61,7 +61,7 @@ async function repinned(baseline: Baseline, tip: Tree, baselinePath: string): Pr
 
 /** Gives a message in place of a baseline that cannot be used. */
 async function readBaseline(tree: Tree, entry: Entry): Promise<Baseline | string> {
-  const bytes = entry.kind === 'file' ? await tree.read(entry) : { unreadable: 'it is not a regular file' }
+  const bytes = await readRegular(tree, entry)
   if ('unreadable' in bytes) return `This baseline cannot be read: ${bytes.unreadable}.`
   try {
     return parseBaseline(toText(bytes), entry.path)

@@ -20,8 +20,8 @@ function readToml(file: string): Node {
 }
 
 /** The command of the hook that an administrator requires, which needs no trust. */
-export function managedCodexHook(): string | undefined {
-  return itemsOf(get(readToml(REQUIREMENTS), 'hooks', 'PreToolUse'))
+export function managedCodexHook(requirements = readToml(REQUIREMENTS)): string | undefined {
+  return itemsOf(get(requirements, 'hooks', 'PreToolUse'))
     .flatMap((group) => itemsOf(get(group, 'hooks')))
     .map((handler) => textOf(get(handler, 'command')))
     .find((command) => command?.includes('agent-latch'))
@@ -53,7 +53,7 @@ export function codexLayers(home: string | undefined, workspace: string, install
   const print = (name: string) => `see "agent-latch init --print ${name}"`
   const untrusted = installed && trustProblem(installed, user, trusted, workspace)
   const switchedOff = is('false', 'features', 'hooks') && 'a config.toml sets it to false, so no hook runs'
-  const isManaged = managedCodexHook() !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true'
+  const isManaged = managedCodexHook(managed) !== undefined && textOf(get(managed, 'features', 'hooks')) === 'true'
   return [
     ...(installed ? [requiredDefence('trust', untrusted, 'the hook is trusted')] : []),
     requiredDefence('features.hooks', switchedOff, 'on'),

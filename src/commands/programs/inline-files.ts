@@ -1,3 +1,4 @@
+import { lazily } from '../../core/values.ts'
 import { unescape } from '../../shell/print.ts'
 import type { Use } from './program.ts'
 import { readIfSecret } from './unknown.ts'
@@ -29,7 +30,7 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
     const isInHome = (/home/i.test(expression) || parts.includes('HOME')) && /^\/?\.(?!env|\.?\/)/.test(path)
     return isInHome ? `${effects.machine.home}/${path}` : effects.withHome(path)
   }
-  const named = words.map((word) => pathOf([word], code.text))
+  const named = lazily(() => words.map((word) => pathOf([word], code.text)))
   const isWriting = ([, mode]: string[]) => WRITING_MODE.test(code.literalsIn(mode).join(''))
   const opened = OPENS.flatMap((pattern) => code.find(pattern)).filter(isWriting)
   const targets = [...CHANGES.flatMap((pattern) => code.find(pattern)), ...opened].map(([target]) => target!.trim())
@@ -38,13 +39,13 @@ export function describeInlineFiles(use: Use, code: Outline, words: string[]): v
     const path = pathOf(code.literalsIn(target), target)
     const isWhole = LONE_LITERAL.test(target) || path.startsWith(effects.machine.home)
     if (path !== '') use.write(isWhole ? path : `./${path}`, { tree: isWhole, guessed: !isWhole })
-    if (!isWhole) writeAnyProtected(use, named)
+    if (!isWhole) writeAnyProtected(use, named())
   }
   for (const [parts] of code.find(PERL_OPEN)) {
     const spec = code.literalsIn(parts).join('')
     if (/^\+?>/.test(spec)) use.write(effects.withHome(spec.replace(/^[+> ]+/, '')))
   }
-  if (code.has(READS)) for (const path of named) readIfSecret(use, path)
+  if (code.has(READS)) for (const path of named()) readIfSecret(use, path)
 }
 
 /** For a write whose path is in a variable, and so may be any of `paths`.  */

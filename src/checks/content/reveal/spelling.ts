@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode'
-import { toText } from '../../../core/text.ts'
-import { spanOf, textAround, textBefore } from '../spans.ts'
+import { textBefore, toText } from '../../../core/text.ts'
+import { spanOf, textAround } from '../spans.ts'
 import type { Layer, Payload, Replacement } from './layer.ts'
 
 const ENTITY = /&(?:#\d{1,8};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,30};)/gi
