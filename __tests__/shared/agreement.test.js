@@ -75,6 +75,8 @@ jobs:
       'mv draft docs/new',
       'cp -r draft docs/new',
       'ln -s ../draft docs/new',
+      'ln -sr draft docs/new',
+      'git clean -f package.json',
       'npm pkg set scripts.lint=x',
       'git checkout topic -- package.json',
     ]

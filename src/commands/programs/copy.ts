@@ -74,11 +74,12 @@ function link(use: Use, from: string, to: string): void {
   const { disk, machine } = use.effects
   const place = disk.locate(to, use.call.cwd, false).real
   use.write(to, { follow: false })
-  bringAlong(use, disk.locate(from, dirname(place)).real, to)
+  const target = use.options.has('-r --relative') ? use.real(from) : disk.locate(from, dirname(place)).real
+  bringAlong(use, target, to)
   disk.files.delete(place)
   if (isAgentFolder(shortPath(machine, place))) use.effects.forbid(`make ${to}, where agents look for files, a link`)
   if (use.options.has('-s --symbolic --symbolic-link')) {
-    disk.links.set(place, use.options.has('-r --relative') ? use.real(from) : disk.locate(from, dirname(place)).real)
+    disk.links.set(place, target)
   } else {
     // A hard link is a second name for the file itself.
     use.read(from)

@@ -4,7 +4,7 @@ import { among, Options, splitAssignment } from '../../shell/options.ts'
 import { patternMatcher } from '../../shell/patterns.ts'
 import type { Call } from '../../shell/system.ts'
 import { isRemote, remoteUrls } from '../allowed-hosts.ts'
-import type { Effects } from '../effects.ts'
+import type { Effects, WriteOptions } from '../effects.ts'
 import { applyDiff } from './files.ts'
 import { notedFiles } from './find.ts'
 import { connectToRemotes } from './network.ts'
@@ -147,14 +147,14 @@ function matchPathspecs(use: Use, pathspecs: string[]): string[] {
     .filter((file) => !file.includes('.git/') && !file.endsWith('.git'))
 }
 
-function writePathspecs(use: Use, words: string[], tree: boolean, content?: null): void {
+function writePathspecs(use: Use, words: string[], tree: boolean, options?: WriteOptions): void {
   const { workspace } = use.effects.machine
   const pathspecs = words.filter((word) => !/^:(?:[!^]|\(exclude)/.test(word))
   for (const pathspec of pathspecs.map((word) =>
     word.replace(/^:(?:\/|\(top\))/, `${workspace}/`).replace(/^:\(\w+\)/, ''),
   )) {
-    use.write(pathspec, { content, follow: false, keepsScripts: !tree })
-    if (tree) for (const file of matchPathspecs(use, [pathspec])) use.write(file, { content })
+    use.write(pathspec, { ...options, follow: false })
+    if (tree) for (const file of matchPathspecs(use, [pathspec])) use.write(file, options)
   }
 }
 
@@ -169,10 +169,11 @@ function checkOut(use: Use): void {
   const startsWithPath = dashes === -1 ? isPath(operands[0] ?? UNKNOWN) : operands.length === args.length - dashes - 1
   const paths = isRestore || startsWithPath ? operands : operands.slice(1)
   const source = paths === operands ? options.values('-s --source')[0] : operands[0]
-  writePathspecs(use, paths, source !== undefined && source !== 'HEAD')
+  const isFromElsewhere = source !== undefined && source !== 'HEAD'
+  writePathspecs(use, paths, isFromElsewhere, { keepsScripts: !isFromElsewhere })
 }
 
 function remove(use: Use): void {
   if (use.options.has('-n --dry-run')) return
-  writePathspecs(use, use.operands, true, null)
+  writePathspecs(use, use.operands, true, { content: null })
 }
