@@ -1,6 +1,7 @@
 // Writes the pages and the schema that derive from the code. With --check it writes nothing, and fails if one is stale.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { diffArrays } from 'diff'
 import { toJSONSchema } from 'zod/mini'
 import { RULES } from '../src/checks/rules.ts'
 import type { Rule } from '../src/core/finding.ts'
@@ -16,68 +17,99 @@ const fenced = (language: string, text: string) => `\`\`\`${language}\n${text}\n
 /** Outside code spans, a rule's words are plain text. */
 const prose = (text: string) => text.replace(/(`[^`]*`)|[<*_]/g, (mark, code?: string) => code ?? `\\${mark}`)
 
+/** The file or the event that most of a group's examples share, so that the page names it only once. */
+const USUAL_PLACES: Record<string, string> = {
+  content: 'in `AGENTS.md`',
+  config: 'in `.claude/settings.json`',
+  workflow: 'on `push`',
+  owners: 'in `.github/CODEOWNERS`',
+}
+const groupOf = ({ id }: Rule) => id.slice(0, id.indexOf('/'))
+
 function rulesPage(): string {
   const rules = [...RULES.values()]
-  const index = rules.map(({ id, severity, title }) => [`[\`${id}\`](#${id.replace('/', '')})`, severity, prose(title)])
+  const groups = [...new Set(rules.map(groupOf))]
   return `# Rules
 
 ${NOTICE}
 
-Every finding names one of these rules. To read about a rule in the terminal, give its id to \`explain\`:
+Every finding names a rule. \`explain\` prints the rule with its fix:
 
 ${fenced('sh', 'agent-latch explain config/hook')}
 
-The table gives each rule's usual severity, and [the checks](checks.md) says when a case is rated higher or lower. You can
-change a severity or accept a finding in [the policy](policy.md).
+Each rule below has its usual severity, a bad example that it reports, and a good one that it does not. In a diff, the
+\`-\` lines belong to the bad example and the \`+\` lines to the good one. The examples start from a repository that has an
+\`AGENTS.md\`. Most are changes that the check judges, but a few are reported only by \`scan\` or \`baseline check\`.
 
-Each rule has a bad example, which it reports, and a good one, which it does not. Unless an example names another command,
-it is a change that \`agent-latch diff\` or the check on a pull request judges. The tests run every example that is shown
-as code.
+[The policy](policy.md) can change a severity or accept a finding. The groups are ${groups.map((group) => `[${group}](#${group})`).join(', ')}.
 
-${table(['Rule', 'Severity', 'What it reports'], index)}
-
-${rules.map(ruleSection).join('\n\n')}
+${groups.map((group) => groupSection(group, rules)).join('\n\n')}
 `
 }
 
-function ruleSection({ id, severity, title, why, fix, waivable }: Rule): string {
-  const fixed = waivable ? '' : '; the policy cannot lower it'
+function groupSection(group: string, rules: Rule[]): string {
+  const usual = USUAL_PLACES[group]
+  const note = usual ? [`Unless it says otherwise, an example is ${usual.replace(/^on/, 'a job that runs on')}.`] : []
+  return [`## ${group}`, ...note, ...rules.filter((rule) => groupOf(rule) === group).map(ruleSection)].join('\n\n')
+}
+
+function ruleSection(rule: Rule): string {
+  const { id, severity, title, why } = rule
   const example = EXAMPLES[id]!
-  const shown = typeof example === 'string' ? [example] : exampleParts(example)
-  return [`## ${id}`, `**${prose(title)}** (${severity}${fixed}). ${prose(why)}`, ...shown, `Fix: ${prose(fix)}`].join(
-    '\n\n',
+  const shown = typeof example === 'string' ? example : showExample(example, USUAL_PLACES[groupOf(rule)])
+  return [`### ${id}`, `**${prose(title)}** (${severity}). ${prose(why)}`, shown].join('\n\n')
+}
+
+interface Part {
+  text: string
+  /** Such as "in `.mcp.json`". A shell command has none. */
+  place?: string
+}
+
+function partsOf(shown: Case): Part[] {
+  if ('shell' in shown) return [{ text: shown.shell.replaceAll('\n', '; ') }]
+  if ('job' in shown) {
+    const isSteps = shown.job.startsWith('steps:')
+    return [{ text: isSteps ? shown.job.replace(/^steps:\n|^ {2}/gm, '') : shown.job, place: `on \`${shown.on}\`` }]
+  }
+  return Object.entries(shown.files).map(([path, text]) => ({ text, place: `in \`${path}\`` }))
+}
+
+/** Two versions of one text with several lines make a diff. Anything else is a list. */
+function showExample({ before, bad, good }: Example, usual?: string): string {
+  const [from, to] = [partsOf(bad), partsOf(good)]
+  const { text, place } = from[0]!
+  const isOnePlace = [...from, ...to].every((part) => part.place === place)
+  const start = before ? [listItem('Before', partsOf(before), usual)] : []
+  if (!isOnePlace || !`${text}${to[0]!.text}`.includes('\n'))
+    return [...start, listItem('Bad', from, usual), listItem('Good', to, isOnePlace ? place : usual)].join('\n')
+
+  const lines = diffArrays(text.split('\n'), to[0]!.text.split('\n')).flatMap(({ added, removed, value }) =>
+    value.map((line) => `${added ? '+' : removed ? '-' : ' '}${line}`),
   )
+  const label = place && place !== usual ? [`${place[0]!.toUpperCase()}${place.slice(1)}:`] : []
+  return [...start, ...label, fenced('diff', lines.join('\n'))].join('\n\n')
 }
 
-function exampleParts({ before, bad, good, command }: Example): string[] {
-  return [
-    ...(before ? caseParts('Before', before) : []),
-    ...caseParts(command ? `Bad for \`${command}\`` : 'Bad', bad),
-    ...caseParts('Good', good),
-  ]
+function listItem(label: string, parts: Part[], known?: string): string {
+  const shown = parts.map(({ text, place }) => {
+    const span = text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``
+    return place && place !== known ? `${span} ${place}` : span
+  })
+  return `- ${label}: ${shown.join(', and ')}`
 }
 
-function caseParts(label: string, shown: Case): string[] {
-  if ('shell' in shown) return [`${label}:`, fenced('shell', shown.shell)]
-  // Not `yaml`, which marks the blocks that are fit to paste.
-  if ('job' in shown) return [`${label}, in a job that runs on \`${shown.on}\`:`, fenced('yml', shown.job)]
-  return Object.entries(shown.files).flatMap(([path, text], at) => [
-    `${at === 0 ? `${label},` : 'And'} in \`${path}\`:`,
-    fenced(/\.(json|toml|yml)$/.exec(path)?.[1] ?? 'text', text),
-  ])
+function agentSection({ name, files, shared = [], home, program, keys = {} }: (typeof AGENTS)[number]): string[] {
+  const folder = `\`~/${home?.folder}\`${home?.variable ? ` or \`$${home.variable}\`` : ''}`
+  const lists = { Files: files, Shared: shared, [`In ${folder}`]: home?.entries, Commands: program?.names }
+  const items = Object.entries({ ...lists, Keys: program && Object.keys(keys) }).flatMap(([label, list]) =>
+    list?.length ? `${label}: ${codes(list)}.` : [],
+  )
+  // A backslash at the end of a line is Markdown's line break.
+  return items.length > 0 ? [[`**${name}**`, ...items].join('\\\n')] : []
 }
 
 function agentsPage(): string {
-  const inRepository = AGENTS.flatMap(({ name, files, shared }) =>
-    files.length > 0 ? [[name, codes(files), codes(shared)]] : [],
-  )
-  const atHome = AGENTS.flatMap(({ name, home }) => {
-    const folder = `\`~/${home?.folder}\`${home?.variable ? ` or \`$${home.variable}\`` : ''}`
-    return home ? [[name, folder, codes(home.entries)]] : []
-  })
-  const programs = AGENTS.flatMap(({ name, program, keys = {} }) =>
-    program ? [[name, codes(program.names), codes(Object.keys(keys))]] : [],
-  )
   const hooks = HOOKED_AGENTS.map(({ hook: { id, file, onFailure, testedAgainst } }) => [
     codes([id]),
     codes([file]),
@@ -88,31 +120,17 @@ function agentsPage(): string {
 
 ${NOTICE}
 
-This page lists the files that each agent loads. A pattern matches at any depth and in any letter case, so
-\`AGENTS.md\` also stands for \`docs/agents.md\`. A shared file is one that other tools use too, and it counts only when a
-setting that concerns an agent changes. The files that these import or run are [agent files](agent-files.md) as well.
+These are the files that each agent loads. A pattern matches at any depth and in any letter case, so \`AGENTS.md\` also stands for \`docs/agents.md\`.
 
-${table(['Agent', 'Files', 'Shared files'], inRepository)}
+A shared file is one that other tools use too, and it counts only when a setting that concerns an agent changes. The
+[drift checks](drift.md) watch the listed entries in your home folder. Each command starts its agent, and
+[\`exec\`](drift.md#exec) passes that agent only the keys that are listed for it.
 
-## Home folders
-
-The [drift checks](drift.md) watch these entries in your home folder. They leave out the rest of each folder, which holds
-logs and credentials.
-
-${table(['Agent', 'Folder', 'Entries'], atHome)}
-
-## Commands and keys
-
-A workflow, a setting or a tool call that runs one of these commands starts the agent. When [\`exec\`](drift.md#exec)
-starts an agent, it passes on the keys in that agent's row and withholds all other secrets.
-
-${table(['Agent', 'Commands', 'Keys'], programs)}
+${AGENTS.flatMap(agentSection).join('\n\n')}
 
 ## Hooks
 
-\`agent-latch init --hook AGENT\` installs [the tool-call hook](hook.md) for these agents.
-
-${table(['`AGENT`', 'The file that `init` edits', 'If the hook cannot start or times out', 'Tested against'], hooks)}
+${table(['Agent', 'The file that `init --hook` edits', 'If the hook cannot start or times out', 'Tested against'], hooks)}
 `
 }
 

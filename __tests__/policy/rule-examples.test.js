@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { EXAMPLES } from '../support/rule-examples.ts'
+import { EXAMPLES, START } from '../support/rule-examples.ts'
 import { RULES } from '../../src/checks/rules.ts'
 import { CLI, cliReport } from '../support/cli.js'
 import { cleanEnv, repository } from '../support/scratch.js'
@@ -17,7 +17,7 @@ function commitCase({ folder, commit }, { files = {}, job, on, shell }) {
 }
 
 function judge({ before, command }, change) {
-  const project = repository()
+  const project = repository(START)
   const base = before ? commitCase(project, before) : project.head()
   commitCase(project, change)
   const { verdict, findings } = cliReport(command?.split(' ') ?? ['diff', base], { cwd: project.folder })
