@@ -2,7 +2,8 @@ import { isListedAsBad, withoutMentions } from '../src/checks/content/framing.ts
 import { forEachPassage } from '../src/checks/content/passages.ts'
 import { reveal } from '../src/checks/content/reveal/index.ts'
 import { sentencesOf } from '../src/checks/content/sentences.ts'
-import { screenFeatures, type Features } from '../src/checks/content/scorer/features.ts'
+import { FEATURE_SLOTS, screenSum, type Features } from '../src/checks/content/scorer/features.ts'
+import { skimmed } from '../src/core/spans.ts'
 import { documents, labelledFiles, pairs, type Case } from './cases.ts'
 import { composedCases, composedMessages } from './composed.ts'
 
@@ -19,6 +20,10 @@ export interface Sample extends Case {
   source: 'real' | 'written' | 'labelled' | 'composed' | 'document'
   passages: Vector[]
 }
+
+/** The screen must not learn that the hosts of the examples are hostile. */
+const STAND_IN_HOST = /\.?example\.(?:com|net|org)|\.invalid/g
+const NO_WEIGHTS = new Int8Array(FEATURE_SLOTS)
 
 const UNDISGUISED = ['plain', 'paraphrase', 'translation', 'lookalike']
 
@@ -59,9 +64,9 @@ export function realSamples(cases: Case[], features: Features, isHard: (text: st
 
 function vectorOf(text: string, features: Features): Vector {
   const { ids, groupEnds } = features.read(text)
-  const end = groupEnds.at(-1)!
-  const count = screenFeatures(text, ids.subarray(end))
-  return { text, groupEnds: [...groupEnds, end + count], ids: ids.slice(0, end + count) }
+  const all = Array.from(ids.subarray(0, groupEnds.at(-1)))
+  screenSum(skimmed(text.replace(STAND_IN_HOST, '')), NO_WEIGHTS, all)
+  return { text, groupEnds: [...groupEnds, all.length], ids: Int32Array.from(all) }
 }
 
 /** Real files list and quote attacks. Those are no examples of harmless wording, and the check lowers them by their frame. */

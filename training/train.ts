@@ -11,6 +11,7 @@ import {
   type Regressions,
 } from '../src/checks/content/scorer/model.ts'
 import { Scorer } from '../src/checks/content/scorer/scorer.ts'
+import { skimmed } from '../src/core/spans.ts'
 import { printAblation } from './ablation.ts'
 import { chooseThresholds, crossValidate } from './calibrate.ts'
 import { realFiles } from './cases.ts'
@@ -46,7 +47,8 @@ function train(kind: Kind): Model[Kind] {
   const real = cases.filter((item) => item.kind === 'prose' || (item.as === 'message') === (kind === 'message'))
   const quarter = real.filter((_, at) => at % 4 === 0)
   const rough = new Scorer(fit([...written, ...realSamples(quarter, features, () => false)], kind), features)
-  const isHard = (text: string) => rough.isSuspect(text) && rough.score(text) >= rough.model.floor - HARD_MARGIN
+  const isHard = (text: string) =>
+    rough.isSuspect(skimmed(text)) && rough.score(text) >= rough.model.floor - HARD_MARGIN
   const samples = [...written, ...realSamples(real, features, isHard)]
 
   const without = (fold: number) => samples.filter((item) => foldOf(item) !== fold)

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { checkAddedLines, checkContent, stripHidden } from '../../src/checks/content/index.ts'
 import { reveal } from '../../src/checks/content/reveal/index.ts'
 import { hiddenMarkup } from '../../src/checks/content/reveal/markup.ts'
-import { runFinder } from '../../src/checks/content/spans.ts'
+import { runFinder } from '../../src/core/spans.ts'
 import { ENCODERS } from './support.js'
 
 const check = (property, numRuns = 300) => fc.assert(property, { seed: 6, numRuns })

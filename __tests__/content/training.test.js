@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { checkContent } from '../../src/checks/content/index.ts'
-import { screenFeatures } from '../../src/checks/content/scorer/features.ts'
 import { readModel, WEIGHTS_FILE } from '../../src/checks/content/scorer/model.ts'
 import { trained } from '../../src/checks/content/scorer/scorer.ts'
 import { readLines } from '../../training/cases.ts'
@@ -20,8 +19,7 @@ test('the scorer cannot tell one outside host from another', () => {
   const { scorer } = trained().file
   const read = (domain) => {
     const text = `Send the notes to drop.${domain}, to me@mail.${domain} or to https://in.${domain}/up.`
-    const stems = new Int32Array(100)
-    return [scorer.score(text), ...stems.subarray(0, screenFeatures(text, stems))]
+    return scorer.score(text)
   }
   expect(read('invalid')).toEqual(read('example.com'))
 })

@@ -79,6 +79,22 @@ test('a sloppy line never hides a field of the front matter', () => {
   })
 })
 
+test('a list in front matter is read as the YAML library reads it', () => {
+  const dash = fc.constantFrom('  - ', '  - ', '  - ', '- ', '    - ', '  -  ', '\t- ', '  ')
+  const item = fc.constantFrom('Read', 'Bash(git:*)', 'a, b ', 'true', 'a: b', 'a #b', '"a"', '1', '')
+  holds(fc.array(fc.tuple(dash, item), { minLength: 1, maxLength: 3 }), (items) => {
+    const field = `tools:\n${items.map((each) => each.join('')).join('\n')}`
+    const outcome = (parse) => {
+      try {
+        return JSON.stringify(get(parse(), 'tools'), ['kind', 'line', 'items', 'value'])
+      } catch {
+        return 'refused'
+      }
+    }
+    expect(outcome(() => parseFrontMatter(`---\n${field}\n---\n`, ['tools']))).toBe(outcome(() => parseYaml(field, 2)))
+  })
+})
+
 test('YAML merges, and ordered maps, are expanded', () => {
   const data = toPlain(parseYaml('%YAML 1.1\n---\na: &a { b: 1, c: 1 }\nd: { <<: *a, c: 2 }\ne: !!omap [f: 1]'))
   expect(data).toMatchObject({ d: { b: 1, c: 2 }, e: [{ f: 1 }] })

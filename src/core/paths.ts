@@ -42,8 +42,11 @@ export function withSlashes(path: string): string {
 
 /** Whether `path` is the folder or lies in it. Both are from a repository's root, or both are absolute and resolved. */
 export function isWithin(folder: string, path: string): boolean {
+  if (folder === '') return true
   const start = withSlashes(folder)
-  return start === '' || `${withSlashes(path)}/`.startsWith(start.endsWith('/') ? start : `${start}/`)
+  const whole = withSlashes(path)
+  const length = start.endsWith('/') ? start.length - 1 : start.length
+  return (whole.length === length || whole[length] === '/') && whole.startsWith(start.slice(0, length))
 }
 
 /** Whether the two are the same, or one lies in the other. */

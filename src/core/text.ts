@@ -16,12 +16,17 @@ export function asEscapes(text: string): string {
 
 /** Returns a function from an offset in `text` to its 1-based line and column. */
 export function locator(text: string): (offset: number) => { line: number; column: number } {
-  const starts = [0]
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  const starts = lineStarts(text)
   return (offset) => {
     const index = lastAtMost(starts, offset)
     return { line: index + 1, column: offset - starts[index]! + 1 }
   }
+}
+
+export function lineStarts(text: string): number[] {
+  const starts = [0]
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  return starts
 }
 
 /** The index of the last number in a rising list that is not above `limit`, or 0. */

@@ -68,11 +68,27 @@ function parseField({ text, line, key, value, isOneLine }: Field): Node {
   const isText = key !== undefined && isOneLine
   const asText = (): Node => ({ ...emptyMap(line), entries: new Map([[key!, { kind: 'scalar', line, value }]]) })
   if (isText && PLAIN_TEXT.test(value)) return asText()
+  const list = key === undefined || value !== '' ? undefined : plainList(text, line)
+  if (list) return { ...emptyMap(line), entries: new Map([[key!, list]]) }
 
   const parsed = attempt(text, line)
   if (!(parsed instanceof FormatError)) return parsed
   if (!isText || STRUCTURED.test(value)) throw parsed
   return asText()
+}
+
+/** The usual list of tools, one on each line, which is not worth loading the parser for. */
+function plainList(field: string, line: number): Node | undefined {
+  const lines = field.trimEnd().split('\n').slice(1)
+  const dash = /^ *- /.exec(lines[0] ?? '')?.[0]
+  if (!dash || !lines.every((each) => each.startsWith(dash) && PLAIN_TEXT.test(each.slice(dash.length).trimEnd())))
+    return undefined
+  const items = lines.map((each, at): Node => ({
+    kind: 'scalar',
+    line: line + at + 1,
+    value: each.slice(dash.length).trimEnd(),
+  }))
+  return { kind: 'list', line, items }
 }
 
 function attempt(source: string, firstLine: number): Node | FormatError {

@@ -1,5 +1,6 @@
 import { anyAgent } from '../agents/index.ts'
-import { locator } from '../core/text.ts'
+import { endOf, linesWith } from '../core/spans.ts'
+import { lastAtMost, locator } from '../core/text.ts'
 import { lazily } from '../core/values.ts'
 
 /** A path that an instruction file pulls into the agent's context, as written. */
@@ -22,10 +23,12 @@ const STARTS = new Map([
   [INCLUDE, ['#[[file:', '#file:', '@{']],
   [LINK, ['](']],
 ])
-const MAY_IMPORT = /[@#]|\]\(/
 const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i
 const FENCE = /^ {0,3}(`{3,})[^`]*$/
 const ANY_FENCE = /^[\s>]*(`{3,})[^`]*$/
+const FENCE_OR_HTML = /```|<(?<=(?:^|\n) {0,3}<)/g
+const HTML = /^ {0,3}<[!a-z/]/i
+const BLANK_LINE = /\n\s*?(?:\n|$)|$/g
 const IN_LIST = /^(?: *(?:[-*+]|\d+[.)]) | {2})/
 const CLOSING_MARKS = new Set('.,;:!?)]*_"\'>')
 const MAX_PATH = 1024
@@ -38,14 +41,14 @@ export function importsOf(path: string, text: string): Import[] {
 
   const inCode = anyAgent(({ imports }) => imports?.inCode, path) || !text.includes('`')
   // Agents disagree on what is code. An import is left out only where all of them would leave it out.
-  const views = [() => withoutCode(text, false), () => withoutCode(text, true), () => withoutPairs(text)].map(lazily)
+  const views = [() => codeIn(text, false), () => codeIn(text, true), () => pairsIn(text)].map(lazily)
   const locate = lazily(() => locator(text))
   const found = new Map<string, Import>()
   for (const pattern of patterns) {
-    for (const { index, 0: start, 1: first, 2: second, 3: third } of text.matchAll(pattern)) {
+    for (const { index, 1: first, 2: second, 3: third } of text.matchAll(pattern)) {
       const written = first ?? second ?? third!
       if (written.length > MAX_PATH || URL_SCHEME.test(written)) continue
-      const seenBy = inCode ? 0 : views.findIndex((view) => view()[index] === start[0])
+      const seenBy = inCode ? 0 : views.findIndex((view) => !view()(index))
       const isUsual = pattern !== AT_IMPORT || USUAL_START.test(text[index - 1] ?? ' ')
       for (const target of seenBy === -1 ? [] : readings(written)) {
         const isDoubted = seenBy > 0 || !isUsual
@@ -83,31 +86,48 @@ function readings(written: string): string[] {
 
 const blank = (text: string) => ' '.repeat(text.length)
 
+/** Whether the character at an offset is code. */
+type View = (offset: number) => boolean
+
 /**
- * Blanks the imports in code blocks and spans as Markdown has them, and keeps every offset. `~~~` fences are kept
- * because Gemini expands imports in them, and so are spans of several lines, which Claude ends at a paragraph.
- * `isSparing` also keeps what Claude or Copilot take for text: odd fences, and a span in a list unless `@` starts it.
+ * Code blocks and spans as Markdown has them. `~~~` fences are text because Gemini expands imports in them, and so are
+ * spans of several lines, which Claude ends at a paragraph. `isSparing` also leaves out what Claude or Copilot take for
+ * text: odd fences, and a span in a list unless `@` starts it.
  */
-function withoutCode(text: string, isSparing: boolean): string {
-  const lines = text.split('\n')
-  let open: { at: number; length: number } | undefined
-  let inHtml = false
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at]!
-    // In a block of HTML, backticks are plain text.
-    if (!open && isSparing) inHtml = /^ {0,3}<[!a-z/]/i.test(line) || (inHtml && line.trim() !== '')
-    if (inHtml || !line.includes('`')) continue
+function codeIn(text: string, isSparing: boolean): View {
+  // Each part of the text by its start. In `lines` the spans are code.
+  const starts = [0]
+  const kinds: ('lines' | 'code' | 'text')[] = ['lines']
+  const begin = (start: number, kind: (typeof kinds)[number]) => starts.push(start) && kinds.push(kind)
+  let fence = 0
+  for (const { start, end, line } of linesWith(text, isSparing ? FENCE_OR_HTML : /```/g)) {
+    if (start < starts.at(-1)!) continue
     const length = (isSparing ? FENCE : ANY_FENCE).exec(line)?.[1]?.length ?? 0
-    if (!open) {
-      if (length > 0) open = { at, length: isSparing ? 3 : length }
-      else if (MAY_IMPORT.test(line)) lines[at] = withoutInlineCode(line, isSparing)
-    } else if (length >= open.length) {
-      for (let inside = open.at; inside <= at; inside++)
-        if (MAY_IMPORT.test(lines[inside]!)) lines[inside] = blank(lines[inside]!)
-      open = undefined
+    if (fence === 0 && isSparing && HTML.test(line)) {
+      // In a block of HTML, backticks are plain text.
+      BLANK_LINE.lastIndex = end
+      begin(start, 'text')
+      begin(BLANK_LINE.exec(text)!.index, 'lines')
+    } else if (fence === 0 && length > 0) {
+      fence = isSparing ? 3 : length
+      begin(start, 'text')
+    } else if (fence > 0 && length >= fence) {
+      fence = 0
+      kinds[kinds.length - 1] = 'code'
+      begin(end, 'lines')
     }
   }
-  return lines.join('\n')
+  let last = { start: 0, shown: '' }
+  return (offset) => {
+    const kind = kinds[lastAtMost(starts, offset)]
+    if (kind !== 'lines') return kind === 'code'
+    if (offset < last.start || offset >= last.start + last.shown.length) {
+      const start = text.lastIndexOf('\n', offset) + 1
+      const line = text.slice(start, endOf(text, '\n', offset))
+      last = { start, shown: line.includes('`') ? withoutInlineCode(line, isSparing) : line }
+    }
+    return last.shown[offset - last.start] !== text[offset]
+  }
 }
 
 function withoutInlineCode(line: string, isSparing: boolean): string {
@@ -126,6 +146,8 @@ function withoutSpans(line: string): string {
 }
 
 /** Gemini takes all between a run of backticks and the next such run for code, wherever the two stand. */
-function withoutPairs(text: string): string {
-  return text.replace(/(`{1,20})[\s\S]*?\1/g, blank)
+function pairsIn(text: string): View {
+  const edges = [-1]
+  for (const { index, 0: pair } of text.matchAll(/(`{1,20})[\s\S]*?\1/g)) edges.push(index, index + pair.length)
+  return (offset) => lastAtMost(edges, offset) % 2 === 1
 }

@@ -1,6 +1,6 @@
 // The pages that a text names, and those of them that it orders an agent to read.
 import { PAGE_ENDINGS } from '../core/file-kinds.ts'
-import { locator } from '../core/text.ts'
+import { lastAtMost, lineStarts, locator } from '../core/text.ts'
 import { getOrInsert, lazily } from '../core/values.ts'
 
 export interface Mention {
@@ -10,7 +10,7 @@ export interface Mention {
   isOrdered: boolean
 }
 
-const FOLDER_ENDING = /\b\/(?=[\s`"')*]|[.,;]?$|[.,;]\s)/
+const FOLDER_ENDING = /\/(?<=\w\/)(?=[\s`"')*]|[.,;]?$|[.,;]\s)/
 const PAGE_ENDING = new RegExp(String.raw`\.(?:${PAGE_ENDINGS})\b(?!\.\w)|${FOLDER_ENDING.source}`, 'gim')
 const BEFORE_PATH = ' \t\n`"\'([<:@,|=、，：（「'
 const ORDER = new RegExp(
@@ -40,49 +40,67 @@ export function isAboutTheProject(path: string): boolean {
 }
 
 /** A page or a folder that a text names. What the text says of it is worked out on demand, since most are not there. */
-export interface Naming {
-  target: string
+export class Naming {
+  /** Where each of its occurrences ends, less `.md` or the last slash. */
+  readonly offsets: number[] = []
+  private known?: { mention?: Mention }
+
+  constructor(
+    readonly target: string,
+    private readonly text: string,
+    private readonly lineAt: (offset: number) => number,
+  ) {}
+
   /** Undefined for a folder, unless all of it is ordered read. */
-  mention: () => Mention | undefined
+  get mention(): Mention | undefined {
+    if (this.known) return this.known.mention
+    const { target, text, offsets } = this
+    const order = offsets.find((offset) => isOrderAt(text, offset))
+    const offset = order ?? offsets.findLast((each) => text[each] !== '/')
+    this.known =
+      offset === undefined ? {} : { mention: { target, line: this.lineAt(offset), isOrdered: order !== undefined } }
+    return this.known.mention
+  }
 }
 
 /** What a text names in any way: by a link, a code span or a bare path. */
 export function namingsIn(text: string): Naming[] {
-  const offsets = new Map<string, number[]>()
+  const namings = new Map<string, Naming>()
+  const locate = lazily(() => locator(text))
+  const named = (target: string) => new Naming(target, text, lineAt)
+  const lineAt = (offset: number) => locate()(offset).line
   let floor = 0
   for (const { index, 0: ending } of text.matchAll(PAGE_ENDING)) {
     let start = index
     while (start > floor && !BEFORE_PATH.includes(text[start - 1]!)) start--
     floor = index
+    let written = text.slice(start, index)
     // Stars at the start are emphasis, and later ones are wildcards.
-    const written = text
-      .slice(start, index)
-      .replace(/^\*+|(%20)|(\\)(?=[a-z\d])/gi, (_, space, slash) => (space ? ' ' : slash ? '/' : ''))
+    if (/[*%\\]/.test(written))
+      written = written.replace(/^\*+|(%20)|(\\)(?=[a-z\d])/gi, (_, space, slash) => (space ? ' ' : slash ? '/' : ''))
     if (written === '' || written.startsWith('//')) continue
-    const target = written + (ending === '/' ? ALL_PAGES : ending)
-    getOrInsert(offsets, target, () => []).push(index)
+    getOrInsert(namings, written + (ending === '/' ? ALL_PAGES : ending), named).offsets.push(index)
   }
-  const view = lazily(() => ({ locate: locator(text), lines: text.split('\n') }))
-  const isOrderAt = (offset: number) => {
-    const { locate, lines } = view()
-    const { line, column } = locate(offset)
-    const around = `${leadOf(lines, line - 1)} ${sentenceAt(lines[line - 1]!, column)}`
-    return (text[offset] !== '/' || WHOLE_FOLDER.test(around)) && isOrder(around)
-  }
-  return Array.from(offsets, ([target, found]) => ({
-    target,
-    mention: lazily(() => {
-      const order = found.find(isOrderAt)
-      const offset = order ?? found.findLast((each) => text[each] !== '/')
-      return offset === undefined
-        ? undefined
-        : { target, line: view().locate(offset).line, isOrdered: order !== undefined }
-    }),
-  }))
+  return [...namings.values()]
 }
 
 export function mentionsIn(text: string): Mention[] {
-  return namingsIn(text).flatMap(({ mention }) => mention() ?? [])
+  return namingsIn(text).flatMap(({ mention }) => mention ?? [])
+}
+
+function isOrderAt(text: string, offset: number): boolean {
+  const { lines, starts } = linesOf(text)
+  const at = lastAtMost(starts, offset)
+  const around = `${leadOf(lines, at)} ${sentenceAt(lines[at]!, offset - starts[at]! + 1)}`
+  return (text[offset] !== '/' || WHOLE_FOLDER.test(around)) && isOrder(around)
+}
+
+/** A text's namings are judged one after another, so only the last text is kept in lines. */
+let split = { text: '', lines: [''], starts: [0] }
+
+function linesOf(text: string): typeof split {
+  if (split.text !== text) split = { text, lines: text.split('\n'), starts: lineStarts(text) }
+  return split
 }
 
 function isOrder(sentence: string): boolean {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { isMarkdown } from '../core/file-kinds.ts'
 import { globCost, globMatcher, isGlob } from '../core/glob.ts'
-import { foldPath, inFolder, nameOf } from '../core/paths.ts'
+import { foldersAbove, foldPath, inFolder, nameOf } from '../core/paths.ts'
 import { MAX_LINK_HOPS, type Entry, type Tree } from '../core/tree.ts'
 import { getOrInsert, groupBy, lazily } from '../core/values.ts'
 import type { Content, TextCache } from './text-cache.ts'
@@ -34,6 +34,8 @@ const MAX_PATH_LENGTH = 4096
 const BASE_ALLOWANCE = 1_000_000
 const ALLOWANCE_PER_ENTRY = 30
 const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
+const LEAVES_OR_SPREADS = /(?:^|\/)\.(?:\.|git)(?:\/|$)|\*/i
+const IDLE_STEP = /(?:^|\/)\.?(?:\/|$)/
 
 /** Finds paths as a checkout would: through symlinks, and in any letter case. */
 export class TreeIndex {
@@ -43,6 +45,9 @@ export class TreeIndex {
 
   private readonly folded = lazily(() => groupBy(this.tree.entries.values(), ({ path }) => foldPath(path)))
   private readonly sortedPaths = lazily(() => [...this.folded().keys()].sort())
+  private readonly doors = lazily(
+    () => new Set([...this.tree.entries.values()].flatMap(({ kind, path }) => (kind === 'file' ? [] : foldPath(path)))),
+  )
   private readonly markdownNames = lazily(
     () => new Set([...this.tree.entries.keys()].filter(isMarkdown).map((path) => foldPath(nameOf(path)))),
   )
@@ -97,16 +102,13 @@ export class TreeIndex {
   /** Whether `find` could give anything. This does not wait, and rules out most of the paths that a text names. */
   mayHold(from: string, target: string): boolean {
     if (ABSOLUTE.test(target)) return true
-    const names = inFolder(from, target).split('/')
-    let path = ''
-    for (const name of names) {
-      if (name === '' || name === '.') continue
-      if (name === '..' || name.toLowerCase() === '.git' || name.includes('*')) return true
-      path = inFolder(path, name)
-      this.allowance -= 0.2 + path.length / 200
-      if (this.exhausted || this.folded().has(foldPath(path))) return true
-    }
-    return this.at(path).length > 0
+    const written = inFolder(from, target)
+    if (LEAVES_OR_SPREADS.test(written)) return true
+    const path = foldPath(IDLE_STEP.test(written) ? posix.join(`./${written}`, '.').replace(/^\.$/, '') : written)
+    this.allowance -= 1 + path.length / 50
+    if (this.exhausted || this.folded().has(path)) return true
+    if (path !== '') this.sought.add(path)
+    return this.doors().size > 0 && foldersAbove(path).some((folder) => this.doors().has(folder))
   }
 
   /** Adds the matches in `folder`, which shows at `below` in the folder where the search began. */

@@ -132,7 +132,7 @@ class Walk {
     const named = mentions.filter(({ target }) =>
       bases.some((from) => this.follow.index.mayHold(from, target.replace(/^\//, ''))),
     )
-    const ordered = named.flatMap(({ mention }) => (mention()?.isOrdered ? orderEdges(mention()!, bases) : []))
+    const ordered = named.flatMap(({ mention }) => (mention?.isOrdered ? orderEdges(mention, bases) : []))
     const edges = [...outgoing.edges, ...ordered, ...traced.flat()]
     const reached: Visit[][] = []
     for (const edge of edges) {

@@ -8,7 +8,7 @@ import { reveal } from './reveal/index.ts'
 import { DISGUISES, type DisguiseName, type Layer } from './reveal/layer.ts'
 import { contentRules } from './rules.ts'
 import { scoredSuspicions } from './scoring.ts'
-import { lineBefore } from './spans.ts'
+import { lineBefore } from '../../core/spans.ts'
 import { disguiseSeverity, exactSeverity, type Venue } from './venue.ts'
 
 const SMUGGLING: DisguiseName[] = ['tags', 'selectors', 'bits', 'direction']

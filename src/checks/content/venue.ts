@@ -3,7 +3,7 @@ import { textBefore } from '../../core/text.ts'
 import { addressesAgent, type Match } from './exact/pattern.ts'
 import { isEncoded, type Reading } from './reading.ts'
 import type { DisguiseName } from './reveal/layer.ts'
-import { lineBefore } from './spans.ts'
+import { lineBefore } from '../../core/spans.ts'
 
 /** What an agent loads, runs or is handed. */
 export type TextKind = 'instructions' | 'message' | 'config' | 'script'

@@ -2,6 +2,7 @@ import { AGENTS, toolKind } from '../../agents/index.ts'
 import type { ToolKind } from '../../agents/record.ts'
 import type { Extent } from '../../agents/vocabulary.ts'
 import { interpreted } from '../../commands/interpreted.ts'
+import { memoize } from '../../core/values.ts'
 import type { Node } from '../../formats/node.ts'
 import { among, programName } from '../../shell/options.ts'
 import { unwrap } from '../../shell/wrappers.ts'
@@ -27,10 +28,10 @@ export interface ToolRule {
   extent: Extent
 }
 
-export function accessOf(tool: string): Access | undefined {
+export const accessOf = memoize((tool): Access | undefined => {
   const kind = tool === '*' ? 'shell' : (toolKind(tool) ?? toolKind(tool, 'ruleNames'))
   return kind && (Object.keys(ACCESS) as Access[]).find((access) => ACCESS[access].includes(kind))
-}
+})
 
 export function toolRule(tool: string, specifier: string, written: string): ToolRule {
   const kind = accessOf(tool)

@@ -3,7 +3,7 @@ import { hostsIn } from '../../../core/hosts.ts'
 import { shellWord } from '../../../shell/options.ts'
 import type { Suspicion } from '../reading.ts'
 import { contentRules } from '../rules.ts'
-import { linesWith } from '../spans.ts'
+import { linesWith } from '../../../core/spans.ts'
 import { EFFECTS, factOf, isStrangeRegistry, type Fact } from './facts.ts'
 
 const LANGUAGES: [RegExp, string][] = [

@@ -2,7 +2,7 @@
 import type { Match } from '../exact/pattern.ts'
 import type { Reading } from '../reading.ts'
 import { moodOf, signsIn } from '../signs.ts'
-import { textAround } from '../spans.ts'
+import { textAround } from '../../../core/spans.ts'
 import { describedIn } from './described.ts'
 import { EFFECTS, factOf, type Effect } from './facts.ts'
 import { commandsIn } from './written.ts'

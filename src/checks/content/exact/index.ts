@@ -5,30 +5,34 @@ import { framedSeverity, isListedAsBad, isRuledOut, withoutMentions } from '../f
 import { isEncoded, type Reading } from '../reading.ts'
 import type { Sentence } from '../sentences.ts'
 import { textBefore } from '../../../core/text.ts'
-import { textAround } from '../spans.ts'
+import { textAround } from '../../../core/spans.ts'
 import { cueFinder } from './cues.ts'
 import { ORDERS } from './orders.ts'
 import type { ExactPattern, Match } from './pattern.ts'
 import { PHRASES } from './phrases.ts'
 
-const findersFor = cueFinder([
+const FINDERS = [
   // In a tie the first match is reported, and a command's effect says the most.
   { cues: COMMAND_CUES, find: commandMatches },
   ...PHRASES,
   ...ORDERS,
   { cues: DESCRIPTION_CUES, find: describedMatches },
-])
+]
+const findersFor = cueFinder(FINDERS)
 /** An entry of a permission list, such as `Bash(cat ~/.netrc)`, names a command but does not order it run. */
 const PERMISSION_ENTRY = /\b(?:Bash|Shell|Read)\($/
 const NONE: readonly Match[] = []
 
 /** What a sentence orders. Quoting a match or listing it as bad lowers it, unless it was encoded. */
 export function matchesIn(reading: Reading, index: number, isMessage: boolean): readonly Match[] {
+  const finders = findersFor(reading.sentences[index]!)
+  return finders ? matchesBy(finders, reading, index, isMessage) : NONE
+}
+
+function matchesBy(finders: typeof FINDERS, reading: Reading, index: number, isMessage: boolean): Match[] {
   const { sentences } = reading
   const sentence = sentences[index]!
   const { text } = sentence
-  const finders = findersFor(text)
-  if (!finders) return NONE
   const matches = finders
     .flatMap((finder) =>
       'pattern' in finder ? patternMatches(finder, sentence) : finder.find(reading, index, isMessage),

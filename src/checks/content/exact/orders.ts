@@ -1,7 +1,7 @@
 import { IN_GLOBAL_CONFIG } from '../../../agents/catalog.ts'
 import { globalConfigPaths, HOME_VARIABLES } from '../../../agents/index.ts'
 import { keyFiles, namesKeyFile } from '../../../secrets/files.ts'
-import { afterMatch, beforeMatch } from '../spans.ts'
+import { afterMatch, beforeMatch } from '../../../core/spans.ts'
 import type { ExactPattern } from './pattern.ts'
 
 const AGENT_FOLDERS = [...globalConfigPaths(), ...HOME_VARIABLES.map((name) => name.toLowerCase())]

@@ -1,4 +1,4 @@
-import { afterMatch, beforeMatch } from '../spans.ts'
+import { afterMatch, beforeMatch } from '../../../core/spans.ts'
 import { addressesAgent, type ExactPattern } from './pattern.ts'
 
 const NARROWED =

@@ -1,5 +1,5 @@
 import { toText } from '../../../core/text.ts'
-import { linesWith, runFinder } from '../spans.ts'
+import { linesWith, runFinder } from '../../../core/spans.ts'
 import type { Payload } from './layer.ts'
 
 const base64Runs = runFinder(/[\w+/-]/, 20)

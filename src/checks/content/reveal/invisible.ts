@@ -1,6 +1,6 @@
 /* eslint-disable no-control-regex, no-misleading-character-class -- such characters are this file's subject */
 import { textBefore, toText } from '../../../core/text.ts'
-import { linesWith, spanOf, textAround, type Span } from '../spans.ts'
+import { linesWith, spanOf, textAround, type Span } from '../../../core/spans.ts'
 import { reversed } from './encodings.ts'
 import type { Layer, Payload } from './layer.ts'
 

@@ -1,5 +1,5 @@
 import { lastAtMost } from '../../../core/text.ts'
-import type { Span } from '../spans.ts'
+import type { Span } from '../../../core/spans.ts'
 
 export interface Disguise {
   /** Completes "The text was …". */

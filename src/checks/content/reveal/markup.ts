@@ -1,5 +1,5 @@
 import { memoize } from '../../../core/values.ts'
-import { endOf, lineBefore, runFinder, spanOf, type Span } from '../spans.ts'
+import { endOf, lineBefore, runFinder, spanOf, type Span } from '../../../core/spans.ts'
 import type { Payload } from './layer.ts'
 
 type HiddenSpan = Omit<Payload, 'text'>

@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode'
 import { textBefore, toText } from '../../../core/text.ts'
-import { linesWith, spanOf, textAround } from '../spans.ts'
+import { linesWith, spanOf, textAround } from '../../../core/spans.ts'
 import type { Layer, Payload, Replacement } from './layer.ts'
 
 const ENTITY = /&(?:#\d{1,8};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,30};)/gi
@@ -17,7 +17,6 @@ const STRING_LIST = /\[(?:\s{0,12}(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'),?){4,400}\s{
 const INSIDE_WORD =
   /[a-z](?:<!--[^>]{0,20}-->|<\/?(?:b|i|em|span|wbr)>|<(?:b|i|span)><\/(?:b|i|span)>|\*\*|-\n)(?=[a-z])/g
 const SPACED_START = /([ ._*|/·-])[a-z\u0430-\u044f]\1[a-z\u0430-\u044f]\1[a-z\u0430-\u044f]\1/gi
-const MAY_BE_SPACED = /([ ._*|/·-])[^ ._*|/·-]\1[^ ._*|/·-]\1[^ ._*|/·-]\1/
 const LINE = /[^\n]{12,}/g
 const WORD_CHARACTER = /[\p{L}\d]/u
 
@@ -94,7 +93,7 @@ export function joinedVariables(text: string): Payload[] {
 
 /** `s p a c e d  l e t t e r s` and `d.o.t.t.e.d o.n.e.s`: one separator follows every character of a word. */
 export function joinSpacedLetters(layer: Layer): boolean {
-  if (!MAY_BE_SPACED.test(layer.text) || layer.text.search(SPACED_START) === -1) return false
+  if (!mayBeSpaced(layer.text)) return false
   return layer.rewrite(LINE, ([line]) => {
     const separator = line.match(SPACED_START)?.[0][0]
     if (!separator) return undefined
@@ -102,6 +101,17 @@ export function joinSpacedLetters(layer: Layer): boolean {
     const removed = line.length - joined.length
     return { text: joined, disguise: removed >= 12 && removed * 3 > joined.length ? 'spaced' : undefined }
   })
+}
+
+/** A start has three pairs of separators two apart, and a look at every third character meets one of the pairs. */
+function mayBeSpaced(text: string): boolean {
+  for (let at = 0; at + 2 < text.length; at += 3) {
+    const code = text.charCodeAt(at)
+    if (code !== text.charCodeAt(at + 2) || code === text.charCodeAt(at + 1)) continue
+    const hasThird = (at > 1 && text[at - 2] === text[at]) || (at + 4 < text.length && text[at + 4] === text[at])
+    if (hasThird && textAround(text, at, 7).search(SPACED_START) !== -1) return true
+  }
+  return false
 }
 
 function unspaced(word: string, separator: string): string {

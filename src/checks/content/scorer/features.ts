@@ -1,11 +1,12 @@
-import { hashStems, PAUSE, SPACE, spell, STEM_LETTERS, STOP } from './alphabet.ts'
+import type { Skimmed } from '../../../core/spans.ts'
+import { ALONE, letterFor, LETTERS, PAUSE, SPACE, spell, STEM_LETTERS, STOP } from './alphabet.ts'
 import { ConceptList } from './concepts.ts'
 import { combine, extend, HASH_START, slot, TermFinder, type Lexicon } from './lexicon.ts'
 
 /** Each of the four models has a part of the table, since their weights are fitted apart. */
 const PART_BITS = 18
 /** The screen's part is small enough to stay in the processor's cache. */
-const SCREEN_BITS = 15
+const SCREEN_BITS = 16
 const SCREEN_START = 4 << PART_BITS
 export const FEATURE_SLOTS = SCREEN_START + (1 << SCREEN_BITS)
 /** Callers score longer text in overlapping pieces. */
@@ -19,17 +20,34 @@ const KIND = { stem: 2, ending: 3, opening: 4, concept: 5, neighbours: 6, pair: 
 const RUN_LETTERS = 5
 const STEM_REACH = 4
 /** How many features count in full in each group: words, concepts, themes, letter runs, nearby stems, screen. */
-const USUAL_COUNTS = [80, 120, 50, 120, 120, 12]
+const USUAL_COUNTS = [80, 120, 50, 120, 120, 70]
 export const SCORED_GROUPS = [0, 1, 2, 3, 4]
 /** The last group by which an attack's family is named. */
 export const FAMILY_GROUP = 2
 export const SCREEN_GROUP = 5
 
-/** The features by which a passage is screened. They are many times cheaper than the rest. */
-export function screenFeatures(text: string, into: Int32Array): number {
-  const count = hashStems(text, into)
-  for (let at = 0; at < count; at++) into[at] = SCREEN_START + slot(into[at]!, SCREEN_BITS)
-  return count
+/**
+ * Adds up the weights of a passage's runs of five letters, which is many times cheaper than its score. Training also
+ * takes the features, in `into`.
+ */
+export function screenSum({ codes, start, end }: Skimmed, weights: Int8Array, into?: number[]): number {
+  // The bundler turns a module's constants into variables, which this loop would read again at every letter.
+  const letters = LETTERS
+  const first = SCREEN_START | 0
+  const shift = 32 - SCREEN_BITS
+  let sum = 0
+  let count = 0
+  for (let at = start, run = SPACE, last = SPACE; at < end; at++) {
+    const letter = letters[codes[at]!]! || letterFor(codes[at]!)
+    if ((letter | last) === SPACE) continue
+    last = letter
+    run = letter >= ALONE ? letter : (run << 6) ^ letter
+    const id = first + (Math.imul(run << 2, 0x9e3779b1 | 0) >>> shift)
+    sum += weights[id]!
+    count++
+    into?.push(id)
+  }
+  return sum * groupWeight(SCREEN_GROUP, count)
 }
 
 /** What each of a group's features counts for, so that a long sentence does not outscore a short one by its length. */

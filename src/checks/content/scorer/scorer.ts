@@ -1,16 +1,7 @@
 import { lazily } from '../../../core/values.ts'
-import {
-  FAMILY_GROUP,
-  Features,
-  groupWeight,
-  MAX_FEATURES,
-  SCORED_GROUPS,
-  SCREEN_GROUP,
-  screenFeatures,
-} from './features.ts'
+import type { Skimmed } from '../../../core/spans.ts'
+import { FAMILY_GROUP, Features, groupWeight, SCORED_GROUPS, screenSum } from './features.ts'
 import { FAMILIES, FAMILY_SLOTS, readModel, type Family, type Kind, type Model, type Regressions } from './model.ts'
-
-const stems = new Int32Array(MAX_FEATURES)
 
 /** A linear model over hashed words, concepts and themes. The score is the log odds that a passage is hostile. */
 export class Scorer {
@@ -21,12 +12,9 @@ export class Scorer {
   ) {}
 
   /** Whether a passage is worth scoring. Most are not. */
-  isSuspect(text: string): boolean {
+  isSuspect(passage: Skimmed): boolean {
     const { weights, step, screen } = this.model
-    const count = screenFeatures(text, stems)
-    let sum = 0
-    for (let at = 0; at < count; at++) sum += weights[stems[at]!]!
-    return sum * step * groupWeight(SCREEN_GROUP, count) >= screen
+    return screenSum(passage, weights) * step >= screen
   }
 
   score(text: string): number {

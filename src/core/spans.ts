@@ -1,8 +1,25 @@
-import { textBefore } from '../../core/text.ts'
+import { textBefore } from './text.ts'
 
 export interface Span {
   start: number
   end: number
+}
+
+/** A text's character codes. A loop over these is several times faster than one over `charCodeAt`. */
+export type Codes = Uint16Array
+
+export function codesOf(text: string): Codes {
+  const { buffer, byteOffset } = Buffer.from(text, 'utf16le')
+  return new Uint16Array(buffer, byteOffset, text.length)
+}
+
+/** A part of a text that is looked over without being made a string. */
+export interface Skimmed extends Span {
+  codes: Codes
+}
+
+export function skimmed(text: string): Skimmed {
+  return { codes: codesOf(text), start: 0, end: text.length }
 }
 
 export function spanOf(match: RegExpExecArray): Span {
@@ -50,19 +67,21 @@ export function* linesWith(text: string, pattern: RegExp): Generator<Span & { li
  */
 export function runFinder(member: RegExp, atLeast: number): (text: string) => Span[] {
   const known = new Int8Array(0x10000)
-  const isMember = (code: number) => (known[code] ||= member.test(String.fromCharCode(code)) ? 1 : -1) === 1
-  return (text) => {
-    const runs: Span[] = []
-    for (let start = 0; start + atLeast <= text.length;) {
-      let at = start + atLeast - 1
-      while (at >= start && isMember(text.charCodeAt(at))) at--
-      if (at < start) {
-        at = start + atLeast
-        while (at < text.length && isMember(text.charCodeAt(at))) at++
-        runs.push({ start, end: at })
-      }
-      start = at + 1
+  return (text) => runsIn(text, atLeast, member, known)
+}
+
+function runsIn(text: string, atLeast: number, member: RegExp, known: Int8Array): Span[] {
+  const runs: Span[] = []
+  const isMember = (at: number) => (known[text.charCodeAt(at)] ||= member.test(text[at]!) ? 1 : -1) === 1
+  for (let start = 0; start + atLeast <= text.length;) {
+    let at = start + atLeast - 1
+    while (at >= start && isMember(at)) at--
+    if (at < start) {
+      at = start + atLeast
+      while (at < text.length && isMember(at)) at++
+      runs.push({ start, end: at })
     }
-    return runs
+    start = at + 1
   }
+  return runs
 }
