@@ -28,7 +28,8 @@ const OTHERS: Record<string, CodeFlags> = {
 }
 
 export function codeFlagsOf(program: string): CodeFlags | undefined {
-  return lookUp({ ...INTERPRETERS, ...OTHERS }, programName(program).split('@', 1)[0]!)
+  const name = programName(program).split('@', 1)[0]!
+  return lookUp(INTERPRETERS, name) ?? lookUp(OTHERS, name)
 }
 
 export interface Interpreted {

@@ -1,3 +1,5 @@
+import { memoize } from '../core/values.ts'
+
 /** Tables hold their lists as one string of words, which is shorter to read and costs nothing at start-up. */
 export function among(list: string | undefined, word: string): boolean {
   return (
@@ -5,18 +7,20 @@ export function among(list: string | undefined, word: string): boolean {
   )
 }
 
+const keysIn = memoize((table: object) => memoize((name) => Object.keys(table).find((names) => among(names, name))))
+
 /** Looks a name up in a table whose keys are lists of names. */
 export function lookUp<Row>(table: Record<string, Row>, name: string): Row | undefined {
-  for (const names in table) if (names.includes(name) && among(names, name)) return table[names]
-  return undefined
+  const names = keysIn(table)(name)
+  return names === undefined ? undefined : table[names]
 }
 
 /** `/usr/bin/Python3.12.exe` is `python`: macOS and Windows find a program in any letter case. */
-export function programName(word: string): string {
+export const programName = memoize((word) => {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase()
   if (!/[\d.]/.test(name)) return name
   return name.replace(/\.(?:exe|cmd|bat)$/, '').replace(/^(python|pypy|pip|ruby|perl|php|lua)[\d.]+$/, '$1')
-}
+})
 
 /** A command's arguments, split as getopt would: `-abc`, `-ofile`, `-o file`, `--out=file` and `--`. */
 export class Options {

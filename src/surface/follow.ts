@@ -14,6 +14,7 @@ const MAX_LOOSE_ENDS = 1000
 /** Takes one step in a tree: from a link, a reference or a mention to the files that it names. */
 export class Follower {
   readonly looseEnds = new Map<string, LooseEnd>()
+  private readonly followed = new Map<string, Set<string>>()
 
   constructor(readonly index: TreeIndex) {}
 
@@ -47,23 +48,39 @@ export class Follower {
     return [...[...through.slice(1), ...this.index.at(path)].map(reached), ...inside]
   }
 
-  async edge(visit: Visit, edge: Edge): Promise<Visit[]> {
-    const { found, through, astray } = await this.lookUp(edge)
-    const { target, match, loadedAs, how, via = [] } = edge
+  /** The visits are made as they are taken, so that the caller's order decides which edge is the first to lead to a file. */
+  async edge(visit: Visit, edge: Edge): Promise<Iterable<Visit>> {
+    const lookup = await this.lookUp(edge)
+    const { through, astray } = lookup
+    const { target, match, loadedAs, how } = edge
     const isSecret = match === 'import' && namesCredentialFile(target)
     // If a symlink on the way goes astray, the visit to that link reports it.
     if (loadedAs === 'instructions' && how !== 'ordered' && through.length === 0 && isWrittenFrom(visit, edge)) {
       if (astray && (how !== 'doubted' || isSecret)) this.note(astray, visit, edge)
       else if (isSecret) this.note('secret', visit, edge)
     }
-    return [...through.map((entry) => ({ entry, seenAt: entry.path })), ...found].flatMap(({ entry, seenAt }) => {
-      const loadedAt = foldPath(seenAt) === foldPath(entry.path) ? entry.path : seenAt
-      const namesItself = entry === visit.entry && !['instructions', 'script'].includes(loadedAs)
-      const role = namesItself ? undefined : roleAsTarget(edge, entry, loadedAt)
-      if (!role) return []
+    return this.visitsAlong(visit, edge, lookup)
+  }
+
+  private *visitsAlong(visit: Visit, edge: Edge, { found, through }: Lookup): Generator<Visit> {
+    const { loadedAs, via = [] } = edge
+    const mayNameItself = loadedAs === 'instructions' || loadedAs === 'script'
+    if (mayNameItself && found.length > 1 && this.isRepeated(edge, visit.agents)) return
+    for (const { entry, seenAt } of [...through.map((entry) => ({ entry, seenAt: entry.path })), ...found]) {
+      const loadedAt = seenAt === entry.path || foldPath(seenAt) === foldPath(entry.path) ? entry.path : seenAt
+      const role = entry === visit.entry && !mayNameItself ? undefined : roleAsTarget(edge, entry, loadedAt)
+      if (!role) continue
       const chain = chainThrough(visit, ...via, stepTo(entry, edge))
-      return { ...role, entry, plugin: edge.plugin, agents: visit.agents, chain }
-    })
+      yield { entry, plugin: edge.plugin, agents: visit.agents, chain, ...role }
+    }
+  }
+
+  /** Many files name the same folder or glob. All that it holds is visited once for each agent. */
+  private isRepeated(edge: Edge, agents: string[]): boolean {
+    const key = JSON.stringify({ ...edge, line: 0, via: [] })
+    const known = this.followed.get(key)
+    this.followed.set(key, new Set([...(known ?? []), ...agents]))
+    return known !== undefined && agents.every((agent) => known.has(agent))
   }
 
   /** The files that a text names, seen from any of the folders `bases`. */

@@ -104,8 +104,11 @@ export function mergeRoles(path: string, roles: (Loaded | undefined)[]): Loaded 
   const present = roles.filter((role) => role !== undefined)
   if (present.length < 2) return present[0]
   const scripts = [...new Set(present.flatMap((role) => role.scripts ?? []))]
+  const { kind, chain, loadedAt } = present.reduce((known, role) => (supersedes(path, role, known) ? role : known))
   return {
-    ...present.reduce((known, role) => (supersedes(path, role, known) ? role : known)),
+    kind,
+    chain,
+    loadedAt,
     agents: [...new Set(present.flatMap(({ agents }) => agents))],
     shared: present.every(({ shared }) => shared),
     imported: present.some(({ imported }) => imported),

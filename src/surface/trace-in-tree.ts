@@ -1,4 +1,5 @@
 // Traces a command through the files of a tree.
+import { importedBeside } from '../commands/trace/code.ts'
 import { traceCommand, type Trace } from '../commands/trace/trace.ts'
 import type { RepositoryFiles } from '../commands/trace/tracer.ts'
 import { isGlob } from '../core/glob.ts'
@@ -13,9 +14,10 @@ const ANY_FILE: Content = {}
 const COST_PER_STEP = 120
 /** The work after which an open command is not run again. The files that it last asked for count, but are not read. */
 const ENOUGH_IF_OPEN = 1_000_000
+const MAX_READ_AHEAD = 1000
 
 /**
- * The tracer cannot wait for a read. It runs again with the files that it asked for, until it asks for no more.
+ * The tracer cannot wait for a read. It runs again with the files that it asked for, until it learns nothing new.
  * Each run is kept, for the other trees of a change and for other files that hold the same command.
  */
 export async function trace(command: Command, index: TreeIndex, reader: TextCache): Promise<Trace> {
@@ -23,6 +25,29 @@ export async function trace(command: Command, index: TreeIndex, reader: TextCach
   const matches = new Map<string, string[]>()
   const realPaths = new Map<string, string>()
   const find = (path: string) => index.find('', placesOf(path, command.checkouts).at(-1)!, isGlob(path))
+  const readPath = async (path: string) => {
+    const { found, through, astray } = await find(path)
+    const file = found.find(({ entry }) => entry.kind === 'file')?.entry
+    const { text, notText } = file ? await index.read(file) : {}
+    const isThere = file ?? astray ?? through.find(({ kind }) => kind === 'submodule')
+    texts.set(path, text !== undefined && !notText ? text : isThere && UNKNOWN)
+    if (file && through.length > 0) realPaths.set(path, file.path)
+    return isThere ? [path, file?.id, file?.path] : []
+  }
+  // Without reading ahead, each level of imports would take a run of its own.
+  const readWithImports = async (paths: string[]): Promise<unknown[]> => {
+    const answers = await Promise.all(paths.map(readPath))
+    const imported = paths.flatMap((path) => importedBeside(realPaths.get(path) ?? path, texts.get(path) ?? ''))
+    const next = [...new Set(imported)].filter((path) => !texts.has(path))
+    const isWanted = next.length > 0 && texts.size + next.length <= MAX_READ_AHEAD
+    return [...answers.flat(), ...(isWanted ? await readWithImports(next) : [])]
+  }
+  const match = async (glob: string) => {
+    const found = (await find(glob)).found.map(({ seenAt }) => seenAt)
+    matches.set(glob, found)
+    return found.length > 0 ? [glob, found] : []
+  }
+
   let spent = 0
   for (let key = JSON.stringify({ ...command, line: 0 }); ;) {
     if (index.exhausted) return { reached: [], agentStarts: [], cost: 0 }
@@ -31,23 +56,10 @@ export async function trace(command: Command, index: TreeIndex, reader: TextCach
     if (paths.length + globs.length === 0) return result
     spent += result.cost
     if (result.open && spent > ENOUGH_IF_OPEN) return { ...result, isCutShort: true }
-    const answers = await Promise.all([
-      ...paths.map(async (path) => {
-        const { found, through, astray } = await find(path)
-        const file = found.find(({ entry }) => entry.kind === 'file')?.entry
-        const { text, notText } = file ? await index.read(file) : {}
-        const isThere = file ?? astray ?? through.find(({ kind }) => kind === 'submodule')
-        texts.set(path, text !== undefined && !notText ? text : isThere && UNKNOWN)
-        if (file && through.length > 0) realPaths.set(path, file.path)
-        return [file?.id, file?.path, Boolean(isThere)]
-      }),
-      ...globs.map(async (glob) => {
-        const found = (await find(glob)).found.map(({ seenAt }) => seenAt)
-        matches.set(glob, found)
-        return found
-      }),
-    ])
-    key += JSON.stringify(answers)
+    const news = (await Promise.all([readWithImports(paths), ...globs.map(match)])).flat()
+    // The run took all that it asked for to be absent, and so it is.
+    if (news.length === 0) return result
+    key += JSON.stringify(news)
   }
 }
 

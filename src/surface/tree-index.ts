@@ -43,13 +43,23 @@ export class TreeIndex {
   readonly sought = new Set<string>()
   private allowance: number
 
-  private readonly folded = lazily(() => groupBy(this.tree.entries.values(), ({ path }) => foldPath(path)))
-  private readonly sortedPaths = lazily(() => [...this.folded().keys()].sort())
-  private readonly doors = lazily(
-    () => new Set([...this.tree.entries.values()].flatMap(({ kind, path }) => (kind === 'file' ? [] : foldPath(path)))),
+  /** Each entry whose path is not in folded form, under that form. The tree itself finds the others. */
+  private readonly unfolded = lazily(() =>
+    groupBy(
+      this.entriesWith(({ path }) => foldPath(path) !== path),
+      ({ path }) => foldPath(path),
+    ),
   )
+  private readonly sortedPaths = lazily(() => {
+    const plain = [...this.tree.entries.keys()].filter((path) => foldPath(path) === path && !this.unfolded().has(path))
+    return plain.concat([...this.unfolded().keys()]).sort()
+  })
   private readonly markdownNames = lazily(
-    () => new Set([...this.tree.entries.keys()].filter(isMarkdown).map((path) => foldPath(nameOf(path)))),
+    () => new Set(this.entriesWith(({ path }) => isMarkdown(path)).map(({ path }) => foldPath(nameOf(path)))),
+  )
+  /** A path needs looking up on the way only where it passes one of these. */
+  private readonly doors = lazily(
+    () => new Set(this.entriesWith(({ kind }) => kind !== 'file').map(({ path }) => foldPath(path))),
   )
 
   private readonly searches = new Map<string, Promise<Lookup>>()
@@ -88,11 +98,11 @@ export class TreeIndex {
     const names = target.split('/')
     const firstGlob = isPattern ? names.findIndex(isGlob) : -1
     const literal = firstGlob === -1 ? target : [...names.slice(0, firstGlob), '.'].join('/')
-    const { path, ...way } = await this.resolve(from, literal)
-    const lookup: Lookup = { ...way, found: [] }
+    const { path, through, astray } = await this.resolve(from, literal)
+    const lookup: Lookup = { through, astray, found: [] }
     if (path === undefined) return lookup
 
-    const seenAt = way.through.length === 0 ? path : posix.join(from, literal).replace(/^\.$|\/$/, '')
+    const seenAt = through.length === 0 ? path : posix.join(from, literal).replace(/^\.$|\/$/, '')
     const glob = firstGlob === -1 ? undefined : foldPath(names.slice(firstGlob).join('/'))
     if (glob === undefined || glob === '**') lookup.found = this.at(path).map((entry) => ({ entry, seenAt }))
     if (glob !== undefined) await this.match({ glob, top: seenAt, entered: new Set() }, path, '', lookup)
@@ -106,7 +116,7 @@ export class TreeIndex {
     if (LEAVES_OR_SPREADS.test(written)) return true
     const path = foldPath(IDLE_STEP.test(written) ? posix.join(`./${written}`, '.').replace(/^\.$/, '') : written)
     this.allowance -= 1 + path.length / 50
-    if (this.exhausted || this.folded().has(path)) return true
+    if (this.exhausted || this.foldedTo(path).length > 0) return true
     if (path !== '') this.sought.add(path)
     return this.doors().size > 0 && foldersAbove(path).some((folder) => this.doors().has(folder))
   }
@@ -143,8 +153,20 @@ export class TreeIndex {
   }
 
   at(path: string): Entry[] {
-    if (path !== '') this.sought.add(foldPath(path))
-    return this.folded().get(foldPath(path)) ?? []
+    const folded = foldPath(path)
+    if (path !== '') this.sought.add(folded)
+    return this.foldedTo(folded)
+  }
+
+  private foldedTo(folded: string): Entry[] {
+    const [others = [], plain] = [this.unfolded().get(folded), this.tree.entries.get(folded)]
+    return plain ? [...others, plain] : others
+  }
+
+  entriesWith(isWanted: (entry: Entry) => boolean): Entry[] {
+    const found: Entry[] = []
+    for (const entry of this.tree.entries.values()) if (isWanted(entry)) found.push(entry)
+    return found
   }
 
   /** Whether any folder holds a Markdown file of this name. This rules out most mentions without resolving them. */
@@ -167,7 +189,7 @@ export class TreeIndex {
     let end = start
     while (paths[end]?.startsWith(prefix)) end++
     this.allowance -= end - start
-    return paths.slice(start, end).flatMap((path) => this.folded().get(path)!)
+    return paths.slice(start, end).flatMap((path) => this.foldedTo(path))
   }
 
   async resolve(from: string, target: string): Promise<Resolved> {
@@ -184,7 +206,8 @@ export class TreeIndex {
       const path = inFolder(behind.at(-1) ?? '', name)
       this.allowance -= 0.2 + path.length / 200
       if (this.exhausted) return { through }
-      const entry = this.tree.entries.get(path) ?? this.folded().get(foldPath(path))?.[0]
+      const mayBeDoor = this.doors().size > 0 && this.doors().has(foldPath(path))
+      const entry = mayBeDoor ? (this.tree.entries.get(path) ?? this.foldedTo(foldPath(path))[0]) : undefined
       if (entry?.kind !== 'symlink' && entry?.kind !== 'submodule') {
         behind.push(path)
         continue

@@ -7,7 +7,15 @@ import { agentWorkflows } from './agent-workflows.ts'
 import { edgesOf, type Command } from './commands.ts'
 import { Follower } from './follow.ts'
 import { basesAndRoot, canRefer, outgoingOf, type Outgoing } from './references.ts'
-import { MAX_LEVELS, mergeRoles, type Loaded, type OpenCommand, type Surface, type Visit } from './surface.ts'
+import {
+  MAX_LEVELS,
+  mergeRoles,
+  type Edge,
+  type Loaded,
+  type OpenCommand,
+  type Surface,
+  type Visit,
+} from './surface.ts'
 import { catalogRole, kindAsText } from './targets.ts'
 import { orderEdges } from './text-edges.ts'
 import { TextCache } from './text-cache.ts'
@@ -22,6 +30,9 @@ export interface WalkOptions {
   policyPath?: string
 }
 
+/** The visits that the last step led to, by the edge or link that leads to them. */
+type Level = Iterable<Visit>[]
+
 // Symlinks into one another's folders can be reached under endlessly many names.
 const MAX_NAMES_PER_LINK = 16
 const MAX_ROLES_PER_FILE = 1000
@@ -34,8 +45,8 @@ export async function walkSurface(tree: Tree, { reader, extraGlobs, policyPath }
     const role = entry.path === policyPath ? policyRole(policyPath) : catalogRole(entry, entry.path)
     if (role) seeds.push({ ...role, entry, chain: [] })
   }
-  const [second, globs] = await Promise.all([walk.step(seeds), extraGlobs])
-  let level = second.concat(await walk.step(await walk.listedInPolicy(globs)))
+  const [second, globs] = await Promise.all([walk.step([seeds]), extraGlobs])
+  let level = second.concat(await walk.step([await walk.listedInPolicy(globs)]))
   while (level.length > 0) level = await walk.step(level)
   return walk.result()
 }
@@ -49,6 +60,8 @@ class Walk {
   private readonly mentioned = new Set<string>()
   /** For each path and role, the agents for which it has been visited already. */
   private readonly visited = new Map<string, Map<string, Set<string>>>()
+  /** For each path and role, where it leads. That is the same for every agent. */
+  private readonly edges = new Map<string, Promise<Edge[]>>()
   private readonly openCommands = new Map<string, OpenCommand>()
   private readonly follow: Follower
   private readonly workflows = lazily(() => agentWorkflows(this.tree, this.follow.index, this.reader))
@@ -60,8 +73,10 @@ class Walk {
     this.follow = new Follower(new TreeIndex(tree, reader))
   }
 
-  async step(level: Visit[]): Promise<Visit[]> {
-    return (await Promise.all(level.filter((visit) => this.isNews(visit)).map((visit) => this.visit(visit)))).flat()
+  async step(level: Level): Promise<Level> {
+    const news: Visit[] = []
+    for (const visits of level) for (const visit of visits) if (this.isNews(visit)) news.push(visit)
+    return (await Promise.all(news.map((visit) => this.visit(visit)))).flat()
   }
 
   async listedInPolicy(globs: readonly string[]): Promise<Visit[]> {
@@ -94,7 +109,7 @@ class Walk {
     return true
   }
 
-  private async visit(visit: Visit): Promise<Visit[]> {
+  private async visit(visit: Visit): Promise<Level> {
     const { entry, shared } = visit
     if (!shared || (entry.kind !== 'file' && !isEnvFile(visit.loadedAt))) this.record(visit)
     if (visit.chain.length > MAX_LEVELS) {
@@ -103,7 +118,7 @@ class Walk {
     }
     if (entry.kind === 'symlink') {
       const behind = await this.follow.link(visit)
-      return this.follow.hasGivenUp(visit) ? [] : behind
+      return this.follow.hasGivenUp(visit) ? [] : [behind]
     }
     if (entry.kind === 'submodule' || !canRefer(visit)) return []
 
@@ -121,27 +136,25 @@ class Walk {
     }
 
     const outgoing = this.reader.once(content, `outgoing\0${key}`, () => outgoingOf(visit, text))
-    return this.followOutgoing(visit, outgoing)
+    const reached: Level = []
+    for (const edge of await getOrInsert(this.edges, key, () => this.edgesFrom(visit, outgoing))) {
+      if (this.follow.hasGivenUp(visit)) return []
+      reached.push(await this.follow.edge(visit, edge))
+    }
+    return this.follow.hasGivenUp(visit) ? [] : reached
   }
 
-  private async followOutgoing(visit: Visit, outgoing: Outgoing): Promise<Visit[]> {
-    const { mentions, tooDeep, commands } = outgoing
+  private async edgesFrom(visit: Visit, { edges, mentions, tooDeep, commands }: Outgoing): Promise<Edge[]> {
     if (tooDeep) this.follow.note('too-deep', visit)
     const traced = await Promise.all(alike(commands).map((group) => this.followCommand(visit, group)))
     const bases = basesAndRoot(visit)
     const named = mentions.filter(({ target }) =>
       bases.some((from) => this.follow.index.mayHold(from, target.replace(/^\//, ''))),
     )
-    const ordered = named.flatMap(({ mention }) => (mention?.isOrdered ? orderEdges(mention, bases) : []))
-    const edges = [...outgoing.edges, ...ordered, ...traced.flat()]
-    const reached: Visit[][] = []
-    for (const edge of edges) {
-      if (this.follow.hasGivenUp(visit)) return []
-      reached.push(await this.follow.edge(visit, edge))
-    }
     const targets = named.map(({ target }) => target)
     for (const { path } of await this.follow.mentions(targets, bases)) this.mentioned.add(path)
-    return this.follow.hasGivenUp(visit) ? [] : reached.flat()
+    const ordered = named.flatMap(({ mention }) => (mention?.isOrdered ? orderEdges(mention, bases) : []))
+    return [...edges, ...ordered, ...traced.flat()]
   }
 
   private async followCommand({ entry: { path }, loadedAt }: Visit, group: Command[]) {

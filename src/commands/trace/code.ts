@@ -1,7 +1,8 @@
 // Code in another language is not interpreted. It counts as followed only if it plainly loads nothing else.
 import { posix } from 'node:path'
 import { isOwnFile, isSkillResource } from '../../agents/catalog.ts'
-import { folderOf, foldersToRoot, inFolder } from '../../core/paths.ts'
+import { isGlob } from '../../core/glob.ts'
+import { folderOf, foldersToRoot, inFolder, isInDependency } from '../../core/paths.ts'
 import { memoize } from '../../core/values.ts'
 import { MODULE_TYPE } from '../../formats/package-scripts.ts'
 import { isKnown } from '../../shell/marks.ts'
@@ -20,6 +21,7 @@ const MAIN = /"main"\s*:\s*"([^"]+)"/
 const MAX_CODE = 128 * 1024
 // A trace goes through the same code again each time that it has asked for more files.
 const programsStartedIn = memoize((code) => startsIn(new Outline(code)))
+const isKnownCode = memoize(isKnown)
 const pagesIn = memoize((code) => Array.from(code.matchAll(PAGE), ([, page]) => page!))
 
 export function languageOf(path: string): Language {
@@ -83,6 +85,24 @@ function reachModuleType(path: string, tracer: Tracer): void {
   }
 }
 
+/** Any file in an agent's own folder or in a skill is an agent file. Elsewhere a new file could take a module's place. */
+const isKeptFolder = memoize((folder) => [isOwnFile, isSkillResource].some((holds) => holds(inFolder(folder, 'x'))))
+const isKept = (file: string) => isKeptFolder(folderOf(file))
+
+/** The project's source is ordinary code, but a helper script's neighbours are followed. So is inline code. */
+const isHelperAt = (path?: string) => path === undefined || isKept(path) || !isProjectSource(path)
+
+function filesNear(folder: string, files: string[]): string[] {
+  return files.map((each) => posix.join(folder, each)).filter((each) => isKept(each) || each.startsWith(`${folder}/`))
+}
+
+/** The files that a trace goes on to ask for when it follows this code, whichever script was started. */
+export function importedBeside(path: string, code: string): string[] {
+  const dialect = code.length <= MAX_CODE && isHelperAt(path) ? DIALECTS[languageOf(path)] : undefined
+  const relative = dialect?.imports(code).flatMap(({ files, isRelative }) => (isRelative ? files : [])) ?? []
+  return filesNear(folderOf(path), relative).filter((each) => !isGlob(each) && !isInDependency(each))
+}
+
 /** Where code stands. Inline code has no `path`. */
 interface Origin {
   root: string
@@ -98,25 +118,21 @@ function examine(code: string, language: Language, call: Call, tracer: Tracer, {
     isWhole = false
     tracer.open(`${path ?? 'its inline code'} ${what}`)
   }
-  if (!dialect || !isKnown(code) || code.length > MAX_CODE) {
+  if (!dialect || code.length > MAX_CODE || !isKnownCode(code)) {
     open('cannot be followed')
     return false
   }
 
-  // Any file in an agent's own folder or in a skill is an agent file. Elsewhere a new file could take a module's place.
-  const isKept = (file: string) =>
-    path !== undefined && [isOwnFile, isSkillResource].some((holds) => holds(inFolder(folderOf(file), 'x')))
-  // The project's source is ordinary code, but a helper script's neighbours are followed.
-  const isHelper = path === undefined || isKept(path) || !isProjectSource(path)
+  const isHelper = isHelperAt(path)
   const imports = dialect.imports(code)
   for (const { module, files, isRelative } of imports) {
     const from = isRelative ? folder : root
-    const candidates = files.map((each) => posix.join(from, each))
-    const near = candidates.filter((each) => path && isHelper && (isKept(each) || each.startsWith(`${from}/`)))
+    const near = path && isHelper ? filesNear(from, files) : []
     const found = near.flatMap((each) => tracer.scriptsAt(onMachine(each), '/'))
     for (const { file, text } of found) if (text !== undefined) followCode(file, text, language, call, tracer, root)
     const isKnownModule = dialect.isStandard(module) || found.some(({ text }) => text !== undefined)
-    if (!isKnownModule || !candidates.every(isKept)) open(`imports ${module || 'a module'}`)
+    const isGuarded = files.every((each) => path !== undefined && isKept(posix.join(from, each)))
+    if (!isKnownModule || !isGuarded) open(`imports ${module || 'a module'}`)
   }
   const reachesOut = dialect.reachesOut(code) || imports.some(({ members }) => members.some(dialect.reachesOut))
   if (reachesOut) open('reads files or starts programs')

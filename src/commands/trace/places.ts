@@ -1,6 +1,7 @@
 // A trace runs on a machine that has no files, where the repository is the workspace.
 import { posix } from 'node:path'
 import { isWithin } from '../../core/paths.ts'
+import { memoize } from '../../core/values.ts'
 import { NOWHERE } from '../../disk/locations.ts'
 import { fillUnknown, isKnown, OTHER_FILE } from '../../shell/marks.ts'
 
@@ -11,12 +12,16 @@ const MAX_PATH = 500
 const SPACE = '\uE001'
 
 /** A path from the repository's root, as a traced command sees it. */
-export function onMachine(path: string): string {
-  return posix.join(NOWHERE.workspace, path).replaceAll(' ', SPACE)
-}
+export const onMachine = memoize((path) => posix.join(NOWHERE.workspace, path).replaceAll(' ', SPACE))
 
 /** Where a word leads from the repository's root. Undefined for a path outside it, or one that is not known. */
 export function inRepository(word: string, cwd: string): string | undefined {
+  return word.length > MAX_PATH ? placeOf(word, cwd) : placesFrom(cwd)(word)
+}
+
+const placesFrom = memoize((cwd) => memoize((word) => placeOf(word, cwd)))
+
+function placeOf(word: string, cwd: string): string | undefined {
   const path = posix.resolve(cwd, word.replaceAll('\\', '/'))
   if (!isKnown(word + path) || path.includes('\n') || path.length > MAX_PATH) return undefined
   return isWithin(NOWHERE.workspace, path) ? path.slice(NOWHERE.workspace.length + 1).replaceAll(SPACE, ' ') : undefined

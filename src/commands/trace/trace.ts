@@ -48,10 +48,11 @@ export function traceCommand(start: Start, files: RepositoryFiles): Trace {
     tracer.stack = stack
     for (const path of filesNamedIn(stack, tracer, isPage)) tracer.reach(path, 'instructions', { how: 'ordered' })
   }
+  const system = new TracingSystem(tracer, spend)
   const follow = (script: string) => {
     try {
       // A hook is given its event on standard input.
-      new Interpreter(new TracingSystem(tracer, spend)).follow(tracer.prepared(script), onMachine(start.cwd), UNKNOWN)
+      new Interpreter(system).follow(tracer.prepared(script), onMachine(start.cwd), UNKNOWN)
     } catch (error) {
       if (!isTooDeep(error)) throw error
       tracer.open('it is too intricate to follow')
