@@ -24,7 +24,7 @@ const ALLOWED = {
   opinion: 'core secrets checks engine trust',
   report: 'core agents secrets policy checks engine trust node:path node:url node:util .. sarif',
   github:
-    'core policy settings surface checks engine trust report node:http node:timers @actions/github @octokit/plugin-retry @octokit/rest dataloader diff node-fetch p-limit',
+    'core policy settings surface checks engine trust report node:crypto node:http node:stream node:timers @actions/github @octokit/plugin-retry @octokit/rest dataloader diff node-fetch p-limit',
   drift:
     'core formats shell disk agents secrets policy commands settings surface checks engine trust node:buffer node:crypto node:fs node:path',
   action:

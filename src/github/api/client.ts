@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream'
+import { json } from 'node:stream/consumers'
 import { defaults, getOctokitOptions } from '@actions/github/lib/utils'
 import { retry } from '@octokit/plugin-retry'
 import { Octokit } from '@octokit/rest'
@@ -24,11 +26,21 @@ export class ApiError extends LatchError {
 
 const silent = () => undefined
 
+/** Octokit's parser, which looks for very large numbers, is many times slower. These long answers hold none. */
+function plainJson({ hook }: Pick<Octokit, 'hook'>): void {
+  hook.wrap('request', async (request, options) => {
+    if (!/\/graphql$|\/git\/trees\//.test(options.url)) return request(options)
+    options.request = { ...options.request, parseSuccessResponseBody: false }
+    const response = await request(options)
+    return { ...response, data: await json(response.data as Readable).catch(() => '') }
+  })
+}
+
 /** `input` names the token in errors. */
 export function connect(token: string, repository: string, input = 'github-token'): Api {
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? []
   if (!owner || !repo) throw new LatchError(`"${repository}" is not a repository. Write it as owner/name.`)
-  const octokit = new (Octokit.plugin(retry))({
+  const octokit = new (Octokit.plugin(plainJson, retry))({
     ...getOctokitOptions(token, { baseUrl: defaults.baseUrl, userAgent: 'agent-latch' }),
     request: { fetch: patientFetch },
     retry: { retryAfterBaseValue: 200, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },

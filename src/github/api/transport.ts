@@ -25,7 +25,7 @@ export async function patientFetch(url: string, options: RequestInit): Promise<R
   for (let attempt = 1; ; attempt++) {
     const [response, body] = await inTurn(async () => {
       const answer = await fetch(url, { ...options, agent, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
-      return [answer, await answer.text()] as const
+      return [answer, Buffer.from(await answer.arrayBuffer())] as const
     }).catch((error: unknown) => {
       // Octokit does not retry an abort.
       throw error instanceof AbortError ? new Error('no answer within 30 seconds') : error
@@ -39,11 +39,11 @@ export async function patientFetch(url: string, options: RequestInit): Promise<R
   }
 }
 
-function rateLimitWait({ status, headers }: Response, body: string): number | undefined {
+function rateLimitWait({ status, headers }: Response, body: Buffer): number | undefined {
   const exhausted = headers.get('x-ratelimit-remaining') === '0'
   const limited =
     status === 429 ||
-    (status === 403 && (exhausted || /rate limit/i.test(body))) ||
+    (status === 403 && (exhausted || /rate limit/i.test(body.toString()))) ||
     (exhausted && body.includes('"RATE_LIMITED"'))
   if (!limited) return undefined
   if (headers.has('retry-after')) return Number(headers.get('retry-after')) * 1000

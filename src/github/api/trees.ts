@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
+import { folderOf, nameOf } from '../../core/paths.ts'
 import { byteAllowance, kindOfGitMode, type Entry, type Tree, type Unreadable } from '../../core/tree.ts'
-import { memoize } from '../../core/values.ts'
+import { getOrInsert, memoize } from '../../core/values.ts'
 import { blobReader } from './blobs.ts'
 import { ApiError, gaveUp, type Api } from './client.ts'
 import { query } from './graphql.ts'
@@ -16,7 +18,15 @@ const MAX_BATCH_ENTRIES = 20_000
 type Item = { path: string; mode: string; type: string; sha: string; size?: number }
 
 const isFolder = ({ type }: Item) => type === 'tree'
-const toEntry = ({ path, mode, sha: id, size }: Item): Entry => ({ path, id, size, ...kindOfGitMode(mode) })
+
+function filesAmong(items: Item[], prefix = ''): Entry[] {
+  return items
+    .filter((item) => !isFolder(item))
+    .map(({ path, mode, sha: id, size }) => {
+      const { kind, executable } = kindOfGitMode(mode)
+      return { path: prefix + path, id, size, kind, executable }
+    })
+}
 
 /** Opens commits as trees. They share their requests, so a folder or file that two of them hold is fetched once. */
 export function treeReader(api: Api): (commitSha: string) => Promise<Tree> {
@@ -31,7 +41,11 @@ export function treeReader(api: Api): (commitSha: string) => Promise<Tree> {
     return refusals.get(id!) ?? readBlob({ id: id!, size }, optional)
   }
 
-  return memoize(async (sha) => ({ entries: new Map((await list(sha)).map((entry) => [entry.path, entry])), read }))
+  return memoize(async (sha) => {
+    const entries = new Map<string, Entry>()
+    for (const entry of await list(sha)) entries.set(entry.path, entry)
+    return { entries, read }
+  })
 }
 
 /** One request lists most commits. Where GitHub cuts it short, only the folders that are not yet known are asked for. */
@@ -49,50 +63,63 @@ function fileLister(api: Api): (commitSha: string) => Promise<Entry[]> {
     // A round waits for the one before, so that the commits go down their trees together.
     batchScheduleFn: (dispatch) => void Promise.allSettled([lastRound]).then(() => setImmediate(dispatch)),
   })
+  // Commits share the entries of a folder that they have in common.
+  const known = new Map<string, Promise<Entry[]>>()
   const filesUnder = async (items: Item[], prefix: string): Promise<Entry[]> => {
     const nested = items
       .filter(isFolder)
-      .map(async ({ path, sha }) => filesUnder(await folders.load(sha), `${prefix}${path}/`))
-    const own = items.filter((item) => !isFolder(item)).map((item) => toEntry({ ...item, path: prefix + item.path }))
-    return own.concat((await Promise.all(nested)).flat())
+      .map(({ path, sha }) =>
+        getOrInsert(known, `${sha} ${prefix}${path}`, async () =>
+          filesUnder(await folders.load(sha), `${prefix}${path}/`),
+        ),
+      )
+    return filesAmong(items, prefix).concat((await Promise.all(nested)).flat())
   }
-
-  return async (sha) => {
-    if (sha === EMPTY_TREE_SHA) return []
-    const { data } = await api.octokit.git.getTree({ ...api.repo, tree_sha: sha, recursive: 'true' })
-    if (!data.truncated) return data.tree.filter((item) => !isFolder(item)).map(toEntry)
-    const [root, whole] = await Promise.all([listFolder(api, sha), wholeFoldersIn(data.tree)])
-    for (const [id, items] of whole) folders.prime(id, items)
+  const whole = new Set<string>()
+  /** Undefined for a listing that is cut short. GitHub does not promise where, so each folder in it is checked. */
+  const listAtOnce = async (sha: string) => {
+    const { tree, truncated } = (await api.octokit.git.getTree({ ...api.repo, tree_sha: sha, recursive: 'true' })).data
+    if (!truncated) return filesAmong(tree)
+    for (const { id, items } of foldersIn(tree, ({ sha }) => !whole.has(sha))) {
+      if (!isTree(items, id)) continue
+      whole.add(id)
+      folders.prime(id, items)
+    }
     // The folders that were listed are the only guide to how large the others are.
-    batchSize = Math.min(
-      MAX_BATCH_FOLDERS,
-      Math.ceil((MAX_BATCH_ENTRIES * (whole.length + 1)) / (data.tree.length + 1)),
-    )
-    return filesUnder(root, '')
+    const wholeCount = tree.filter(({ sha }) => whole.has(sha)).length
+    batchSize = Math.min(MAX_BATCH_FOLDERS, Math.ceil((MAX_BATCH_ENTRIES * (wholeCount + 1)) / (tree.length + 1)))
+    return undefined
   }
+
+  return async (sha) =>
+    sha === EMPTY_TREE_SHA ? [] : ((await listAtOnce(sha)) ?? filesUnder(await listFolder(api, sha), ''))
 }
 
-/** The folders that a listing holds in full, by id. GitHub does not promise where it cuts one short. */
-async function wholeFoldersIn(listing: Item[]): Promise<[string, Item[]][]> {
-  const byPath = new Map(listing.filter(isFolder).map(({ path, sha }): [string, [string, Item[]]] => [path, [sha, []]]))
-  for (const item of listing) {
-    const slash = item.path.lastIndexOf('/')
-    if (slash > 0) byPath.get(item.path.slice(0, slash))?.[1].push({ ...item, path: item.path.slice(slash + 1) })
+/** Each wanted folder of a recursive listing, with as many of its items as the listing holds. */
+function foldersIn(listing: Item[], isWanted: (folder: Item) => boolean) {
+  const wanted = listing.filter((item) => isFolder(item) && isWanted(item))
+  const byPath = new Map(wanted.map(({ path, sha }) => [path, { id: sha, items: [] as Item[] }]))
+  for (const { path, mode, type, sha, size } of listing) {
+    byPath.get(folderOf(path))?.items.push({ path: nameOf(path), mode, type, sha, size })
   }
-  const all = [...byPath.values()]
-  const isWhole = await Promise.all(all.map(([id, items]) => isTree(items, id)))
-  return all.filter((_, at) => isWhole[at])
+  return byPath.values()
 }
 
-/** Whether these items are the git tree with this id, and so all that it holds. */
-async function isTree(items: Item[], id: string): Promise<boolean> {
-  const records = items
-    .map((item) => ({ ...item, order: Buffer.from(isFolder(item) ? `${item.path}/` : item.path) }))
-    .sort((a, b) => Buffer.compare(a.order, b.order))
-    .flatMap(({ mode, path, sha }) => [Buffer.from(`${Number(mode)} ${path}\0`), Buffer.from(sha, 'hex')])
-  const body = Buffer.concat(records)
-  const object = Buffer.concat([Buffer.from(`tree ${body.length}\0`), body])
-  return Buffer.from(await crypto.subtle.digest(id.length === 64 ? 'SHA-256' : 'SHA-1', object)).toString('hex') === id
+/** Whether these items are the git tree with this id, and so all that it holds. They mostly come in git's order. */
+function isTree(items: Item[], id: string): boolean {
+  const isInOrder = (ordered: Item[]) => {
+    const heads = ordered.map(({ mode, path }) => `${Number(mode)} ${path}\0`)
+    const body = Buffer.alloc(Buffer.byteLength(heads.join('')) + (ordered.length * id.length) / 2)
+    let at = 0
+    for (const [index, { sha }] of ordered.entries()) {
+      at += body.write(heads[index]!, at)
+      at += body.write(sha, at, 'hex')
+    }
+    const hash = createHash(id.length === 64 ? 'sha256' : 'sha1')
+    return hash.update(`tree ${body.length}\0`).update(body).digest('hex') === id
+  }
+  const placeOf = memoize((item: Item) => Buffer.from(isFolder(item) ? `${item.path}/` : item.path))
+  return isInOrder(items) || isInOrder(items.toSorted((a, b) => Buffer.compare(placeOf(a), placeOf(b))))
 }
 
 /** A batch that GitHub gives up on is halved. A folder that does not come back whole is left to REST. */
@@ -112,7 +139,7 @@ async function listFolders(api: Api, ids: string[]): Promise<Item[][]> {
   return Promise.all(
     ids.map(async (id, at) => {
       const items = (listed?.[`t${at}`]?.entries ?? []).map((item) => ({ ...item, mode: item.mode.toString(8) }))
-      return (await isTree(items, id)) ? items : listFolder(api, id)
+      return isTree(items, id) ? items : listFolder(api, id)
     }),
   )
 }
