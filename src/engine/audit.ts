@@ -14,7 +14,7 @@ import { checkAgentFiles, checkCount, checkMentioned, readCodeowners, readProjec
 import type { Analysis, AnalysisOptions } from './analysis.ts'
 import { markApproved } from './approved.ts'
 import { isPackedSkill, vetArchivesIn } from './archives.ts'
-import { MAX_AGENT_FILES, versionOf, type Examined } from './examined.ts'
+import { examineAll, MAX_AGENT_FILES, type Examined } from './examined.ts'
 import { governed } from './governance.ts'
 import { checkLinks } from './links-out.ts'
 import { readPolicy, underPolicy } from './policy.ts'
@@ -42,12 +42,8 @@ export async function analyseTree(tree: Tree, options: AnalysisOptions = {}): Pr
   const paths = [...sorted.filter((path) => !isInstalledAt(path)), ...sorted.filter(isInstalledAt)]
   const mentioned = [...surface.mentioned].filter((path) => !surface.files.has(path) && isWanted(path))
 
-  const examine = async (path: string): Promise<Examined> => {
-    const loaded = surface.files.get(path)!
-    return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded.kind) }
-  }
   const [subjects, ofMentioned, docs] = await Promise.all([
-    Promise.all(paths.slice(0, MAX_AGENT_FILES).map(examine)),
+    examineAll(reader, tree, surface.files, paths.slice(0, MAX_AGENT_FILES)),
     checkMentioned(reader, tree, mentioned),
     readProjectDocs(reader, tree, surface),
   ])

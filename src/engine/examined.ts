@@ -33,6 +33,20 @@ export function statusOf(existed: boolean, exists: boolean): AgentFile['status']
   return existed ? 'modified' : 'added'
 }
 
+/** The agent files at `paths`, as they stand in one tree. */
+export function examineAll(
+  reader: TextCache,
+  tree: Tree,
+  files: ReadonlyMap<string, Loaded>,
+  paths: string[],
+): Promise<Examined[]> {
+  const examine = async (path: string): Promise<Examined> => {
+    const loaded = files.get(path)!
+    return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded.kind) }
+  }
+  return Promise.all(paths.map(examine))
+}
+
 export async function versionOf(
   reader: TextCache,
   tree: Tree,

@@ -19,7 +19,7 @@ import { walkSurface } from '../surface/walk.ts'
 import { readCodeowners } from './agent-files.ts'
 import type { AgentFile } from './analysis.ts'
 import { describeFile, refusalOf } from './check-file.ts'
-import { versionOf, type Examined } from './examined.ts'
+import { examineAll } from './examined.ts'
 
 export const ITEM_TYPES = ['mcp-server', 'hook', 'skill', 'plugin', 'instructions', 'workflow'] as const
 
@@ -67,11 +67,7 @@ export async function takeInventory(tree: Tree, { paths }: Policy, isWanted: (pa
     walkSurface(tree, { reader, extraGlobs: Promise.resolve(paths) }),
     readCodeowners(reader, tree),
   ])
-  const examine = async (path: string): Promise<Examined> => {
-    const loaded = surface.files.get(path)!
-    return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded.kind) }
-  }
-  const subjects = await Promise.all([...surface.files.keys()].filter(isWanted).sort().map(examine))
+  const subjects = await examineAll(reader, tree, surface.files, [...surface.files.keys()].filter(isWanted).sort())
   const codeowners = codeownersInForce(candidates)
   const files = subjects.map((subject) => describeFile(subject, codeowners.ownersOf(subject.path)))
   const isUnread = ({ kind, loadedAt, after }: AgentFile, at: number) =>

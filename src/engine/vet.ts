@@ -21,7 +21,7 @@ import { checkCount, checkMentioned } from './agent-files.ts'
 import type { AnalysisOptions } from './analysis.ts'
 import { hostsFetchedIn, rowsOfGrants, rowsOfHosts, rowsOfScript } from './card.ts'
 import { checkFile, describeFile } from './check-file.ts'
-import { fileTextOf, MAX_AGENT_FILES, versionOf, type Examined } from './examined.ts'
+import { examineAll, fileTextOf, MAX_AGENT_FILES, type Examined } from './examined.ts'
 import { checkLinks } from './links-out.ts'
 import { analyseFile, checkByKind, roleOf, subjectOf, type LoneFile } from './lone-file.ts'
 import { joined, type Vetted } from './vetted.ts'
@@ -52,11 +52,7 @@ export async function vetTree(
   // Dependencies go last, so that the limit cuts them first.
   const paths = [...files.keys()].sort().sort((a, b) => Number(isInDependency(a)) - Number(isInDependency(b)))
 
-  const examine = async (path: string): Promise<Examined> => {
-    const loaded = files.get(path)!
-    return { path, loaded, status: 'present', after: await versionOf(reader, tree, path, loaded.kind) }
-  }
-  const examined = await Promise.all(paths.slice(0, MAX_AGENT_FILES).map(examine))
+  const examined = await examineAll(reader, tree, files, paths.slice(0, MAX_AGENT_FILES))
   const mentioned = await checkMentioned(
     reader,
     tree,
