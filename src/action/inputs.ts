@@ -1,4 +1,5 @@
 import { getInput } from '@actions/core'
+import { choiceReader } from '../core/choice.ts'
 import { LatchError } from '../core/errors.ts'
 import { SEVERITIES } from '../core/finding.ts'
 import { ACTION_MODES, DEFAULT_POLICY_PATH } from '../core/own-names.ts'
@@ -13,7 +14,7 @@ export type Inputs = ReturnType<typeof readInputs>
 export function readInputs() {
   // Trimming would take the indent from the first line alone.
   const given = toText(Buffer.from(getInput('floor', { trimWhitespace: false })))
-  const mode = choice('mode', ACTION_MODES) ?? 'gate'
+  const mode = wordIn('mode', ACTION_MODES) ?? 'gate'
   // Whatever the gate took for an agent file has to be put back.
   const judged = mode === 'restore' ? judgedInThisJob() : undefined
   const floor = given.trim() ? given : judged?.floor
@@ -24,13 +25,13 @@ export function readInputs() {
     token: getInput('github-token'),
     teamsToken: getInput('teams-token'),
     allowList: parseAllowList(getInput),
-    onDeny: choice('on-deny', ['fail', 'skip']) ?? 'fail',
-    thread: choice('thread', ['deny', 'drop']) ?? 'deny',
-    failOn: choice('fail-on', [...SEVERITIES, 'none']),
+    onDeny: wordIn('on-deny', ['fail', 'skip']) ?? 'fail',
+    thread: wordIn('thread', ['deny', 'drop']) ?? 'deny',
+    failOn: wordIn('fail-on', [...SEVERITIES, 'none']),
     policyPath: policyPath(getInput('config')) ?? judged?.policyPath ?? DEFAULT_POLICY_PATH,
-    comment: choice('comment', ['true', 'false']) === 'true',
-    reply: choice('reply', ['true', 'false']) !== 'false',
-    trackingIssue: choice('tracking-issue', ['true', 'false']) === 'true',
+    comment: wordIn('comment', ['true', 'false']) === 'true',
+    reply: wordIn('reply', ['true', 'false']) !== 'false',
+    trackingIssue: wordIn('tracking-issue', ['true', 'false']) === 'true',
     repositories: getInput('repositories').match(/[^\s,]+/g) ?? [],
     reports: getInput('reports'),
     baseSha: fullSha('base-sha'),
@@ -38,11 +39,10 @@ export function readInputs() {
   }
 }
 
-function choice<const Value extends string>(name: string, accepted: readonly Value[]): Value | undefined {
-  const given = getInput(name)
-  const value = accepted.find((candidate) => candidate === given.toLowerCase())
-  if (given && !value) throw new LatchError(`Input ${name} is "${given}". It takes one of: ${accepted.join(', ')}.`)
-  return value
+const oneOf = choiceReader((name, value, words) => `Input ${name} is "${value}". It takes one of: ${words}.`)
+
+function wordIn<const Word extends string>(name: string, words: readonly Word[]): Word | undefined {
+  return oneOf(name, getInput(name) || undefined, words)
 }
 
 function fullSha(name: string): string | undefined {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { parseArgs, type ParseArgsConfig } from 'node:util'
+import { choiceReader } from '../core/choice.ts'
 import { LatchError, messageOf } from '../core/errors.ts'
 import { SEVERITIES, type Threshold } from '../core/finding.ts'
 import { toText } from '../core/text.ts'
@@ -53,17 +54,7 @@ export function reportOptions(values: Partial<Record<keyof typeof REPORT_OPTIONS
   }
 }
 
-/** The value of an option that takes one of a few words, in any letter case. */
-export function choice<const Word extends string>(
-  name: string,
-  value: string | undefined,
-  words: readonly Word[],
-): Word | undefined {
-  if (value === undefined) return undefined
-  const word = words.find((candidate) => candidate === value.trim().toLowerCase())
-  if (!word) throw new LatchError(`${name} must be one of ${words.join(', ')}, not "${value}".`)
-  return word
-}
+export const choice = choiceReader((name, value, words) => `${name} must be one of ${words}, not "${value}".`)
 
 /** The policy that `--config` names. */
 export function readPolicyFile(file: string): Promise<Policy> {
