@@ -15,6 +15,13 @@ export interface Replayed extends Pick<Report, 'verdict' | 'reason' | 'findings'
   paths: string[]
 }
 
+export interface Replay {
+  commits: Replayed[]
+  totals: ReturnType<typeof totalsOf>
+  /** The clone ends before the commits that were asked for do. */
+  shallow: boolean
+}
+
 const COLOURS = { pass: 'green', warn: 'yellow', fail: 'red', error: 'red' } as const
 const MAX_SUBJECT = 60
 

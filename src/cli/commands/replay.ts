@@ -4,7 +4,6 @@ import { changesIn, lastCommits } from '../../disk/git-history.ts'
 import { commitOf } from '../../disk/git-tree.ts'
 import { rememberingWalk } from '../../engine/last-walk.ts'
 import { renderJson } from '../../report/json.ts'
-import type { MaskedReport } from '../../report/masked.ts'
 import { painter } from '../../report/pretty.ts'
 import { renderCommit, renderTotals, replayed, totalsOf, type Replayed } from '../../report/replay.ts'
 import { errorReport } from '../../trust/verdict.ts'
@@ -66,7 +65,7 @@ async function replay(repoDir: string, count: number, options: ReportOptions): P
 
   const totals = totalsOf(results)
   const json = { commits: results, totals, shallow: isShallow }
-  print(options.format === 'json' ? renderJson(json as unknown as MaskedReport) : renderTotals(results, paint))
+  print(options.format === 'json' ? renderJson(json) : renderTotals(results, paint))
   if (isShallow) print(`${deepen}\n`, 'stderr')
   return totals.error === totals.commits ? 2 : 0
 }
