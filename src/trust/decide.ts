@@ -1,15 +1,6 @@
 import { trustRules } from '../checks/rules.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
-import {
-  blocking,
-  createFinding,
-  distinctFindings,
-  isFrom,
-  worstFirst,
-  type Finding,
-  type Threshold,
-} from '../core/finding.ts'
-import { plural } from '../core/text.ts'
+import { blocking, createFinding, distinctFindings, worstFirst, type Finding, type Threshold } from '../core/finding.ts'
 import { isComment } from '../core/thread.ts'
 import { distinctBy } from '../core/values.ts'
 import { policyAccount } from '../engine/policy.ts'
@@ -24,8 +15,8 @@ import {
   type JudgedPart,
   type Person,
 } from './facts.ts'
+import { quietTheAudit, stepsFor, whyAllowed, whyMergeable, whyReportOnly, type Trial } from './reasons.ts'
 import {
-  ignoreEntries,
   loginOf,
   refuseActor,
   refuseAuthor,
@@ -43,65 +34,96 @@ export interface Settings {
   failOn?: Threshold
 }
 
+interface SettledPart {
+  part: JudgedPart
+  open: Finding[]
+  accepted: Finding[]
+}
+
+type ThresholdOf = (policy: Policy) => Threshold
+
 /** Answers both questions: may this merge, and may an agent run? The mode picks which one is the verdict. */
 export function decide(facts: Facts, settings: Settings): Report {
   const parts = facts.parts.map(settlePart)
   const texts = facts.flagged.map((flagged) => settleText(flagged, settings))
-  const mergeOn = (policy: Policy) => settings.failOn ?? policy.failOn
-  const gateOn = (policy: Policy) => [mergeOn(policy), policy.failOn].find((level) => level !== 'none') ?? 'high'
-  const blockedAt = (thresholdOf: (policy: Policy) => Threshold, among: typeof parts) =>
-    among.flatMap(({ part, open }) => {
-      const failing = blocking(open, thresholdOf(part.analysis.policy))
-      return failing.length > 0 ? refuseFindings(failing, part) : []
-    })
-
-  const gating = parts.filter(({ part }) => part.gates)
-  const ofEvent: Refusal[] = facts.refusal
-    ? [{ reason: facts.refusal, step: { text: 'Run this from another event.' } }]
-    : []
   const denials = [
-    ...ofEvent,
-    ...blockedAt(gateOn, gating),
+    ...refuseEvent(facts),
+    ...refuseParts(
+      parts.filter(({ part }) => part.gates),
+      gateOn(settings),
+    ),
     ...refusePeople(facts),
     ...texts.flatMap(({ refusal }) => refusal ?? []),
   ]
   const gate = { allowed: denials.length === 0, reason: denials[0]?.reason ?? whyAllowed(facts) }
-  const shown = parts.filter(({ part }) => settings.mode === 'gate' || !part.gateOnly)
-  const refusals = settings.mode === 'gate' ? denials : facts.isUnjudged ? ofEvent : blockedAt(mergeOn, shown)
-  // A push and the branch that it went to can hold the same change.
-  const accepted = distinctFindings(shown.flatMap((part) => part.accepted))
-  const findings = distinctFindings([
-    ...shown.flatMap(({ open }) => open),
-    ...texts.flatMap((text) => text.findings),
-  ]).sort(worstFirst)
-  const judged = shown.map(({ part }) => part)
-  const policies = [...judged.map(({ analysis }) => analysis.policy), facts.policy]
-  const blockers = distinctFindings(shown.flatMap(({ part, open }) => blocking(open, gateOn(part.analysis.policy))))
-  const wouldBlock = mergeOn(policies[0]!) === 'none' ? { findings: blockers.length, gate: denials.length } : undefined
-  const ofGate = gating.length + facts.actors.length > 0 ? denials : undefined
+
+  const isGate = settings.mode === 'gate'
+  const shown = parts.filter(({ part }) => isGate || !part.gateOnly)
+  const refusals = isGate ? denials : facts.isUnjudged ? refuseEvent(facts) : refuseParts(shown, mergeOn(settings))
+  const { findings, accepted, agentFiles } = foundIn(shown, texts)
+  const policies = [...shown.map(({ part }) => part.analysis.policy), facts.policy]
+  const trial = mergeOn(settings)(policies[0]!) === 'none' ? ifEnforced(shown, gateOn(settings)) : undefined
+  const asksForAgent = facts.actors.length > 0 || facts.parts.some(({ gates }) => gates)
   const whyPassed = () =>
-    wouldBlock ? whyReportOnly(findings, blockers, blockedAt(gateOn, shown), ofGate) : whyMergeable(judged)
-  const forAnAgent = distinctSteps(denials.filter(({ step }) => step.paste)).map((step) => ({
-    ...step,
-    text: `Nothing is needed for this check. ${step.text}`,
-  }))
+    trial
+      ? whyReportOnly(findings, trial, asksForAgent ? denials : undefined)
+      : whyMergeable(shown.map(({ part }) => part))
   return {
     verdict: refusals.length > 0 ? 'fail' : 'pass',
-    reason: settings.mode === 'gate' ? gate.reason : (refusals[0]?.reason ?? whyPassed()),
+    reason: isGate ? gate.reason : (refusals[0]?.reason ?? whyPassed()),
     gate,
-    wouldBlock,
+    wouldBlock: trial && { findings: trial.blockers.length, gate: denials.length },
     ...policyAccount(policies),
     findings,
-    accepted: [...accepted, ...texts.flatMap((text) => text.accepted)],
-    agentFiles: distinctBy(
-      shown.flatMap(({ part }) => part.analysis.agentFiles),
-      ({ path, before, after }) => JSON.stringify([path, before, after]),
-    ),
-    nextSteps: [...(refusals.length > 0 ? distinctSteps(refusals) : forAnAgent), ...quietTheAudit(accepted)],
+    accepted,
+    agentFiles,
+    nextSteps: [...stepsFor(refusals, denials), ...quietTheAudit(acceptedIn(shown))],
   }
 }
 
-function settlePart(part: JudgedPart): { part: JudgedPart; open: Finding[]; accepted: Finding[] } {
+function mergeOn({ failOn }: Settings): ThresholdOf {
+  return (policy) => failOn ?? policy.failOn
+}
+
+/** `fail-on: none` lets a change merge, and never opens the gate. */
+function gateOn({ failOn }: Settings): ThresholdOf {
+  return (policy) => [failOn, policy.failOn].find((level) => level && level !== 'none') ?? 'high'
+}
+
+function refuseEvent({ refusal }: Facts): Refusal[] {
+  return refusal ? [{ reason: refusal, step: { text: 'Run this from another event.' } }] : []
+}
+
+function refuseParts(parts: SettledPart[], thresholdOf: ThresholdOf): Refusal[] {
+  return parts.flatMap(({ part, open }) => {
+    const failing = blocking(open, thresholdOf(part.analysis.policy))
+    return failing.length > 0 ? refuseFindings(failing, part) : []
+  })
+}
+
+function ifEnforced(parts: SettledPart[], thresholdOf: ThresholdOf): Trial {
+  const blockers = parts.flatMap(({ part, open }) => blocking(open, thresholdOf(part.analysis.policy)))
+  return { blockers: distinctFindings(blockers), refusal: refuseParts(parts, thresholdOf)[0] }
+}
+
+/** A push and the branch that it went to can hold the same change, so each thing is listed once. */
+function foundIn(parts: SettledPart[], texts: ReturnType<typeof settleText>[]) {
+  const open = [...parts.flatMap((part) => part.open), ...texts.flatMap((text) => text.findings)]
+  return {
+    findings: distinctFindings(open).sort(worstFirst),
+    accepted: [...acceptedIn(parts), ...texts.flatMap((text) => text.accepted)],
+    agentFiles: distinctBy(
+      parts.flatMap(({ part }) => part.analysis.agentFiles),
+      ({ path, before, after }) => JSON.stringify([path, before, after]),
+    ),
+  }
+}
+
+function acceptedIn(parts: SettledPart[]): Finding[] {
+  return distinctFindings(parts.flatMap(({ accepted }) => accepted))
+}
+
+function settlePart(part: JudgedPart): SettledPart {
   const findings = withApprovalsNeeded(part)
   const isAccepted = (finding: Finding) => part.vouches.some((vouch) => accepts(vouch, finding))
   return { part, open: findings.filter((finding) => !isAccepted(finding)), accepted: findings.filter(isAccepted) }
@@ -180,49 +202,4 @@ function settleText(flagged: FlaggedPost, { mode, thread }: Settings) {
     accepted,
     refusal: denying.length > 0 ? refuseText(flagged, denying) : undefined,
   }
-}
-
-function whyAllowed({ parts }: Facts): string {
-  const vouch = parts.flatMap(({ gates, vouches }) => (gates ? vouches : [])).find(opensGate)
-  return vouch
-    ? `${vouch.by.login} vouched for commit ${vouch.sha}.`
-    : 'Everyone involved may start an agent, and nothing found stands in the way.'
-}
-
-/** `denials` is absent where nobody asked for an agent, as in an audit. */
-function whyReportOnly(findings: Finding[], blockers: Finding[], [refusal]: Refusal[], denials?: Refusal[]): string {
-  const outcome = refusal ? `The check would fail. ${refusal.reason}` : 'The check would pass.'
-  const counted = refusal ? ` In all, ${plural(blockers.length, 'finding')} would have blocked it.` : ''
-  const answer = denials?.length ? `refuse an agent, for ${plural(denials.length, 'reason')}` : 'let an agent run'
-  const ofGate = denials ? ` The gate would ${answer}.` : ''
-  return `Report only (fail-on: none): ${plural(findings.length, 'finding')}. ${outcome}${counted}${ofGate}`
-}
-
-function whyMergeable(parts: JudgedPart[]): string {
-  const approval = parts.flatMap(({ vouches }) => vouches).find(({ kind }) => kind !== 'run')
-  if (approval) return `${approval.by.login} approved commit ${approval.sha}.`
-  if (!parts.some(({ isChange }) => isChange)) return 'Nothing was found that blocks.'
-  const changed = parts.flatMap(({ analysis }) => analysis.agentFiles).length
-  const updated = parts.reduce((sum, { refUpdates = 0 }) => sum + refUpdates, 0)
-  const what = [
-    changed > 0 && `A maintainer changed ${plural(changed, 'agent file')}`,
-    updated > 0 && `Dependabot or Renovate updated only action refs in ${plural(updated, 'agent file')}`,
-  ].filter(Boolean)
-  return `${what.join(', ') || 'No agent file changed'}, and nothing was found that blocks.`
-}
-
-function distinctSteps(refusals: Refusal[]): Refusal['step'][] {
-  const steps = new Map(refusals.map(({ step }) => [step.paste ?? step.text, step]))
-  // An approval opens the gate too, so `/agent-latch run` is not offered beside `/agent-latch approve`.
-  return [...steps.values()].filter(
-    ({ paste }) => !paste?.startsWith('/agent-latch run') || !steps.has(paste.replace(' run ', ' approve ')),
-  )
-}
-
-function quietTheAudit(accepted: Finding[]): Refusal['step'][] {
-  const lasting = accepted.filter(
-    (finding) => finding.severity !== 'low' && isFrom(finding, 'content', 'config', 'workflow'),
-  )
-  const text = 'To keep the audit quiet about what was accepted, add this to the policy file:'
-  return lasting.length > 0 ? [{ text, paste: ignoreEntries(lasting) }] : []
 }
