@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
 import { analyseTree } from '../../src/engine/audit.ts'
+import { UNGOVERNED } from '../../src/engine/governance.ts'
 import { analyseChange } from '../../src/engine/review.ts'
 import { each, findingsOf, flagged, hookRunning, HOSTILE, pathsOf } from './support.js'
 
@@ -31,7 +32,10 @@ async function analysed(base, change, { knownAdditions, later = {}, ...options }
   })
   const trees = { tip: treeOf({ ...base, ...later }), mergeBase: treeOf(base) }
   const head = treeOf({ ...base, ...change })
-  return { ...(await analyseChange({ head, base: trees, knownAdditions }, options)), batches }
+  return {
+    ...(await analyseChange({ head, base: trees, knownAdditions }, { governance: UNGOVERNED, ...options })),
+    batches,
+  }
 }
 
 test('an ordinary change is read in one batch, which leaves out what cannot matter', async () => {
@@ -107,5 +111,7 @@ test('past 10,000 agent files it refuses, and still lists them all', async () =>
 
 test('a source that fails is an error, not a pass', async () => {
   const entries = new Map([['AGENTS.md', { path: 'AGENTS.md', kind: 'file', id: '1' }]])
-  await expect(analyseTree({ entries, read: () => Promise.reject(new Error('502')) })).rejects.toThrow('502')
+  await expect(
+    analyseTree({ entries, read: () => Promise.reject(new Error('502')) }, { governance: UNGOVERNED }),
+  ).rejects.toThrow('502')
 })

@@ -4,7 +4,7 @@ import { LatchError } from '../core/errors.ts'
 import { SEVERITIES } from '../core/finding.ts'
 import { ACTION_MODES, DEFAULT_POLICY_PATH } from '../core/own-names.ts'
 import { toText } from '../core/text.ts'
-import { requirePolicy, setFloor } from '../engine/governance.ts'
+import { floorFrom } from '../engine/governance.ts'
 import { reviewerFrom } from '../opinion/reviewer.ts'
 import { parseAllowList } from '../trust/allow-list.ts'
 import { judgedInThisJob } from './judged.ts'
@@ -18,17 +18,18 @@ export function readInputs() {
   // Whatever the gate took for an agent file has to be put back.
   const judged = mode === 'restore' ? judgedInThisJob() : undefined
   const floor = given.trim() ? given : judged?.floor
-  if (floor) setFloor(floor, 'Input floor')
+  const requiredPath = policyPath(getInput('config'))
   return {
     mode,
     floor,
+    governance: { floor: floor ? floorFrom(floor, 'Input floor') : undefined, requiredPath },
     token: getInput('github-token'),
     teamsToken: getInput('teams-token'),
     allowList: parseAllowList(getInput),
     onDeny: wordIn('on-deny', ['fail', 'skip']) ?? 'fail',
     thread: wordIn('thread', ['deny', 'drop']) ?? 'deny',
     failOn: wordIn('fail-on', [...SEVERITIES, 'none']),
-    policyPath: policyPath(getInput('config')) ?? judged?.policyPath ?? DEFAULT_POLICY_PATH,
+    policyPath: requiredPath ?? judged?.policyPath ?? DEFAULT_POLICY_PATH,
     comment: wordIn('comment', ['true', 'false']) === 'true',
     reply: wordIn('reply', ['true', 'false']) !== 'false',
     trackingIssue: wordIn('tracking-issue', ['true', 'false']) === 'true',
@@ -61,7 +62,5 @@ function policyPath(given: string): string | undefined {
     )
   }
   // The runner fills in the default, so that path cannot be told from none, and its file stays optional.
-  if (path === DEFAULT_POLICY_PATH) return undefined
-  requirePolicy(path)
-  return path
+  return path === DEFAULT_POLICY_PATH ? undefined : path
 }

@@ -5,9 +5,9 @@ import { LatchError, messageOf } from '../core/errors.ts'
 import { SEVERITIES, type Threshold } from '../core/finding.ts'
 import { toText } from '../core/text.ts'
 import { attempt } from '../disk/files.ts'
-import { setFloor } from '../engine/governance.ts'
+import { floorFrom, governed, UNGOVERNED, type Governance } from '../engine/governance.ts'
 import { policyFrom } from '../engine/policy.ts'
-import type { Policy } from '../policy/policy.ts'
+import { DEFAULT_POLICY, type Policy } from '../policy/policy.ts'
 
 const FORMATS = ['pretty', 'json', 'sarif', 'markdown'] as const
 
@@ -16,6 +16,7 @@ export interface ReportOptions {
   /** Overrides the policy's. */
   failOn?: Threshold
   config?: string
+  governance: Governance
 }
 
 /** The options of every command that prints a report, for `parseCommand`. */
@@ -46,8 +47,9 @@ export function parseCommand<const Options extends ParseArgsConfig['options']>(a
 }
 
 export function reportOptions(values: Partial<Record<keyof typeof REPORT_OPTIONS, string>>): ReportOptions {
-  if (values.floor !== undefined) setFloor(toText(policyBytes(values.floor)), values.floor)
+  const { floor } = values
   return {
+    governance: floor === undefined ? UNGOVERNED : { floor: floorFrom(toText(policyBytes(floor)), floor) },
     format: choice('--format', values.format, FORMATS) ?? 'pretty',
     failOn: choice('--fail-on', values['fail-on'], [...SEVERITIES, 'none']),
     config: values.config,
@@ -57,8 +59,13 @@ export function reportOptions(values: Partial<Record<keyof typeof REPORT_OPTIONS
 export const choice = choiceReader((name, value, words) => `${name} must be one of ${words}, not "${value}".`)
 
 /** The policy that `--config` names. */
-export function readPolicyFile(file: string): Promise<Policy> {
-  return policyFrom(policyBytes(file), file)
+export function readPolicyFile(file: string, governance: Governance): Promise<Policy> {
+  return policyFrom(policyBytes(file), file, governance)
+}
+
+/** The policy where no project's own has a say: the one that `--config` names, or the defaults. */
+export function outsidePolicy({ config, governance }: Omit<ReportOptions, 'format'>): Promise<Policy> {
+  return config === undefined ? governed(DEFAULT_POLICY, governance) : readPolicyFile(config, governance)
 }
 
 function policyBytes(file: string): Buffer {

@@ -8,24 +8,20 @@ import { repositoryRoot } from '../disk/locations.ts'
 import type { CheckedFiles } from '../engine/agent-files.ts'
 import { withoutWorkFiles } from '../drift/inventory.ts'
 import { closedFolders } from '../drift/out-of-reach.ts'
-import type { Analysis } from '../engine/analysis.ts'
+import type { Analysis, AnalysisOptions } from '../engine/analysis.ts'
 import { analyseTree } from '../engine/audit.ts'
 import { analyseFile, keeperOfState } from '../engine/lone-file.ts'
 import { underPolicy } from '../engine/policy.ts'
-import type { Policy } from '../policy/policy.ts'
 import { agentFilesOf } from '../surface/agent-files.ts'
 import { fileReader } from './targets.ts'
 import { showProgress } from './terminal.ts'
 import { listWithProgress } from './workspace.ts'
 
+export type GivenPolicy = Pick<AnalysisOptions, 'policy' | 'governance'>
 export type Scanned = Pick<Analysis, 'policy' | 'findings' | 'agentFiles'>
 
 /** Paths are from the folder's root, or from the current folder where several roots could be confused. */
-export async function scanFolder(
-  folder: string,
-  policy: Policy | undefined,
-  { alone }: { alone: boolean },
-): Promise<Scanned> {
+export async function scanFolder(folder: string, source: GivenPolicy, { alone }: { alone: boolean }): Promise<Scanned> {
   const repository = repositoryRoot(folder)
   const root = repository ?? aboveAgentFolder(folder) ?? folder
   const within = relativePath(root, folder)
@@ -34,7 +30,7 @@ export async function scanFolder(
     root,
     (path) => overlaps(within, path) || (repository !== undefined && !isInDependency(`${path}/`)),
   )
-  const analysis = await analyseTree(tree, { policy, within, onProgress: showProgress })
+  const analysis = await analyseTree(tree, { ...source, within, onProgress: showProgress })
   const atTop = [...tree.entries.keys()].filter((path) => folderOf(path) === within)
   const more = await scanStateFiles(root, atTop, analysis)
   const closed = tree.unlisted.size > 0 ? closedFolders(root, tree, (await agentFilesOf(tree, analysis)).sought) : []

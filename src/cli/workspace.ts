@@ -8,37 +8,35 @@ import { governed } from '../engine/governance.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { DEFAULT_POLICY, type Policy } from '../policy/policy.ts'
 import type { PolicyScope } from '../surface/agent-files.ts'
-import { readPolicyFile, type ReportOptions } from './options.ts'
+import { outsidePolicy, readPolicyFile, type ReportOptions } from './options.ts'
 import { showProgress, showStage } from './terminal.ts'
 
 const MANY_FILES = 1000
 
 /** Lists a project's folder and reads the policy that holds there, with `--config` and `--fail-on` applied. */
-export async function openWorkspace(
-  root: string,
-  options: Omit<ReportOptions, 'format'> = {},
-  { isTrusted = true } = {},
-) {
+export async function openWorkspace(root: string, options: Omit<ReportOptions, 'format'>, { isTrusted = true } = {}) {
   const tree = listWithProgress(root)
-  const { config, failOn } = options
-  const written = await (config === undefined ? readPolicy(tree) : readPolicyFile(config))
+  const { config, failOn, governance } = options
+  const written = await (config === undefined ? readPolicy(tree, { governance }) : readPolicyFile(config, governance))
   const own = written.own ?? written
   const isSetAside = !isTrusted && config === undefined && hasWaivers(own)
-  const policy = isSetAside ? await governed(withoutWaivers(own)) : written
+  const policy = isSetAside ? await governed(withoutWaivers(own), governance) : written
   const configFile = config === undefined ? undefined : realPath(resolve(config))
   const policyPath = configFile && isWithin(root, configFile) ? relativePath(root, configFile) : undefined
   const scope: PolicyScope = { policy: { ...policy, failOn: failOn ?? driftThreshold(policy) }, policyPath }
 
   /** A policy file that has itself drifted must not excuse the drift. */
   const policyFor = async (drifted: Drifted[]): Promise<Policy> =>
-    drifted.some(({ path }) => path === (policyPath ?? DEFAULT_POLICY_PATH)) ? driftPolicy({ failOn }) : scope.policy
+    drifted.some(({ path }) => path === (policyPath ?? DEFAULT_POLICY_PATH))
+      ? driftPolicy({ failOn, governance })
+      : scope.policy
   return { tree, scope, policyFor, isSetAside }
 }
 
 /** The policy for drift where no project's own has a say. */
-export async function driftPolicy({ config, failOn }: Omit<ReportOptions, 'format'>): Promise<Policy> {
-  const policy = await (config === undefined ? governed(DEFAULT_POLICY) : readPolicyFile(config))
-  return { ...policy, failOn: failOn ?? driftThreshold(policy) }
+export async function driftPolicy(options: Omit<ReportOptions, 'format'>): Promise<Policy> {
+  const policy = await outsidePolicy(options)
+  return { ...policy, failOn: options.failOn ?? driftThreshold(policy) }
 }
 
 function hasWaivers({ ignore, allow = {}, rules }: Policy): boolean {

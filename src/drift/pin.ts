@@ -8,13 +8,14 @@ import { gitTree } from '../disk/git-tree.ts'
 import { gitAnswer } from '../disk/git.ts'
 import { gitFolder } from '../disk/locations.ts'
 import { asCheckedOut, type Blob } from '../disk/plain-git.ts'
+import type { PolicySource } from '../engine/analysis.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { agentFilesOf } from '../surface/agent-files.ts'
 import { countsForScripts } from '../surface/surface.ts'
 import { homeFolders, homesNamedIn } from './home-folders.ts'
 import { stateOf, stateOnDisk, type Pin } from './pin-plugin.ts'
 
-interface PinRequest {
+interface PinRequest extends PolicySource {
   root: string
   /** Unknown where the gate ran in another job. The checkout is then taken to be that commit. */
   headSha?: string
@@ -25,13 +26,12 @@ interface PinRequest {
   /** The paths that `restore` changed. */
   restored: string[]
   byMaintainers: boolean
-  policyPath: string
   treeAt: (commit: string) => Promise<Tree>
 }
 
 /** Undefined where the workspace is no git checkout. */
 export async function pinOf(request: PinRequest): Promise<Pin | undefined> {
-  const { root, baseSha, eventSha, trunk, restored, byMaintainers, policyPath, treeAt } = request
+  const { root, baseSha, eventSha, trunk, restored, byMaintainers, treeAt } = request
   const current = gitFolder(root) && gitAnswer(root, ['rev-parse', '--quiet', '--verify', 'HEAD'])
   if (!current) return undefined
   const { headSha = current } = request
@@ -43,7 +43,7 @@ export async function pinOf(request: PinRequest): Promise<Pin | undefined> {
   const states = await Promise.all([
     ...paths.map((path) => stateIn(own, path, written.get(path))),
     // `restore` never saw the judged commit, so a later checkout of it brings its own agent files.
-    ...(judged === base ? [] : await differing(base, judged, await wholeAgentFiles(base, judged, policyPath))).map(
+    ...(judged === base ? [] : await differing(base, judged, await wholeAgentFiles(base, judged, request))).map(
       (path) => stateIn(judged, path),
     ),
   ])
@@ -88,8 +88,8 @@ async function checkedOutBytes(root: string, tree: Tree, paths: string[]): Promi
   return new Map(asCheckedOut(root, blobs).map((bytes, at) => [blobs[at]!.path, bytes]))
 }
 
-async function wholeAgentFiles(base: Tree, head: Tree, policyPath: string): Promise<string[]> {
-  const scope = { policy: await readPolicy(base, policyPath), policyPath }
+async function wholeAgentFiles(base: Tree, head: Tree, source: PolicySource): Promise<string[]> {
+  const scope = { policy: await readPolicy(base, source), policyPath: source.policyPath }
   const surfaces = await Promise.all([base, head].map((tree) => agentFilesOf(tree, scope)))
   return [...new Map(surfaces.flatMap(({ files }) => [...files]))].flatMap(([path, loaded]) =>
     loaded.shared || loaded.kind === 'workflow' || countsForScripts(loaded) ? [] : path,

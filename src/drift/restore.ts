@@ -5,6 +5,7 @@ import { toText } from '../core/text.ts'
 import { MAX_FILE_BYTES, type Entry, type Tree } from '../core/tree.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { withSubmodules } from '../disk/git-tree.ts'
+import type { PolicySource } from '../engine/analysis.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { agentFilesOf, LEADS_TOO_FAR, type PolicyScope } from '../surface/agent-files.ts'
 import { changesAgentPart } from '../surface/agent-part.ts'
@@ -14,13 +15,12 @@ import { cannotRestore, Checkout, type Restored } from './checkout.ts'
 import { switchOff } from './switch-off.ts'
 import { keepOutOfCommits } from './uncommitted.ts'
 
-interface RestoreRequest {
+interface RestoreRequest extends PolicySource {
   workspace: string
   /** The base branch's tip. */
   base: Tree
   /** Reads a file of the base that is too large for the tree to give. */
   readLarge: Tree['read']
-  policyPath?: string
   /** Whether open commands stay, because maintainers alone wrote the change. */
   keepsCommands: boolean
 }
@@ -47,7 +47,7 @@ export async function restoreAgentFiles(request: RestoreRequest): Promise<Restor
   const root = realpathSync.native(workspace)
   if (readdirSync(root).length === 0)
     throw new LatchError('The workspace is empty. Run mode restore after the checkout.')
-  const scope = { policy: await readPolicy(base, policyPath), policyPath }
+  const scope = { policy: await readPolicy(base, request), policyPath }
   const trusted = withSubmodules(base, root)
   const { files: ofBase, openCommands } = await completeSurface(trusted, scope)
   // A file that is about to be edited starts from the base's text, so that a second run ends as the first did.

@@ -10,6 +10,7 @@ import { distinctBy } from '../core/values.ts'
 import { attempt } from '../disk/files.ts'
 import { folderTree } from '../disk/folder-tree.ts'
 import { realPath } from '../disk/locations.ts'
+import type { PolicySource } from '../engine/analysis.ts'
 import { readPolicy } from '../engine/policy.ts'
 import { credentialsInReach } from '../secrets/files.ts'
 import { runsByItself } from '../settings/file-format.ts'
@@ -47,11 +48,11 @@ export interface Snapshot extends PolicyScope {
   ofStep?: { homes: HomeFolder[]; paths: string[] }
 }
 
-export async function takeSnapshot(workspace: string, env: NodeJS.ProcessEnv, policyPath?: string): Promise<Snapshot> {
+export async function takeSnapshot(workspace: string, env: NodeJS.ProcessEnv, source: PolicySource): Promise<Snapshot> {
   const root = realpathSync.native(workspace)
   const tree = folderTree(root)
-  const policy = await readPolicy(tree, policyPath)
-  const scope = { policy: { ...policy, failOn: driftThreshold(policy) }, policyPath }
+  const policy = await readPolicy(tree, source)
+  const scope = { policy: { ...policy, failOn: driftThreshold(policy) }, policyPath: source.policyPath }
   const found = filesInReach(root, await workspaceFiles(root, tree, scope), [env])
   const named = found.flatMap(({ loaded, content }) =>
     loaded.kind === 'workflow' && 'digest' in content && content.bytes

@@ -4,6 +4,7 @@ import type { AddedBlock } from '../core/line-diff.ts'
 import type { Tree } from '../core/tree.ts'
 import type { Policy } from '../policy/policy.ts'
 import type { walkSurface } from '../surface/walk.ts'
+import type { Governance } from './governance.ts'
 
 export interface Change {
   head: Tree
@@ -12,9 +13,13 @@ export interface Change {
   knownAdditions?: ReadonlyMap<string, AddedBlock[]>
 }
 
-export interface AnalysisOptions {
+export interface PolicySource {
   /** The policy file. For a change it is read from the base's tip. */
   policyPath?: string
+  governance: Governance
+}
+
+export interface AnalysisOptions extends PolicySource {
   /** A policy from outside the trees, which stands in for that file. */
   policy?: Policy
   /**

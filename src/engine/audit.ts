@@ -22,10 +22,10 @@ import { joined } from './vetted.ts'
 import { asOwnText } from './whose-text.ts'
 
 /** Judges all that agents load from one tree. */
-export async function analyseTree(tree: Tree, options: AnalysisOptions = {}): Promise<Analysis> {
+export async function analyseTree(tree: Tree, options: AnalysisOptions): Promise<Analysis> {
   const { policyPath, within = '', onProgress } = options
   const reader = new TextCache()
-  const policyRead = options.policy ? governed(options.policy) : readPolicy(tree, policyPath)
+  const policyRead = options.policy ? governed(options.policy, options.governance) : readPolicy(tree, options)
   const walked = walkSurface(tree, { reader, policyPath, extraGlobs: policyRead.then(({ paths }) => paths) })
   const [policy, surface, ofLinks, codeowners] = await Promise.all([
     policyRead,

@@ -15,6 +15,7 @@ import { contentOf, readableText } from '../surface/text-cache.ts'
 import type { CheckedFiles } from './agent-files.ts'
 import { checkFile, describeFile, refusalOf } from './check-file.ts'
 import type { Examined } from './examined.ts'
+import { UNGOVERNED } from './governance.ts'
 import { brokenPolicy, brokenPolicyFinding, policyFrom } from './policy.ts'
 import { asOwnText } from './whose-text.ts'
 
@@ -73,7 +74,7 @@ export async function checkByKind(path: string, { kind, loadedAt }: Loaded, text
     return checkOwners({ head: new Map([[place, text]]), agentPaths: [] }).map((finding) => ({ ...finding, path }))
   }
   if (kind !== 'policy') return []
-  return policyFrom(Buffer.from(text), path).then(
+  return policyFrom(Buffer.from(text), path, UNGOVERNED).then(
     () => [],
     (error) => [brokenPolicyFinding(path, brokenPolicy(error))],
   )

@@ -10,19 +10,21 @@ import { readRegular, type Tree, type Unreadable } from '../core/tree.ts'
 import { accountOf, type Accounted, type Coverage } from '../policy/account.ts'
 import { applyPolicy } from '../policy/apply.ts'
 import { DEFAULT_POLICY, PolicyError, type Policy } from '../policy/policy.ts'
-import type { AnalysisOptions } from './analysis.ts'
-import { governed, isRequired } from './governance.ts'
+import type { AnalysisOptions, PolicySource } from './analysis.ts'
+import { governed, type Governance } from './governance.ts'
 
 const NEAR_NAME = /^(?:\.?github\/)?\.?agent[-_. ]?latch(?:rc|[-_.](?:config|policy))?(?:\.(?:ya?ml|json|txt)){0,2}$/i
 const POLICY_KEY = /(?:^|^[ \t{]+")(?:fail-on|paths|rules|ignore|guard|allow)"? *:/m
 
 /** The policy that a tree holds, or the defaults if it holds none. A broken one throws `PolicyError`. */
-export async function readPolicy(tree: Tree, path = DEFAULT_POLICY_PATH): Promise<Policy> {
+export async function readPolicy(tree: Tree, source: PolicySource): Promise<Policy> {
+  const { policyPath: path = DEFAULT_POLICY_PATH, governance } = source
   const entry = tree.entries.get(path)
-  if (entry) return policyFrom(await readRegular(tree, entry), path)
-  if (isRequired(path)) throw new PolicyError(path, 1, 'the config input names this file, but it does not exist')
+  if (entry) return policyFrom(await readRegular(tree, entry), path, governance)
+  if (path === governance.requiredPath)
+    throw new PolicyError(path, 1, 'the config input names this file, but it does not exist')
   if (path === DEFAULT_POLICY_PATH) await refuseNearNames(tree)
-  return governed(DEFAULT_POLICY)
+  return governed(DEFAULT_POLICY, governance)
 }
 
 /** A policy under another name is never applied, since a change to it would need no approval. Nor is it passed over. */
@@ -37,28 +39,30 @@ async function refuseNearNames(tree: Tree): Promise<void> {
 }
 
 /** The parser is loaded on demand, because most repositories have no policy file. */
-export async function policyFrom(bytes: Buffer | Unreadable, path: string): Promise<Policy> {
+export async function policyFrom(bytes: Buffer | Unreadable, path: string, governance: Governance): Promise<Policy> {
   if ('unreadable' in bytes) throw new PolicyError(path, 1, bytes.unreadable)
   if (bytes.includes(0)) throw new PolicyError(path, 1, 'it is UTF-16, or is no text. Save it as UTF-8')
   const { parsePolicyFile } = await import('../policy/parse.ts')
-  return governed(parsePolicyFile(toText(bytes), path, RULES))
+  return governed(parsePolicyFile(toText(bytes), path, RULES), governance)
 }
 
 /** The policy that judges a change, which is the base's, and a finding if the change breaks the policy file. */
 export async function policyForChange(
   { tip, head }: { tip: Tree; head: Tree },
   changed: ReadonlySet<string>,
-  { policy, policyPath: path = DEFAULT_POLICY_PATH }: AnalysisOptions,
+  options: AnalysisOptions,
 ): Promise<{ policy: Policy; findings: Finding[] }> {
+  const { policy, governance, policyPath: path = DEFAULT_POLICY_PATH } = options
   const edited = changed.has(path)
     ? path
     : [...changed].find((each) => path === DEFAULT_POLICY_PATH && NEAR_NAME.test(each))
   const [inForce, proposed] = await Promise.all([
-    policy ? governed(policy) : readPolicy(tip, path).catch(brokenPolicy),
-    edited ? readPolicy(head, path).catch(brokenPolicy) : undefined,
+    policy ? governed(policy, governance) : readPolicy(tip, options).catch(brokenPolicy),
+    edited ? readPolicy(head, options).catch(brokenPolicy) : undefined,
   ])
   if (inForce instanceof PolicyError) {
-    if (proposed && !(proposed instanceof PolicyError)) return { policy: await governed(DEFAULT_POLICY), findings: [] }
+    if (proposed && !(proposed instanceof PolicyError))
+      return { policy: await governed(DEFAULT_POLICY, governance), findings: [] }
     throw new LatchError(`The base branch's policy is broken. ${inForce.message} A change that repairs it can merge.`)
   }
   return { policy: inForce, findings: proposed instanceof PolicyError ? [brokenPolicyFinding(edited!, proposed)] : [] }

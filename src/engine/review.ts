@@ -25,7 +25,7 @@ import { newlyMentioned, posingWorkflows, touchedAgentFiles } from './touched.ts
 import { asOwnText } from './whose-text.ts'
 
 /** Judges what a change introduces since its merge base, under the policy and the code owners of the base's tip. */
-export async function analyseChange(change: Change, options: AnalysisOptions = {}): Promise<Analysis> {
+export async function analyseChange(change: Change, options: AnalysisOptions): Promise<Analysis> {
   const { tip } = change.base
   const changedPaths = pathsThatDiffer(change.base.mergeBase, change.head)
   const reader = new TextCache()

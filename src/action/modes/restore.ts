@@ -26,7 +26,7 @@ export async function restore(inputs: Inputs): Promise<ModeResult> {
     workspace: workspace(),
     base: await session.tree(baseSha),
     readLarge: ({ id, size }) => readBlob({ id: id!, size: size! }, false),
-    policyPath: session.policyPath,
+    ...session.policySource,
     keepsCommands: byMaintainers,
   })
   if (marked.length > 0) saveState('marked', marked)
@@ -36,9 +36,9 @@ export async function restore(inputs: Inputs): Promise<ModeResult> {
   // Only a pull request has an author who could swap the commit.
   if (known.baseSha && pullNumberOf(event)) {
     const commits = { headSha: judged?.headSha, baseSha, eventSha: event.sha }
-    const { tree: treeAt, policyPath } = session
+    const { tree: treeAt, policySource } = session
     const trunk = (event.payload as { repository?: { default_branch: string } }).repository?.default_branch
-    const request = { root: workspace(), restored: changedPaths, byMaintainers, policyPath, trunk, treeAt }
+    const request = { root: workspace(), restored: changedPaths, byMaintainers, ...policySource, trunk, treeAt }
     await holdAgentTo(await pinOf({ ...request, ...commits }))
   }
 

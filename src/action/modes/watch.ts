@@ -16,10 +16,10 @@ import { runnerTemp, workspace, writeResult } from '../runner.ts'
 /** Where the latest `watch` of this job leaves its record for `verify`, after a line with the record's hash. */
 const sharedRecord = () => join(runnerTemp(), 'agent-latch-watch')
 
-export async function watch({ policyPath, failOn }: Inputs): Promise<ModeResult> {
+export async function watch({ policyPath, governance, failOn }: Inputs): Promise<ModeResult> {
   if (getState('snapshot')) return compareWithRecord(read(getState('file')), getState('snapshot'), failOn, false)
 
-  const snapshot = await takeSnapshot(workspace(), process.env, policyPath)
+  const snapshot = await takeSnapshot(workspace(), process.env, { policyPath, governance })
   const record = JSON.stringify(snapshot)
   const digest = sha256(record)
   writeAtomically(sharedRecord(), `${digest}\n${record}`, { mode: 0o600 })

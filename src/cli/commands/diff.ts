@@ -71,7 +71,7 @@ export async function judgeChange(
   options: ReportOptions,
   helpers: Pick<AnalysisOptions, 'onProgress' | 'walk'>,
 ): Promise<Report> {
-  const source = await policySource(options.config, change.base.tip)
+  const source = await policySource(options, change.base.tip)
   const { policy, findings, agentFiles } = await analyseChange(change, { ...source, ...helpers })
   const verdict = verdictOn(findings, options.failOn ?? policy.failOn, policy.failOn)
   return { ...verdict, findings, agentFiles, ...policyAccount([policy]) }
@@ -97,8 +97,10 @@ function committedChange(repoDir: string, { base, head, isDirect }: Range): Comp
 }
 
 /** A policy that the base holds is read from there, so that the change cannot judge itself. */
-async function policySource(config: string | undefined, tip: Tree): Promise<AnalysisOptions> {
-  if (config === undefined) return {}
+async function policySource({ config, governance }: ReportOptions, tip: Tree): Promise<AnalysisOptions> {
+  if (config === undefined) return { governance }
   const policyPath = posix.normalize(config)
-  return tip.entries.has(policyPath) ? { policyPath } : { policy: await readPolicyFile(config) }
+  return tip.entries.has(policyPath)
+    ? { governance, policyPath }
+    : { governance, policy: await readPolicyFile(config, governance) }
 }

@@ -6,6 +6,7 @@ import { GONE, readFile, statOf } from '../../disk/files.ts'
 import { leftOutBytes } from '../../disk/left-out.ts'
 import { machineAt, realPath, type Machine } from '../../disk/locations.ts'
 import { driftGate, existingBaselines } from '../../drift/gate.ts'
+import { UNGOVERNED } from '../../engine/governance.ts'
 import { policyFrom } from '../../engine/policy.ts'
 import { DEFAULT_POLICY } from '../../policy/policy.ts'
 import { secretMasker } from '../../secrets/mask.ts'
@@ -58,7 +59,7 @@ async function layersOf(subject: string, name: string, check: () => Defence[] | 
 async function policyLayer({ workspace }: Machine): Promise<Defence> {
   const file = `${workspace}/${DEFAULT_POLICY_PATH}`
   const bytes = statOf(file, false) ? (readFile(file) ?? GONE) : leftOutBytes(workspace, DEFAULT_POLICY_PATH)
-  const { guard = {} } = bytes ? await policyFrom(bytes, DEFAULT_POLICY_PATH) : DEFAULT_POLICY
+  const { guard = {} } = bytes ? await policyFrom(bytes, DEFAULT_POLICY_PATH, UNGOVERNED) : DEFAULT_POLICY
   const keys = Object.keys(guard)
   const detail = keys.length > 0 ? `${DEFAULT_POLICY_PATH} limits ${keys.join(', ')}` : 'the default limits'
   return requiredDefence('policy', false, detail)

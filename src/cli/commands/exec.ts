@@ -67,11 +67,12 @@ export async function run(args: string[]): Promise<number> {
 /** The state to compare with afterwards, or why the command may not start. */
 async function checkBeforeStart({ root, isTrusted }: Project, options: ReportOptions): Promise<Snapshot | Report> {
   const { env } = process
+  const { failOn, governance } = options
   const { tree, scope, policyFor, isSetAside } = await openWorkspace(root, options, { isTrusted })
   const nextSteps = isSetAside ? [{ text: SET_ASIDE }] : undefined
   const found = await workspaceFiles(root, tree, scope)
 
-  const inHome = baselineReport(globalDrift(env) ?? [], root, await driftPolicy({ failOn: options.failOn }))
+  const inHome = baselineReport(globalDrift(env) ?? [], root, await driftPolicy({ failOn, governance }))
   if (inHome.verdict !== 'pass') return inHome
   const unreadable = found.filter(({ content }) => 'unreadable' in content)
   const drifted = (await workspaceDrift(root, found, env)) ?? unreadable.map(unpinned)
@@ -79,7 +80,7 @@ async function checkBeforeStart({ root, isTrusted }: Project, options: ReportOpt
   if (inProject.verdict !== 'pass')
     return { ...inProject, nextSteps: [...(inProject.nextSteps ?? []), ...(nextSteps ?? [])] }
 
-  const scanned = await analyseTree(tree, { ...scope, onProgress: showProgress })
+  const scanned = await analyseTree(tree, { ...scope, governance, onProgress: showProgress })
   // Drift is judged above, where untracked files are known. Neither a code owner nor a CI workflow bears on this machine.
   const local = scanned.findings.filter((finding) => !isFrom(finding, 'drift', 'owners', 'workflow'))
   const findings = await withoutWorkFiles(local, root, tree, scope)

@@ -9,6 +9,7 @@ import { distinctBy } from '../../core/values.ts'
 import { inert } from '../../core/visible.ts'
 import { realPath } from '../../disk/locations.ts'
 import { landingPlaceIn, replaceFile } from '../../disk/replace.ts'
+import { UNGOVERNED } from '../../engine/governance.ts'
 import { policyFrom } from '../../engine/policy.ts'
 import { withEntries } from '../../policy/add-entries.ts'
 import { isInDate } from '../../policy/apply.ts'
@@ -59,8 +60,11 @@ export async function run(args: string[]): Promise<number> {
   const name = config ?? DEFAULT_POLICY_PATH
   const file = config === undefined ? landingPlaceIn(root, name) : realPath(resolve(config))
   const exists = existsSync(file)
-  const given = config === undefined ? undefined : await (exists ? readPolicyFile(file) : policyFrom(Buffer.of(), name))
-  const { policy, findings } = await scanFolder(root, given, { alone: true })
+  const given =
+    config === undefined
+      ? undefined
+      : await (exists ? readPolicyFile(file, UNGOVERNED) : policyFrom(Buffer.of(), name, UNGOVERNED))
+  const { policy, findings } = await scanFolder(root, { policy: given, governance: UNGOVERNED }, { alone: true })
   const chosen = blocking(findings.flatMap(membersOf), from ?? (policy.failOn === 'low' ? 'low' : 'medium')).filter(
     ({ rule }) => rules.length === 0 || rules.includes(rule),
   )
@@ -77,7 +81,7 @@ export async function run(args: string[]): Promise<number> {
       expires,
     }))
     const text = withEntries(exists ? readFileSync(file, 'utf8') : '', policy.ignore.length, entries)
-    await policyFrom(Buffer.from(text), name)
+    await policyFrom(Buffer.from(text), name, UNGOVERNED)
     replaceFile(file, text)
   }
   const left = chosen.length - waivable.length

@@ -13,6 +13,7 @@ import { statOf } from '../../disk/files.ts'
 import { isSparse } from '../../disk/left-out.ts'
 import { globalBaselineFile, homeFolder } from '../../disk/locations.ts'
 import { writeBaselines } from '../../drift/write-baseline.ts'
+import { UNGOVERNED } from '../../engine/governance.ts'
 import { maskFile, secretMasker } from '../../secrets/mask.ts'
 import { apply, recalled, remember } from '../init/apply.ts'
 import { isPending, type Edit } from '../init/edit.ts'
@@ -105,7 +106,7 @@ export async function run(args: string[]): Promise<number> {
 }
 
 async function setUp(root: string, dryRun: boolean, options: InitOptions): Promise<string[]> {
-  const { tree, scope } = await openWholeProject(root)
+  const { tree, scope } = await openWholeProject(root, { governance: UNGOVERNED })
   const { edits, todo } = await planInit(root, tree, scope, options)
   const done = carryOut(edits, root, dryRun)
   // Writing over a baseline would accept, unseen, whatever has drifted from it.
@@ -117,7 +118,7 @@ async function setUp(root: string, dryRun: boolean, options: InitOptions): Promi
 
   if (!dryRun && options.preCommit) remember(root, CLI_CONFIG_KEY, cliPath())
   if (!dryRun && options.baseline && !hasBaseline) {
-    const now = await openWholeProject(root)
+    const now = await openWholeProject(root, { governance: UNGOVERNED })
     await writeBaselines(root, now.tree, now.scope, await projectAgentPaths(root, now.tree, now.scope))
     remember(root, BASELINE_CONFIG_KEY, 'init')
   }
@@ -125,7 +126,7 @@ async function setUp(root: string, dryRun: boolean, options: InitOptions): Promi
 }
 
 async function takeOut(root: string, dryRun: boolean, options: InitOptions): Promise<string[]> {
-  const { tree, scope } = await openWholeProject(root)
+  const { tree, scope } = await openWholeProject(root, { governance: UNGOVERNED })
   const baseline = options.baseline ?? (options.basics && recalled(root, BASELINE_CONFIG_KEY) !== undefined)
   const { edits, todo } = await planRemoval(root, tree, scope, { ...options, baseline })
   const done = carryOut(edits.filter(isPending), root, dryRun)
@@ -188,7 +189,7 @@ function lessCatalog(lines: string[]): string[] {
 async function snippets(root: string, names: string[]): Promise<string[]> {
   if (itemsGiven(names).join() === 'ruleset') return RULESET.split('\n')
   const chosen = itemsGiven(names).map((name) => choice('--print', name, SNIPPETS)!)
-  const { tree, scope } = await openWholeProject(root)
+  const { tree, scope } = await openWholeProject(root, { governance: UNGOVERNED })
   const agentPaths = await projectAgentPaths(root, tree, scope)
   const options = { agentPaths, network: hostsOfList(scope.policy.guard?.network), executable: cliPath() }
   // In the table's order, because the profile's first line must stand above every TOML table.

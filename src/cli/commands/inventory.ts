@@ -4,6 +4,7 @@ import { isInDependency, isWithin, overlaps, relativePath } from '../../core/pat
 import { someOf } from '../../core/text.ts'
 import { inert } from '../../core/visible.ts'
 import { repositoryRoot } from '../../disk/locations.ts'
+import { UNGOVERNED } from '../../engine/governance.ts'
 import { takeInventory } from '../../engine/inventory.ts'
 import { readPolicy } from '../../engine/policy.ts'
 import { renderCsv, renderInventory } from '../../report/inventory.ts'
@@ -38,7 +39,9 @@ export async function run(args: string[]): Promise<number> {
     root,
     (path) => !isInDependency(`${path}/`) || (isInDependency(`${within}/`) && overlaps(within, path)),
   )
-  const policy = await (values.config === undefined ? readPolicy(tree) : readPolicyFile(values.config))
+  const policy = await (values.config === undefined
+    ? readPolicy(tree, { governance: UNGOVERNED })
+    : readPolicyFile(values.config, UNGOVERNED))
   const taken = await takeInventory(tree, policy, (path) => isWithin(within, path))
   const inventory = maskInventory(taken.inventory, process.env)
   const unread = [...[...tree.unlisted.keys()].filter((path) => overlaps(within, path)), ...taken.unread]

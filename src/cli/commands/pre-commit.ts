@@ -1,6 +1,7 @@
 import { LatchError } from '../../core/errors.ts'
 import { plural } from '../../core/text.ts'
 import { ownStagedChange } from '../../disk/next-commit.ts'
+import { UNGOVERNED } from '../../engine/governance.ts'
 import { analyseChange } from '../../engine/review.ts'
 import { printReport } from '../output.ts'
 
@@ -12,7 +13,7 @@ export async function run(args: string[]): Promise<number> {
   if (args.length > 0) throw new LatchError('pre-commit takes no arguments: it reads what is staged.')
   if (process.env.ALLOW_AGENTS_MD === '1') return 0
 
-  const { agentFiles, findings } = await analyseChange(ownStagedChange('.'))
+  const { agentFiles, findings } = await analyseChange(ownStagedChange('.'), { governance: UNGOVERNED })
   if (agentFiles.length === 0) return 0
   const reason = `This commit changes ${plural(agentFiles.length, 'agent file')}.`
   const nextSteps = [

@@ -8,14 +8,14 @@ import { folderTree } from '../../disk/folder-tree.ts'
 import { repositoryRoot } from '../../disk/locations.ts'
 import { markApproved } from '../../engine/approved.ts'
 import { vetArchive } from '../../engine/archives.ts'
-import { governed } from '../../engine/governance.ts'
+import { governed, type Governance } from '../../engine/governance.ts'
 import { analyseFile, type LoneFile } from '../../engine/lone-file.ts'
 import { policyAccount, readPolicy, underPolicy } from '../../engine/policy.ts'
 import { DEFAULT_POLICY, type Policy } from '../../policy/policy.ts'
 import { verdictOn, type Report } from '../../trust/verdict.ts'
 import { choice, parseCommand, readPolicyFile, REPORT_HELP, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome } from '../output.ts'
-import { scanFolder, type Scanned } from '../scan-folder.ts'
+import { scanFolder, type GivenPolicy, type Scanned } from '../scan-folder.ts'
 import { distinctTargets, fileReader, type Target } from '../targets.ts'
 import { showProgress } from '../terminal.ts'
 
@@ -38,11 +38,12 @@ export function run(args: string[]): Promise<number> {
     const folders = targets.filter(({ isFolder }) => isFolder)
     if (as && folders[0]) throw new LatchError(`--as applies to files and to -, but ${folders[0].typed} is a folder.`)
 
-    const policy = options.config === undefined ? undefined : await readPolicyFile(options.config)
+    const { config, governance } = options
+    const source = { governance, policy: config === undefined ? undefined : await readPolicyFile(config, governance) }
     const scans: Scanned[] = []
-    for (const { real } of folders) scans.push(await scanFolder(real, policy, { alone: folders.length === 1 }))
+    for (const { real } of folders) scans.push(await scanFolder(real, source, { alone: folders.length === 1 }))
     const files = targets.filter(({ isFolder }) => !isFolder)
-    scans.push(...(await scanFiles(files, as, policy)))
+    scans.push(...(await scanFiles(files, as, source)))
 
     return reportOn(scans, options.failOn)
   })
@@ -62,17 +63,21 @@ function reportOn(scans: Scanned[], failOn: Threshold | undefined): Report {
 }
 
 /** A file is judged under its own project's policy and by its path there, however it was typed. */
-async function scanFiles(files: Target[], as: LoneFile['as'], given: Policy | undefined): Promise<Scanned[]> {
+async function scanFiles(
+  files: Target[],
+  as: LoneFile['as'],
+  { policy: given, governance }: GivenPolicy,
+): Promise<Scanned[]> {
   const read = fileReader(as)
   const rootOf = memoize((folder) => repositoryRoot(folder) ?? process.cwd())
-  const policyAt = memoize(policyIn)
+  const policyAt = memoize((root) => policyIn(root, governance))
   const scans: Scanned[] = []
   for (const { typed, real } of files) {
     showProgress('Checking files', scans.length, files.length)
     const file = resolve(typed)
     const root = rootOf(dirname(file))
     const path = relativePath(root, file)
-    const policy = given ?? (await (path.startsWith('../') ? governed(DEFAULT_POLICY) : policyAt(root)))
+    const policy = given ?? (await (path.startsWith('../') ? governed(DEFAULT_POLICY, governance) : policyAt(root)))
     const content = await read({ typed, real })
     const { findings, agentFiles } =
       'archive' in content
@@ -91,6 +96,6 @@ async function scanFiles(files: Target[], as: LoneFile['as'], given: Policy | un
   return scans
 }
 
-function policyIn(root: string): Promise<Policy> {
-  return readPolicy(folderTree(root, { enter: (path) => isWithin(path, DEFAULT_POLICY_PATH) }))
+function policyIn(root: string, governance: Governance): Promise<Policy> {
+  return readPolicy(folderTree(root, { enter: (path) => isWithin(path, DEFAULT_POLICY_PATH) }), { governance })
 }

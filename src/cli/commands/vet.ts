@@ -8,17 +8,16 @@ import { commitOf, gitTree } from '../../disk/git-tree.ts'
 import { markApproved } from '../../engine/approved.ts'
 import { vetArchive, vetWithArchives } from '../../engine/archives.ts'
 import { cardOf } from '../../engine/card.ts'
-import { governed } from '../../engine/governance.ts'
 import type { LoneFile } from '../../engine/lone-file.ts'
 import { policyAccount, underPolicy } from '../../engine/policy.ts'
 import { vetFile } from '../../engine/vet.ts'
 import { joined, placedIn, type Vetted } from '../../engine/vetted.ts'
 import { secondOpinion, type Writing } from '../../opinion/opinion.ts'
 import { reviewerFrom } from '../../opinion/reviewer.ts'
-import { DEFAULT_POLICY, type Policy } from '../../policy/policy.ts'
+import type { Policy } from '../../policy/policy.ts'
 import { contentOf, readableText } from '../../surface/text-cache.ts'
 import { errorReport, verdictOn } from '../../trust/verdict.ts'
-import { choice, parseCommand, readPolicyFile, REPORT_OPTIONS, reportOptions } from '../options.ts'
+import { choice, outsidePolicy, parseCommand, REPORT_OPTIONS, reportOptions } from '../options.ts'
 import { printOutcome } from '../output.ts'
 import { aboveAgentFolder, unlistedFindings } from '../scan-folder.ts'
 import { distinctTargets, fileReader, type FileContent, type Target } from '../targets.ts'
@@ -60,7 +59,7 @@ export function run(args: string[]): Promise<number> {
     const targets = distinctTargets(positionals.filter((word) => !urls.includes(word)))
     const tree = targets.find(({ isFolder }) => isFolder)?.typed ?? urls.map(withoutLogin)[0]
     if (as && tree) throw new LatchError(`--as applies to files and to -, but ${tree} is no file.`)
-    const policy = await (options.config === undefined ? governed(DEFAULT_POLICY) : readPolicyFile(options.config))
+    const policy = await outsidePolicy(options)
 
     const alone = urls.length + targets.length === 1
     const read = fileReader(as)

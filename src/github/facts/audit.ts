@@ -14,11 +14,11 @@ import { latchJobsIn } from '../../surface/agent-workflows.ts'
 import type { Session } from './session.ts'
 
 /** The default branch under every check, with what only the repository's settings can tell. */
-export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{ facts: Facts; headSha: string }> {
+export async function gatherAudit({ api, tree, policySource }: Session): Promise<{ facts: Facts; headSha: string }> {
   const { name: branch, tip } = await defaultBranch(api)
   const [head, settings] = await Promise.all([tree(tip), branchSettings(api, branch)])
   const codeownersPath = CODEOWNERS_PATHS.find((path) => head.entries.has(path))
-  const written = await readPolicy(head, policyPath)
+  const written = await readPolicy(head, policySource)
   const reviewed = reviewedGlobs(settings.rules).flatMap((path) =>
     [ownersRules.uncovered, ownersRules.unprotected].map(({ id }) => ({
       rule: id,
@@ -28,7 +28,7 @@ export async function gatherAudit({ api, tree, policyPath }: Session): Promise<{
   )
   const policy = { ...written, ignore: [...written.ignore, ...reviewed] }
   const [found, jobs, candidates, errors] = await Promise.all([
-    analyseTree(head, { policyPath, policy }),
+    analyseTree(head, { ...policySource, policy }),
     latchJobsIn(head),
     readCodeowners(new TextCache(), head),
     codeownersPath ? codeownersErrors(api, tip) : undefined,

@@ -48,7 +48,8 @@ export async function gatherFacts(session: Session, event: RunEvent, mode: Setti
   const parts = withBaseApproved(toJudge, await Promise.all(toJudge.map((part) => judgePart(session, part))))
   const tip = subject.parts[0]?.tip
   const policy =
-    parts[0]?.analysis.policy ?? (tip ? await readPolicy(await session.tree(tip), session.policyPath) : DEFAULT_POLICY)
+    parts[0]?.analysis.policy ??
+    (tip ? await readPolicy(await session.tree(tip), session.policySource) : DEFAULT_POLICY)
   const inThreads = await Promise.all(
     threadsOf(subject).map((thread) => flagThread(session, thread, policy, subject.trigger)),
   )

@@ -1,6 +1,7 @@
 import { LatchError } from '../../core/errors.ts'
 import { UNKNOWN_ACCOUNT, type Account } from '../../core/thread.ts'
 import type { Tree } from '../../core/tree.ts'
+import type { PolicySource } from '../../engine/analysis.ts'
 import { isOnAllowList, type AllowList } from '../../trust/allow-list.ts'
 import type { Person } from '../../trust/facts.ts'
 import { connect, type Api } from '../api/client.ts'
@@ -10,19 +11,19 @@ import { treeReader } from '../api/trees.ts'
 /** One run's view of a repository. Nothing is asked of GitHub twice. */
 export interface Session {
   api: Api
-  policyPath: string
+  policySource: PolicySource
   tree: (commitSha: string) => Promise<Tree>
   person: (account: Account) => Promise<Person>
   /** Text with no finding is kept in the facts too, for a second opinion. */
   keepsEveryPost?: boolean
 }
 
-type SessionInputs = { token: string; teamsToken?: string; allowList: AllowList; policyPath: string }
+type SessionInputs = PolicySource & { token: string; teamsToken?: string; allowList: AllowList }
 
 export const ownRepository = () => process.env.GITHUB_REPOSITORY ?? ''
 
 export function openSession(
-  { token, teamsToken, allowList, policyPath }: SessionInputs,
+  { token, teamsToken, allowList, policyPath, governance }: SessionInputs,
   repository = ownRepository(),
 ): Session {
   if (!token) throw new LatchError('Input github-token is empty. Leave it out to use the workflow’s own token.')
@@ -34,7 +35,7 @@ export function openSession(
     if (!people.has(key)) people.set(key, lookUp(api, teamsApi, allowList, account))
     return people.get(key)!
   }
-  return { api, policyPath, tree: treeReader(api), person }
+  return { api, policySource: { policyPath, governance }, tree: treeReader(api), person }
 }
 
 async function lookUp(api: Api, teamsApi: Api, allowList: AllowList, account: Account): Promise<Person> {

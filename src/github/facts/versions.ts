@@ -12,13 +12,13 @@ export async function analysePart(
   part: Part,
   byMaintainers: () => Promise<boolean>,
 ): Promise<Analysis> {
-  const { tree, policyPath } = session
+  const { tree, policySource } = session
   const [head, tip, mergeBase] = await Promise.all([tree(part.head), tree(part.tip), part.base && tree(part.base)])
   if (mergeBase) {
     const change = { head, base: { tip, mergeBase }, knownAdditions: part.comparison?.additions }
-    return analyseChange(change, { policyPath, byMaintainers })
+    return analyseChange(change, { ...policySource, byMaintainers })
   }
-  return analyseTree(head, { policyPath, policy: head === tip ? undefined : await readPolicy(tip, policyPath) })
+  return analyseTree(head, { ...policySource, policy: head === tip ? undefined : await readPolicy(tip, policySource) })
 }
 
 /** The change as it stood at `head`. It is read as an outsider's, which makes the most files count as agent files. */
