@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { edited } from '../core/entries.ts'
 import { LatchError } from '../core/errors.ts'
 import { withSlashes } from '../core/paths.ts'
 import { kindOfGitMode, type Entry, type Tree } from '../core/tree.ts'
@@ -30,14 +31,13 @@ export function gitTreeNear(repoDir: string, commit: string, known: { commit: st
   const options = ['-r', '-z', '--no-renames', '--ignore-submodules=none']
   const output = git(repoDir, ['diff-tree', ...options, known.commit, commit])
   const changes = [...output.toString().matchAll(CHANGE_FORMAT)]
-  const entries = new Map(known.tree.entries)
-  for (const [, , mode, , path = ''] of changes) if (mode === NO_FILE) entries.delete(path)
+  const edits = new Map<string, Entry | undefined>()
+  for (const [, , mode, , path = ''] of changes) if (mode === NO_FILE) edits.set(path, undefined)
   for (const [, oldMode, mode = '', id = '', path = ''] of changes) {
-    if (oldMode === NO_FILE) add(entries, path, mode, id)
-    // An edited file keeps its place, so that the two trees can be compared in step.
-    else if (mode !== NO_FILE) entries.set(path, entryOf(path, mode, id))
+    if (oldMode === NO_FILE && (edits.has(path) ? edits : known.tree.entries).get(path)) throw namedTwice(path)
+    if (mode !== NO_FILE) edits.set(path, entryOf(path, mode, id))
   }
-  return treeOf(repoDir, entries)
+  return treeOf(repoDir, edited(known.tree.entries, edits))
 }
 
 /** The files in the index. */
@@ -60,15 +60,15 @@ function listed(listing: Buffer): Map<string, Entry> {
   const entries = new Map<string, Entry>()
   for (const [, mode = '', id = '', stage = '0', path = ''] of listing.toString().matchAll(ENTRY_FORMAT)) {
     if (stage !== '0') throw new LatchError(`${path} has an unresolved merge conflict. Resolve it and stage the file.`)
-    add(entries, path, mode, id)
+    if (entries.has(path)) throw namedTwice(path)
+    entries.set(path, entryOf(path, mode, id))
   }
   return entries
 }
 
-function add(entries: Map<string, Entry>, path: string, mode: string, id: string): void {
-  // Names that are not UTF-8 can decode alike, and one file would then hide the other.
-  if (entries.has(path)) throw new LatchError(`Two files have the name ${path}. Rename one of them.`)
-  entries.set(path, entryOf(path, mode, id))
+/** Names that are not UTF-8 can decode alike, and one file would then hide the other. */
+function namedTwice(path: string): LatchError {
+  return new LatchError(`Two files have the name ${path}. Rename one of them.`)
 }
 
 function entryOf(path: string, mode: string, id: string): Entry {
@@ -76,7 +76,7 @@ function entryOf(path: string, mode: string, id: string): Entry {
   return { path, kind, id, executable }
 }
 
-function treeOf(repoDir: string, entries: Map<string, Entry>): Tree {
+function treeOf(repoDir: string, entries: Tree['entries']): Tree {
   return { entries, read: readerFor(repoDir) }
 }
 

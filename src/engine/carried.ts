@@ -1,6 +1,7 @@
 // Git's merge follows renames. If the base has moved a file or a folder since the fork, an edit of the old path lands
 // at the new one, which may be an agent file. Every place where it could land counts, so git's own choice is among them.
 import { classify } from '../agents/catalog.ts'
+import { edited } from '../core/entries.ts'
 import { folderOf, foldersAbove, foldersToRoot, inFolder, isWithin, nameOf } from '../core/paths.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import { countsOf, memoize, takeOne } from '../core/values.ts'
@@ -92,7 +93,7 @@ function withCopies(tree: Tree, source: Tree, origins: Map<string, string>): Tre
   }
   if (copies.size === 0) return tree
   return {
-    entries: new Map([...tree.entries, ...[...copies.keys()].map((copy) => [copy.path, copy] as const)]),
+    entries: edited(tree.entries, new Map([...copies.keys()].map((copy) => [copy.path, copy]))),
     read: (entry, options) =>
       copies.has(entry) ? source.read(copies.get(entry)!, options) : tree.read(entry, options),
   }

@@ -36,7 +36,6 @@ export function rememberingWalk(): typeof walkSurface {
 }
 
 function holdsFor(tree: Tree, known: Walked): boolean {
-  if (tree.entries === known.tree.entries) return true
   return pathsThatDiffer(known.tree, tree).every((path) => {
     const [before, after] = [known.tree, tree].map(({ entries }) => entries.get(path))
     const isEdit = before?.kind === 'file' && after?.kind === 'file' && before.executable === after.executable

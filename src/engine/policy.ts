@@ -2,6 +2,7 @@ import { foldCauses, withSharedFingerprints } from '../checks/causes.ts'
 import { foldGaps } from '../checks/owners/uncovered.ts'
 import { RULES } from '../checks/rules.ts'
 import { surfaceRules } from '../checks/surface/rules.ts'
+import { entriesWith } from '../core/entries.ts'
 import { LatchError } from '../core/errors.ts'
 import { createFinding, type Finding } from '../core/finding.ts'
 import { DEFAULT_POLICY_PATH } from '../core/own-names.ts'
@@ -16,6 +17,8 @@ import { governed, type Governance } from './governance.ts'
 const NEAR_NAME = /^(?:\.?github\/)?\.?agent[-_. ]?latch(?:rc|[-_.](?:config|policy))?(?:\.(?:ya?ml|json|txt)){0,2}$/i
 const POLICY_KEY = /(?:^|^[ \t{]+")(?:fail-on|paths|rules|ignore|guard|allow)"? *:/m
 
+const nearlyNamed = entriesWith(({ path }) => NEAR_NAME.test(path))
+
 /** The policy that a tree holds, or the defaults if it holds none. A broken one throws `PolicyError`. */
 export async function readPolicy(tree: Tree, source: PolicySource): Promise<Policy> {
   const { policyPath: path = DEFAULT_POLICY_PATH, governance } = source
@@ -29,8 +32,7 @@ export async function readPolicy(tree: Tree, source: PolicySource): Promise<Poli
 
 /** A policy under another name is never applied, since a change to it would need no approval. Nor is it passed over. */
 async function refuseNearNames(tree: Tree): Promise<void> {
-  for (const entry of tree.entries.values()) {
-    if (!NEAR_NAME.test(entry.path)) continue
+  for (const entry of nearlyNamed(tree)) {
     const bytes = await readRegular(tree, entry)
     if ('unreadable' in bytes || !POLICY_KEY.test(toText(bytes).replace(/[\0\uFFFD]/g, ''))) continue
     const problem = `it looks like a policy, but only ${DEFAULT_POLICY_PATH} is read. Rename it, or name it as the config`

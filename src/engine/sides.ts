@@ -1,3 +1,4 @@
+import { edited, pathsEdited } from '../core/entries.ts'
 import type { Entry, Tree } from '../core/tree.ts'
 import { distinctBy, memoize } from '../core/values.ts'
 import { mergeRoles, type Loaded, type LooseEnd, type Surface } from '../surface/surface.ts'
@@ -42,6 +43,9 @@ export function newLooseEnds({ tip, mergeBase, head, merged }: Sides<Surface>, c
 
 /** Every path whose content, mode or type differs, in order. */
 export function pathsThatDiffer(before: Tree, after: Tree): string[] {
+  const candidates = pathsEdited(before.entries, after.entries)
+  if (candidates) return candidates.filter((path) => !isSame(before.entries.get(path), after.entries.get(path))).sort()
+
   const paths: string[] = []
   // Two trees mostly list the same paths in the same order, and stepping through both is faster than looking each up.
   const inOrder = before.entries.values()
@@ -58,23 +62,17 @@ export function pathsThatDiffer(before: Tree, after: Tree): string[] {
   return paths.sort()
 }
 
-/** The base's tip with each changed path as the head has it: near enough what the merge will give. */
-export function overlay(tip: Tree, head: Tree, changedPaths: readonly string[]): Tree {
-  const entries = new Map(tip.entries)
-  for (const path of changedPaths) {
-    const entry = head.entries.get(path)
-    if (entry) entries.set(path, entry)
-    else entries.delete(path)
-  }
+/** `under` with each of the paths as `over` has it. The head over the base's tip is near enough what a merge gives. */
+export function overlay(under: Tree, over: Tree, paths: readonly string[]): Tree {
   return {
-    entries,
-    read: (entry, options) => (head.entries.get(entry.path) === entry ? head : tip).read(entry, options),
+    entries: edited(under.entries, new Map(paths.map((path) => [path, over.entries.get(path)]))),
+    read: (entry, options) => (over.entries.get(entry.path) === entry ? over : under).read(entry, options),
   }
 }
 
-function isSame(before: Entry | undefined, after: Entry): boolean {
+function isSame(before: Entry | undefined, after: Entry | undefined): boolean {
   if (before === after) return true
-  if (before?.id === undefined) return false
+  if (before?.id === undefined || !after) return false
   return (
     before.id === after.id && before.kind === after.kind && Boolean(before.executable) === Boolean(after.executable)
   )

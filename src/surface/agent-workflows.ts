@@ -1,4 +1,5 @@
 // "Runs an agent" is transitive: a workflow does if a local action, a called workflow or a script of its own does.
+import { entriesWith } from '../core/entries.ts'
 import { orIfTooDeep } from '../core/errors.ts'
 import { isWorkflowPath } from '../core/file-kinds.ts'
 import { isInstalled, type Entry, type Tree } from '../core/tree.ts'
@@ -63,12 +64,12 @@ export async function latchJobsIn(tree: Tree, reader = new TextCache()): Promise
   return [...jobs.keys()].filter(({ path }) => isWorkflowPath(path))
 }
 
+const isUnit = (entry: Entry) => isWorkflowPath(entry.path) || (ACTION.test(entry.path) && !isInstalled(entry))
+const unitFilesIn = entriesWith((entry) => entry.kind === 'file' && /\.ya?ml$/i.test(entry.path) && isUnit(entry))
+const linksIn = entriesWith(({ kind }) => kind === 'symlink')
+
 async function unitsOf(tree: Tree, index: TreeIndex): Promise<Unit[]> {
-  const isUnit = (entry: Entry) => isWorkflowPath(entry.path) || (ACTION.test(entry.path) && !isInstalled(entry))
-  const entries = [...tree.entries.values()].filter(
-    (entry) => entry.kind === 'file' && /\.ya?ml$/i.test(entry.path) && isUnit(entry),
-  )
-  return Promise.all(entries.map(async (entry) => ({ entry, text: (await index.read(entry)).text ?? '' })))
+  return Promise.all(unitFilesIn(tree).map(async (entry) => ({ entry, text: (await index.read(entry)).text ?? '' })))
 }
 
 function isCallable({ entry, text }: Unit): boolean {
@@ -84,7 +85,7 @@ interface Call {
 
 /** The calls that lead to these files, directly or not. A file is parsed only if it could name one that is found. */
 async function callsLeadingTo(ends: Unit[], units: Unit[], tree: Tree, index: TreeIndex): Promise<Call[]> {
-  const links = [...tree.entries.values()].filter(({ kind }) => kind === 'symlink').map(({ path }) => path)
+  const links = linksIn(tree).map(({ path }) => path)
   const found = new Set(ends.map(({ entry }) => entry.path))
   const unread = new Map(units.map((unit) => [unit, unit.text.toLowerCase()]))
   const calls: Call[] = []

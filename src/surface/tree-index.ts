@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { entriesWith } from '../core/entries.ts'
 import { isMarkdown } from '../core/file-kinds.ts'
 import { globCost, globMatcher, isGlob } from '../core/glob.ts'
 import { foldersAbove, foldPath, inFolder, nameOf } from '../core/paths.ts'
@@ -37,6 +38,10 @@ const ABSOLUTE = /^(?:[/\\]|~[^/]*\/|[a-z]:[/\\])/i
 const LEAVES_OR_SPREADS = /(?:^|\/)\.(?:\.|git)(?:\/|$)|\*/i
 const IDLE_STEP = /(?:^|\/)\.?(?:\/|$)/
 
+const notFolded = entriesWith(({ path }) => foldPath(path) !== path)
+const markdownIn = entriesWith(({ path }) => isMarkdown(path))
+const doorsIn = entriesWith(({ kind }) => kind !== 'file')
+
 /** Finds paths as a checkout would: through symlinks, and in any letter case. */
 export class TreeIndex {
   /** Each path that was asked for, and each folder with a slash at its end. The root is the empty string. */
@@ -44,23 +49,16 @@ export class TreeIndex {
   private allowance: number
 
   /** Each entry whose path is not in folded form, under that form. The tree itself finds the others. */
-  private readonly unfolded = lazily(() =>
-    groupBy(
-      this.entriesWith(({ path }) => foldPath(path) !== path),
-      ({ path }) => foldPath(path),
-    ),
-  )
+  private readonly unfolded = lazily(() => groupBy(notFolded(this.tree), ({ path }) => foldPath(path)))
   private readonly sortedPaths = lazily(() => {
     const plain = [...this.tree.entries.keys()].filter((path) => foldPath(path) === path && !this.unfolded().has(path))
     return plain.concat([...this.unfolded().keys()]).sort()
   })
   private readonly markdownNames = lazily(
-    () => new Set(this.entriesWith(({ path }) => isMarkdown(path)).map(({ path }) => foldPath(nameOf(path)))),
+    () => new Set(markdownIn(this.tree).map(({ path }) => foldPath(nameOf(path)))),
   )
   /** A path needs looking up on the way only where it passes one of these. */
-  private readonly doors = lazily(
-    () => new Set(this.entriesWith(({ kind }) => kind !== 'file').map(({ path }) => foldPath(path))),
-  )
+  private readonly doors = lazily(() => new Set(doorsIn(this.tree).map(({ path }) => foldPath(path))))
 
   private readonly searches = new Map<string, Promise<Lookup>>()
 
@@ -161,12 +159,6 @@ export class TreeIndex {
   private foldedTo(folded: string): Entry[] {
     const [others = [], plain] = [this.unfolded().get(folded), this.tree.entries.get(folded)]
     return plain ? [...others, plain] : others
-  }
-
-  entriesWith(isWanted: (entry: Entry) => boolean): Entry[] {
-    const found: Entry[] = []
-    for (const entry of this.tree.entries.values()) if (isWanted(entry)) found.push(entry)
-    return found
   }
 
   /** Whether any folder holds a Markdown file of this name. This rules out most mentions without resolving them. */

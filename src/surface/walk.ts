@@ -1,3 +1,4 @@
+import { entriesWith } from '../core/entries.ts'
 import { hasBinaryName, isEnvFile } from '../core/file-kinds.ts'
 import { policyGlob } from '../core/glob.ts'
 import type { Tree } from '../core/tree.ts'
@@ -37,14 +38,16 @@ type Level = Iterable<Visit>[]
 const MAX_NAMES_PER_LINK = 16
 const MAX_ROLES_PER_FILE = 1000
 
+const inCatalog = entriesWith((entry) => catalogRole(entry, entry.path) !== undefined)
+
 /** Follows all that the catalog leads to, a level at a time, so that each level is one batch of reads. */
 export async function walkSurface(tree: Tree, { reader, extraGlobs, policyPath }: WalkOptions): Promise<Surface> {
   const walk = new Walk(tree, reader)
-  const seeds: Visit[] = []
-  for (const entry of tree.entries.values()) {
-    const role = entry.path === policyPath ? policyRole(policyPath) : catalogRole(entry, entry.path)
-    if (role) seeds.push({ ...role, entry, chain: [] })
-  }
+  const policy = policyPath === undefined ? undefined : tree.entries.get(policyPath)
+  const seeds = [...new Set(inCatalog(tree).concat(policy ?? []))].map((entry): Visit => {
+    const role = entry === policy ? policyRole(entry.path) : catalogRole(entry, entry.path)!
+    return { ...role, entry, chain: [] }
+  })
   const [second, globs] = await Promise.all([walk.step([seeds]), extraGlobs])
   let level = second.concat(await walk.step([await walk.listedInPolicy(globs)]))
   while (level.length > 0) level = await walk.step(level)
