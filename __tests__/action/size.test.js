@@ -35,6 +35,35 @@ test('an ordinary pull request takes at most 8 requests, with a moved base, imag
   expect(run.requests.length).toBeLessThanOrEqual(8)
 })
 
+test.each([
+  ['a review', check, (pull) => pull.review('admin', 'APPROVED') && hub.events.pull(pull)],
+  ["a stranger's comment", check, (pull) => pull.comment('stranger', 'Nice.') && hub.events.pull(pull)],
+  ['a call to an agent', gate, (pull) => hub.events.comment(pull, pull.comment('admin', '@codex go'))],
+])("a maintainer's edit of an agent file takes at most 8 requests, with a moved base and %s", async (_, mode, act) => {
+  hub.push({ 'src.js': '2\n', 'src/é.js': '3\n', 'src/old/a.js': '4\n', 'CLAUDE.md': { symlink: 'AGENTS.md' } })
+  const renamed = { 'src/old/a.js': null, 'src/new/a.js': '4\n' }
+  const pull = hub.openPull({ author: 'maintainer', files: { 'AGENTS.md': HARMLESS, 'src.js': null, ...renamed } })
+  hub.push({ 'src/later.js': '1' })
+  const run = await mode(hub, act(pull))
+  expect(run).toMatchObject({ verdict: 'pass', allowed: true, outputs: { 'changed-files': '["AGENTS.md"]' } })
+  expect(run.requests.length).toBeLessThanOrEqual(8)
+})
+
+test('the merge base is listed where the base has changed the same file, or the comparison leaves one out', async () => {
+  const mergeBase = hub.tipOf('main')
+  const same = opened({ files: { 'AGENTS.md': HARMLESS } })
+  const cut = opened({ files: { ...many(300), 'z/AGENTS.md': HARMLESS } })
+  hub.push({ 'AGENTS.md': HARMLESS })
+  for (const [event, path] of [
+    [same, 'AGENTS.md'],
+    [cut, 'z/AGENTS.md'],
+  ]) {
+    const run = await check(hub, event)
+    expect(run).toMatchObject({ verdict: 'fail', outputs: { 'changed-files': `["${path}"]` } })
+    expect(run.requests).toContainEqual(expect.stringContaining(`/git/trees/${mergeBase}`))
+  }
+})
+
 test.each(['z/last.js', 'z/last.png'])(
   'hostile text is found in %s, past the 300 files that a comparison lists',
   async (path) => {

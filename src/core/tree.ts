@@ -50,6 +50,11 @@ export function kindOfGitMode(mode: string): Pick<Entry, 'kind' | 'executable'> 
   return { kind: 'file', executable: mode === '100755' }
 }
 
+export function gitModeOf({ kind, executable }: Entry): string {
+  if (kind === 'file') return executable ? '100755' : '100644'
+  return kind === 'symlink' ? '120000' : '160000'
+}
+
 const MAX_TOTAL_BYTES = 128 * 1024 * 1024
 const OVER_TOTAL: Unreadable = { unreadable: 'one run reads at most 128 MiB in all' }
 

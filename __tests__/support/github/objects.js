@@ -79,5 +79,7 @@ export function objectStore(folder) {
       spawnSync('git', ['merge-base', a, b], { cwd: folder, env: cleanEnv() }).stdout.toString().trim(),
     )
 
-  return { commits, tree, blobs, changedFiles, mergeBase }
+  const treeIdOf = (sha) => text('rev-parse', `${sha}^{tree}`).trim()
+
+  return { commits, tree, treeIdOf, blobs, changedFiles, mergeBase }
 }

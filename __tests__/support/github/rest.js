@@ -80,7 +80,7 @@ export const ROUTES = {
     const commits = objects.commits(`${base}..${head}`).map(asCommit)
     return {
       base_commit: { sha: base },
-      merge_base_commit: { sha: mergeBase },
+      merge_base_commit: { sha: mergeBase, commit: { tree: { sha: objects.treeIdOf(mergeBase) } } },
       total_commits: commits.length,
       commits: page ? commits.slice((page - 1) * per_page, page * per_page) : commits.slice(-250),
       files: page > 1 ? [] : objects.changedFiles(mergeBase, head).slice(0, 300),

@@ -13,6 +13,8 @@ export interface CommitRange {
   commits: Map<string, { message: string; parents: string[] }>
   /** Added lines, where GitHub sent a file's whole patch. It sends at most 300, so a changed file may be missing. */
   additions: Map<string, AddedBlock[]>
+  /** The id of the merge base's tree, and the paths that GitHub says have changed since. They may be only some. */
+  fork?: { treeId: string; paths: string[] }
   /** GitHub could not compare the two. No commits are listed then, and the merge base is the base itself. */
   unlisted?: boolean
 }
@@ -63,7 +65,10 @@ async function listRange({ octokit, repo }: Api, base: string, head: string): Pr
     const blocks = patch ? blocksOfPatch(patch, count) : count === 0 && hasBinaryName(filename) && []
     if (blocks) additions.set(filename, blocks)
   }
-  return { mergeBase, commits, additions }
+  const paths = (first.files ?? []).flatMap(({ filename, previous_filename }) =>
+    [filename, previous_filename ?? []].flat(),
+  )
+  return { mergeBase, commits, additions, fork: { treeId: first.merge_base_commit.commit.tree.sha, paths } }
 }
 
 /** An orphan branch, such as one of built pages, shares no commit with the others, and all of it is new. */

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto'
 import DataLoader from 'dataloader'
 import { folderOf, nameOf } from '../../core/paths.ts'
 import { byteAllowance, kindOfGitMode, type Entry, type Tree, type Unreadable } from '../../core/tree.ts'
-import { getOrInsert, memoize } from '../../core/values.ts'
+import { getOrInsert } from '../../core/values.ts'
 import { blobReader } from './blobs.ts'
 import { ApiError, gaveUp, type Api } from './client.ts'
 import { query } from './graphql.ts'
+import { areFilesOf, isFolder, isTree, type Item } from './tree-ids.ts'
 
 /** Git's id for a folder with nothing in it. */
 export const EMPTY_TREE_SHA = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
@@ -14,10 +14,14 @@ export const EMPTY_TREE_SHA = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
 const MAX_BATCH_FOLDERS = 1000
 const MAX_BATCH_ENTRIES = 20_000
 
-/** A file or a folder, as REST lists it. */
-type Item = { path: string; mode: string; type: string; sha: string; size?: number }
+/** What a commit's entries are likely to be, and the id of its tree, which tells whether they are. */
+export interface Guess {
+  entries: Tree['entries']
+  treeId: string
+}
 
-const isFolder = ({ type }: Item) => type === 'tree'
+/** A right guess saves listing the commit. */
+export type TreeReader = (commitSha: string, guess?: Guess) => Promise<Tree>
 
 function filesAmong(items: Item[], prefix = ''): Entry[] {
   return items
@@ -29,7 +33,7 @@ function filesAmong(items: Item[], prefix = ''): Entry[] {
 }
 
 /** Opens commits as trees. They share their requests, so a folder or file that two of them hold is fetched once. */
-export function treeReader(api: Api): (commitSha: string) => Promise<Tree> {
+export function treeReader(api: Api): TreeReader {
   const readBlob = blobReader(api)
   const list = fileLister(api)
 
@@ -41,11 +45,14 @@ export function treeReader(api: Api): (commitSha: string) => Promise<Tree> {
     return refusals.get(id!) ?? readBlob({ id: id!, size }, optional)
   }
 
-  return memoize(async (sha) => {
+  const open = async (sha: string, guess?: Guess): Promise<Tree> => {
+    if (guess && areFilesOf([...guess.entries.values()], guess.treeId)) return { entries: guess.entries, read }
     const entries = new Map<string, Entry>()
     for (const entry of await list(sha)) entries.set(entry.path, entry)
     return { entries, read }
-  })
+  }
+  const opened = new Map<string, Promise<Tree>>()
+  return (sha, guess) => getOrInsert(opened, sha, () => open(sha, guess))
 }
 
 /** One request lists most commits. Where GitHub cuts it short, only the folders that are not yet known are asked for. */
@@ -103,23 +110,6 @@ function foldersIn(listing: Item[], isWanted: (folder: Item) => boolean) {
     byPath.get(folderOf(path))?.items.push({ path: nameOf(path), mode, type, sha, size })
   }
   return byPath.values()
-}
-
-/** Whether these items are the git tree with this id, and so all that it holds. They mostly come in git's order. */
-function isTree(items: Item[], id: string): boolean {
-  const isInOrder = (ordered: Item[]) => {
-    const heads = ordered.map(({ mode, path }) => `${Number(mode)} ${path}\0`)
-    const body = Buffer.alloc(Buffer.byteLength(heads.join('')) + (ordered.length * id.length) / 2)
-    let at = 0
-    for (const [index, { sha }] of ordered.entries()) {
-      at += body.write(heads[index]!, at)
-      at += body.write(sha, at, 'hex')
-    }
-    const hash = createHash(id.length === 64 ? 'sha256' : 'sha1')
-    return hash.update(`tree ${body.length}\0`).update(body).digest('hex') === id
-  }
-  const placeOf = memoize((item: Item) => Buffer.from(isFolder(item) ? `${item.path}/` : item.path))
-  return isInOrder(items) || isInOrder(items.toSorted((a, b) => Buffer.compare(placeOf(a), placeOf(b))))
 }
 
 /** A batch that GitHub gives up on is halved. A folder that does not come back whole is left to REST. */

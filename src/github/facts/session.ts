@@ -1,18 +1,17 @@
 import { LatchError } from '../../core/errors.ts'
 import { UNKNOWN_ACCOUNT, type Account } from '../../core/thread.ts'
-import type { Tree } from '../../core/tree.ts'
 import type { PolicySource } from '../../engine/analysis.ts'
 import { isOnAllowList, type AllowList } from '../../trust/allow-list.ts'
 import type { Person } from '../../trust/facts.ts'
 import { connect, type Api } from '../api/client.ts'
 import { canWrite, isTeamMember } from '../api/people.ts'
-import { treeReader } from '../api/trees.ts'
+import { treeReader, type TreeReader } from '../api/trees.ts'
 
 /** One run's view of a repository. Nothing is asked of GitHub twice. */
 export interface Session {
   api: Api
   policySource: PolicySource
-  tree: (commitSha: string) => Promise<Tree>
+  tree: TreeReader
   person: (account: Account) => Promise<Person>
   /** Text with no finding is kept in the facts too, for a second opinion. */
   keepsEveryPost?: boolean
