@@ -24,21 +24,25 @@ export function pathsEdited(one: Entries, other: Entries): string[] | undefined 
 }
 
 /** Returns a filter that goes once through the entries which several trees share. `isWanted` must be pure. */
-export function entriesWith(isWanted: (entry: Entry) => boolean): (tree: Tree) => Entry[] {
-  const known = new WeakMap<Entries, Entries>()
-  const wantedIn = (entries: Entries) => {
-    const wanted = new Map<string, Entry>()
-    for (const entry of entries.values()) if (isWanted(entry)) wanted.set(entry.path, entry)
+export function entriesWith(isWanted: (entry: Entry) => boolean): (tree: Tree) => readonly Entry[] {
+  const known = new WeakMap<Entries, Entry[]>()
+  const wantedAmong = (entries: Iterable<Entry | undefined>) => {
+    const wanted: Entry[] = []
+    for (const entry of entries) if (entry && isWanted(entry)) wanted.push(entry)
     return wanted
   }
   return ({ entries }) => {
     const [base, edits] = partsOf(entries)
-    const wanted = new Map(getOrInsert(known, base, wantedIn))
-    for (const [path, entry] of edits) {
-      if (entry && isWanted(entry)) wanted.set(path, entry)
-      else wanted.delete(path)
+    const inBase = getOrInsert(known, base, () => wantedAmong(base.values()))
+    if (edits.size === 0) return inBase
+    const inEdits = new Set(wantedAmong(edits.values()))
+    const kept: Entry[] = []
+    for (const old of inBase) {
+      const entry = edits.get(old.path)
+      if (!edits.has(old.path)) kept.push(old)
+      else if (entry && inEdits.delete(entry)) kept.push(entry)
     }
-    return [...wanted.values()]
+    return [...kept, ...inEdits]
   }
 }
 
