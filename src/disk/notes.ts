@@ -1,5 +1,6 @@
 // Each hook call is a process of its own, so it notes costly answers in the git folder, together with the state of the
 // files that they rest on, as git does with its index. No program can set a file's change time back.
+import type { Stats } from 'node:fs'
 import { dirname } from 'node:path'
 import { ANY_SIZE, attempt, smallText, statOf } from './files.ts'
 import type { Machine } from './locations.ts'
@@ -64,10 +65,17 @@ function headingOf({ workspace }: Machine, question: unknown): string {
   return JSON.stringify([workspace, question, stateOf(import.meta.dirname, Infinity)])
 }
 
+/** Each write asks this of every folder in the repository, so the usual case builds no list. */
 function stateOf(path: string, begun: number): string {
   const own = statOf(path, false)
-  const all = own?.isSymbolicLink() ? [own, statOf(path)] : [own]
-  const isRecent = (changed = 0) => changed > begun - (changed % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
-  if (all.some((stats) => isRecent(stats?.ctimeMs))) return ''
-  return all.map((stats) => (stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'absent')).join()
+  if (!own?.isSymbolicLink()) return stampOf(own, begun)
+  const stamps = [stampOf(own, begun), stampOf(statOf(path), begun)]
+  return stamps.includes('') ? '' : stamps.join()
+}
+
+function stampOf(stats: Stats | undefined, begun: number): string {
+  if (!stats) return 'absent'
+  const { ino, size, ctimeMs } = stats
+  const isRecent = ctimeMs > begun - (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
+  return isRecent ? '' : `${ino} ${size} ${ctimeMs}`
 }
