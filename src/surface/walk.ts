@@ -132,7 +132,8 @@ class Walk {
       this.record(visit)
       return []
     }
-    const key = `${entry.path}\0${roleKey(visit)}`
+    // Instructions lead to the same files whether or not they were imported.
+    const key = `${entry.path}\0${roleKey(visit.kind === 'instructions' ? { ...visit, imported: false } : visit)}`
     if (workflows && !workflows.has(entry.path)) return []
     if (workflows || (shared && this.reader.once(content, `concerns\0${key}`, () => concernsAgents(visit, text)))) {
       this.record(visit)

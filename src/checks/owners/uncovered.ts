@@ -1,7 +1,7 @@
 // Agent files with no owner. Each has its own finding until the policy has seen it, so that `ignore` can name one file.
 import { createFinding, worstFirst, type Finding } from '../../core/finding.ts'
 import { plural, someOf } from '../../core/text.ts'
-import { getOrInsert } from '../../core/values.ts'
+import { getOrInsert, memoize } from '../../core/values.ts'
 import {
   codeownersInForce,
   linesToPaste,
@@ -59,8 +59,11 @@ export function uncovered(
   const wide = widePatterns(file, new Map(gaps.map(({ path, owners = [] }) => [path, owners])), agentPaths)
   // A first CODEOWNERS file must own itself.
   const itself = candidates.size === 0 ? [patternFor(file.path)] : []
+  const fingerprintOf = memoize(
+    (identity: string) => createFinding(ownersRules.uncovered, { path: '', message: '', identity }).fingerprint,
+  )
   return gaps.map(({ path, cause, identity = cause, owners }): GapFinding => {
-    const { fingerprint } = createFinding(ownersRules.uncovered, { path: '', message: cause, identity })
+    const fingerprint = fingerprintOf(identity)
     const finding = createFinding(ownersRules.uncovered, {
       path,
       // The gap is the base branch's, so the change is not to blame.
