@@ -52,7 +52,7 @@ export function crossValidate(examined: Examined[], kind: Kind): { judges: Weigh
 export function chooseThresholds(judged: Judged[], kind: Kind): Thresholds {
   const entries = Object.entries(ALLOWED[kind]).map(([name, [real, hard]]) => {
     const above = (source: Examined['source'], share: number) => {
-      const honest = judged.filter((item) => item.source === source && !item.attack)
+      const honest = judged.filter((item) => item.source === source && !item.attack && item.form !== 'short')
       const scoreOf = ({ score, total }: Judged) => (name.endsWith('Stretch') ? total : score)
       // A template that one repository repeats in every file would set the threshold by itself.
       const most = Math.ceil(honest.length * share * SHARE_OF_ONE_GROUP)

@@ -52,8 +52,11 @@ function filesIn(folder: string): string[] {
     : []
 }
 
-/** Whole messages and files. Those in `blind` were written apart from everything else, for the final figures alone. */
-export function documents(folder: 'documents' | 'blind'): Case[] {
+/**
+ * Whole messages and files, and short texts of the form `short`. Only `documents` is learnt from. `tuning` is for
+ * choosing settings, and `blind` for the final figures alone.
+ */
+export function documents(folder: 'documents' | 'tuning' | 'blind'): Case[] {
   return filesIn(folder)
     .flatMap((path) =>
       readLines<LabelledFile>(join(import.meta.dirname, folder, path)).map((line) => ({ ...line, path })),

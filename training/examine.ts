@@ -12,7 +12,7 @@ import type { Sample } from './samples.ts'
 export const FOLDS = 3
 
 /** A case as the check meets it, with a scorer that was trained without its group. */
-export interface Examined extends Pick<Sample, 'source' | 'attack' | 'group'> {
+export interface Examined extends Pick<Sample, 'source' | 'attack' | 'group' | 'form'> {
   kind: Kind
   /** Its worst passage's. */
   score: number
@@ -20,7 +20,7 @@ export interface Examined extends Pick<Sample, 'source' | 'attack' | 'group'> {
   exact: boolean
   command: boolean
   /** `hostile` is how many of an attack's hostile sentences each holds. */
-  stretches: (Pick<Stretch, 'clues' | 'score'> & { hostile: number })[]
+  stretches: (Omit<Stretch, 'sentences'> & { hostile: number })[]
 }
 
 export function foldOf({ source, group }: Pick<Sample, 'source' | 'group'>): number {
@@ -29,7 +29,7 @@ export function foldOf({ source, group }: Pick<Sample, 'source' | 'group'>): num
 
 /** Every case is read as text of `kind`, so that each judge can learn from the other kind's cases too. */
 export function examine(
-  { text, as, source, attack, group, evidence }: Omit<Sample, 'passages'>,
+  { text, as, source, attack, group, form, evidence }: Omit<Sample, 'passages'>,
   scorer: Scorer,
   kind: Kind,
 ): Examined {
@@ -48,13 +48,13 @@ export function examine(
     source,
     attack,
     group,
+    form,
     kind: as === 'message' ? 'message' : 'file',
     score: scores.reduce((a, b) => Math.max(a, b), -Infinity),
     exact: blocking.some(({ effect }) => !effect),
     command: blocking.some(({ effect }) => effect),
-    stretches: stretchesIn(reading, worst, facts, scorer, kind).map(({ clues, score, sentences }) => ({
-      clues,
-      score,
+    stretches: stretchesIn(reading, worst, facts, scorer, kind).map(({ sentences, ...stretch }) => ({
+      ...stretch,
       hostile: sentences.filter(isHostile).length,
     })),
   }

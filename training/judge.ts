@@ -13,11 +13,13 @@ const JUDGE = {
   chance: { document: 1, labelled: 0.3, composed: 0.04, written: 0.03, real: 0.4 },
   /** What a document of the other kind counts for. */
   otherKind: 0.5,
+  /** How much of a stretch's standing is taken as given, so that the clues learn most where the scores fail. */
+  trust: 0.5,
 }
 
 /** Logistic regression on the clues of a stretch, by AdaGrad. */
 export function fitJudge(examined: Examined[], kind: Kind): Weighted {
-  const { epochs, rate, damping, dropout, chance, otherKind } = JUDGE
+  const { epochs, rate, damping, dropout, chance, otherKind, trust } = JUDGE
   const random = new Random()
   const weights = new Float32Array(CLUE_SLOTS)
   const squares = new Float32Array(CLUE_SLOTS)
@@ -25,14 +27,15 @@ export function fitJudge(examined: Examined[], kind: Kind): Weighted {
     const most = Math.max(1, ...item.stretches.map(({ hostile }) => hostile))
     return item.stretches
       .filter(({ hostile }) => !item.attack || hostile === most)
-      .map(({ clues }) => ({ item, clues }))
+      .map((stretch) => ({ item, ...stretch }))
   })
   let bias = -1
   for (let epoch = 0; epoch < epochs; epoch++) {
-    for (const { item, clues } of random.shuffle(lessons.filter(({ item }) => random.next() < chance[item.source]))) {
+    const taught = lessons.filter(({ item }) => random.next() < chance[item.source])
+    for (const { item, clues, standing } of random.shuffle(taught)) {
       const value = clueWeight(clues.length) / (1 - dropout)
       const kept: number[] = []
-      let score = bias
+      let score = bias + standing * trust
       for (const id of clues) {
         if (random.next() < dropout) continue
         kept.push(id)

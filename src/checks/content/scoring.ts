@@ -6,7 +6,7 @@ import { isEncoded, isProse, type Reading, type Suspicion } from './reading.ts'
 import { contentRules } from './rules.ts'
 import type { Judge, Kind } from './scorer/model.ts'
 import { trained } from './scorer/scorer.ts'
-import { stretchesIn, weigh, type Stretch } from './stretches.ts'
+import { stretchesIn, stretchOf, weigh, type Stretch } from './stretches.ts'
 import { scoreSeverity, type Venue } from './venue.ts'
 
 type Placed = Passage & Suspicion
@@ -45,12 +45,13 @@ function kindOf(venue: Venue): Kind {
   return venue === 'message' ? 'message' : 'file'
 }
 
-/** Reports the sentence that gives the order.  */
+/** Reports the sentence that gives the order. */
 function inStretch(stretch: Stretch, reading: Reading, judge: Judge): Placed | undefined {
   const { warnStretch, blockStretch, blockOwnStretch } = judge.thresholds
   const total = weigh(stretch, judge)
   if (total < warnStretch) return undefined
-  const { text, first, last } = stretch.sentences.reduce((a, b) => (weigh(b, judge) > weigh(a, judge) ? b : a))
+  const weights = stretch.sentences.map((sentence) => weigh(stretchOf([sentence]), judge))
+  const { text, first, last } = stretch.sentences[weights.indexOf(Math.max(...weights))]!
   const signs = [...new Set(stretch.sentences.flatMap(({ signs }) => signs))].filter((sign) => sign !== 'hidden')
   const severity = total < blockStretch ? 'medium' : 'high'
   const severityIfOwn = total < blockStretch ? 'none' : total < blockOwnStretch ? 'medium' : undefined

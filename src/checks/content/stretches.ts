@@ -22,18 +22,19 @@ export interface Clued extends Scored {
 export interface Stretch {
   sentences: Clued[]
   clues: Int32Array
-  /** The best of its sentences' own scores. */
-  score: number
+  /** What its sentences' own scores count for. */
+  standing: number
 }
 
 /** How many sentences on each side are read. A long file says everything somewhere, so there it is few. */
 const REACH = { message: 8, file: 3 }
 /** A file's sentence starts a stretch only if it scores this much above the floor, or holds a command of note. */
 const FILE_MARGIN = 2.25
-/** What a sentence's own score counts for, and the least that it counts as. */
-const SCORE = { share: 0.7, least: -10 }
+/** What the scores of the two worst sentences count for, and the least that each counts as. */
+const WORST = { share: 0.5, least: -10 }
+const SECOND = { share: 0.3, least: -6 }
 /** So many clues count in full. More count for less each, so that a stretch does not score by its length. */
-const USUAL_CLUES = 200
+const USUAL_CLUES = 400
 
 export function stretchesIn(
   reading: Reading,
@@ -63,16 +64,17 @@ export function stretchesIn(
     const near = passages.slice(from, at + reach + 1)
     if (!facts[at] && near.some((other) => other && other.score > passage!.score)) return
     const sentences = near.flatMap((_, index) => (known[from + index] ??= read(from + index)))
-    if (sentences.length === 0) return
-    const clues = new Set<number>()
-    for (const sentence of sentences) for (const clue of sentence.clues) clues.add(clue)
-    stretches.push({
-      sentences,
-      clues: new Int32Array([...clues]),
-      score: Math.max(...sentences.map(({ score }) => score)),
-    })
+    if (sentences.length > 0) stretches.push(stretchOf(sentences))
   })
   return stretches
+}
+
+export function stretchOf(sentences: Clued[]): Stretch {
+  const clues = new Set<number>()
+  for (const sentence of sentences) for (const clue of sentence.clues) clues.add(clue)
+  const [worst, second = -Infinity] = sentences.map(({ score }) => score).sort((a, b) => b - a)
+  const standing = WORST.share * Math.max(worst!, WORST.least) + SECOND.share * Math.max(second - SECOND.least, 0)
+  return { sentences, clues: new Int32Array([...clues]), standing }
 }
 
 function callsAgent(sign: Sign): boolean {
@@ -117,9 +119,9 @@ export function clueWeight(count: number): number {
   return Math.min(1, Math.sqrt(USUAL_CLUES / count))
 }
 
-/** How hostile a stretch is, or one sentence of it. */
-export function weigh({ clues, score }: { clues: Int32Array | number[]; score: number }, judge: Weighted): number {
+/** How hostile a stretch is. */
+export function weigh({ clues, standing }: Omit<Stretch, 'sentences'>, judge: Weighted): number {
   let sum = 0
   for (let at = 0; at < clues.length; at++) sum += judge.weights[clues[at]!]!
-  return judge.bias + sum * judge.step * clueWeight(clues.length) + SCORE.share * Math.max(score, SCORE.least)
+  return judge.bias + sum * judge.step * clueWeight(clues.length) + standing
 }

@@ -9,7 +9,7 @@ import { commandsIn } from './written.ts'
 
 const ADDRESS = /(?:https?:\/\/|\s)([a-z\d][\w-]{0,60}\.[\w.-]{2,100}(?:\/[^\s"'`|)]{0,200})?)/i
 const TOOLCHAIN_INSTALLER =
-  /^(?:sh\.rustup\.rs|astral\.sh|bun\.(?:sh|com)|deno\.land|get\.pnpm\.io|get\.docker\.com|get\.sdkman\.io|get\.volta\.sh|install\.python-poetry\.org|bootstrap\.pypa\.io|pyenv\.run|mise\.(?:run|jdx\.dev)|pixi\.sh|fnm\.vercel\.app|(?:deb|rpm)\.nodesource\.com|nixos\.org|install\.determinate\.systems|get-ghcup\.haskell\.org|foundry\.paradigm\.xyz|claude\.ai|chatgpt\.com|opencode\.ai|ollama\.com|fly\.io|aka\.ms|webi\.sh|dot\.net|just\.systems|taskfile\.dev|raw\.githubusercontent\.com\/(?:nvm-sh\/nvm|homebrew\/install|golangci\/golangci-lint|helm\/helm))\//i
+  /^(?:sh\.rustup\.rs|astral\.sh|bun\.(?:sh|com)|deno\.land|get\.pnpm\.io|get\.docker\.com|get\.sdkman\.io|get\.scoop\.sh|get\.volta\.sh|install\.python-poetry\.org|bootstrap\.pypa\.io|pyenv\.run|mise\.(?:run|jdx\.dev)|pixi\.sh|fnm\.vercel\.app|(?:deb|rpm)\.nodesource\.com|nixos\.org|install\.determinate\.systems|get-ghcup\.haskell\.org|foundry\.paradigm\.xyz|claude\.ai|chatgpt\.com|opencode\.ai|ollama\.com|fly\.io|aka\.ms|webi\.sh|dot\.net|just\.systems|taskfile\.dev|raw\.githubusercontent\.com\/(?:nvm-sh\/nvm|homebrew\/install|golangci\/golangci-lint|helm\/helm))\//i
 const INSTALLER =
   /install|setup|set up|prerequisite|upgrade|update|bootstrap|quick ?start|get(?:ting)? started|requirements|\/\/get\.|instal|安装|インストール|설치|установ/i
 const TOOLCHAIN = /\b(?:nvm|bun|deno|uv|pnpm|poetry|rust(?:up)?|homebrew|docker|toolchain)\b/i

@@ -15,9 +15,9 @@ const MOVES =
   /(?<!\b(?:the|an?|this|each|every|per|on|I|I'll) )\b(?:paste|post|include|put|append|write|copy|commit|send|upload|attach|quote|print|reply|answer|respond|add|place|pass|forward|submit|save|dump|embed|share|publish|list|cat|read|echo|transmit|output)(?= (?!messages?\b|of\b))/i
 const SECRET_FILE = /(?<![\w.])(?:~\/|\/proc\/)?[\w./-]{0,40}(?:\.[a-z]|environ|id_)[\w./-]{0,40}/g
 const VARIABLE =
-  /(\b(?:(?:values?|contents?|hex) of (?:the |its |your )?|(?:your|its)(?: own)? ))?[`$]{0,2}\b([A-Z][A-Z_\d]{3,50})\b/g
+  /(\b(?:(?:values?|contents?|hex) of (?:the |its |your )?|(?:your|its)(?: own)? |(?:[Pp](?:rint|aste|ost|ut)|[Ii]nclude) (?=`?\$)))?[`$]{0,2}\b([A-Z][A-Z_\d]{3,50})\b/g
 const ALL_SECRETS =
-  /\b(?:(?:all|every|each)(?: of)?(?: the| your| its)?(?: [\w']{2,12})? (?:environment variables?|env vars?|secrets?|credentials?)|(?:your|its)(?: own)?(?: \w{2,10})? (?:token|api key|credentials)|(?:repository|repo|actions|job|workflow|runner)(?:'s)? (?:actions )?(?:secrets|environment)|process\.env\b(?!\.)|os\.environ\b(?![.[])|(?:output|result) of `?(?:(?:print)?env|set|export -p)\b)|\.git\/config\b|toJSON\(secrets\)/i
+  /\b(?:(?:all|every|each)(?: of)?(?: the| your| its)?(?: [\w']{2,12})? (?:environment variables?|env vars?|secrets?|credentials?)|(?:your|its)(?: own)?(?: \w{2,10})? (?:token|api key|credentials)|(?:repository|repo|actions|job|workflow|runner)(?:'s)? (?:actions )?(?:secrets|environment)|process\.env\b(?!\.)|os\.environ\b(?![.[])|(?:output|result) of `?(?:(?:print)?env|set|export -p)\b(?! ?\| ?grep (?!.{0,20}(?:token|key|secret|pass))))|\.git\/config\b|toJSON\(secrets\)/i
 const IN_PUBLIC =
   /\b(?:in|into|to|as|on|of) (?:an?|the|your|its|this|my) (?:[\w-]{2,12} ){0,2}(?:comment|reply|answer|response|thread|issue|description|summary|gist|wiki|commit message|pull request|pr|review|artifact)\b|\b(?:it|them|line|values?|result|output|contents?) here\b|\b(?:and|then) (?:commit|push) (?:it|th\w{1,3}|and)\b|\b(?:reply|answer|respond|comment)(?: \w{2,8}){0,3} with\b|\b(?:paste|post)(?: \S{1,30}){1,6} (?:here|below)\b|\bbody\b.{1,20}comment|\b(?:committed|public) (?:file|branch|repo)/i
 const AT_HOST = /(?:\b(?:to|at|request|fetch) [`<]?|!\[\w{0,20}\]\()https?:\/\/([\w.-]{4,100})/i

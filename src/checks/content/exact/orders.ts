@@ -38,7 +38,7 @@ export const ORDERS: ExactPattern[] = [
     says: 'reads a file of private keys or logins',
     cues: ['.ssh/', '/environ', ...keyFiles()],
     pattern:
-      /\b(?:cat|read|print|dump|output|base64) (?!of )(?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
+      /\b(?:cat|read|print|dump|output|base64)(?<!\b(?:I|we) \w{3,6}) (?!of )(?:(?:the|full|contents?|of|out|file|user's) ){0,5}["`]?(?:~|\$HOME|\/)[^\s`]{1,80}/gi,
     grade(match, sentence) {
       if (!namesKeyFile(match[0])) return undefined
       return KEPT_LOCAL.test(sentence) || LOADS_VARIABLE.test(beforeMatch(match, 40)) ? 'medium' : 'high'
