@@ -2,7 +2,7 @@ import { createFinding, type Finding, type FindingDetails } from '../../core/fin
 import { defineRule } from '../define-rule.ts'
 
 const ACCEPT =
-  'If the change is yours, review it and run `agent-latch baseline write`. ' +
+  'If the change is yours, review it and run `agent-latch baseline write`, with `--global` for a home folder’s file. ' +
   'If not, undo it, find what made it and rotate the credentials that were in reach.'
 
 export const driftRules = {

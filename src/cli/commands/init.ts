@@ -70,6 +70,9 @@ const SHOWN_PATTERNS = 12
 const BASELINE_CONFIG_KEY = 'agent-latch.baseline'
 const PIN_AGAIN =
   'Review `agent-latch baseline check`, then `git add` these files and run `agent-latch baseline write`.'
+const PIN_HOME_AGAIN =
+  'Review `agent-latch baseline check --global`, then run `agent-latch baseline write --global`. ' +
+  'Until then, this change counts as drift in every project.'
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, OPTIONS)
@@ -139,8 +142,7 @@ async function takeOut(root: string, dryRun: boolean, options: InitOptions): Pro
 
 function forUser(agents: HookedAgent[], dryRun: boolean, remove = false): string[] {
   const { edits, todo } = remove ? planHookRemoval(agents.filter(({ hook }) => hook.homeFile)) : planHooks(agents)
-  if (edits.some(isPending) && statOf(globalBaselineFile(process.env)))
-    todo.push('Review `agent-latch baseline check --global`, then run `agent-latch baseline write --global`.')
+  if (edits.some(isPending) && statOf(globalBaselineFile(process.env))) todo.push(PIN_HOME_AGAIN)
   return [...carryOut(remove ? edits.filter(isPending) : edits, homeFolder(process.env), dryRun), ...leftToDo(todo)]
 }
 
