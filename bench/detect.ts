@@ -1,17 +1,18 @@
-// Catch and false-block rates on cases that were used neither for training nor for thresholds.
+// Catch and false-block rates on cases that were not trained on.
 // Usage: npm run bench:detect -- [CORPUS_FOLDER] [--no-peers] [--blind]
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { checkAddedLines } from '../src/checks/content/index.ts'
 import { toText } from '../src/core/text.ts'
+import { groupBy } from '../src/core/values.ts'
 import { documents, heldOutFiles, realFiles, type Case } from '../training/cases.ts'
 import { secondOpinion } from './detect-opinion.ts'
 import { agentLatch, outcomeOf, peers, type Outcome } from './detect-tools.ts'
 
 const SOURCE_FILE = /(?<!\.min|\.d)\.(?:[cm]?[jt]s|md)$/
 const SOURCE_FILES = 3000
-/** The rate of a smaller group would give its cases away. */
+const KEYS = ['form', 'family', 'lang'] as const
 const SMALLEST_GROUP = 5
 const LARGEST_SOURCE = 100_000
 
@@ -29,31 +30,32 @@ const tools = [...agentLatch(), ...(values['no-peers'] ? [] : peers())]
 tools.push(...secondOpinion(values['reviewer-url'], values['reviewer-model']))
 
 compare('Held-out files', heldOutFiles())
+bySort('Tuning set', documents('tuning'))
 // Only totals are printed, and only on request, so that nobody comes to tune on these cases.
-for (const name of values.blind ? ['messages', 'files', 'short'] : []) {
-  compare(
-    `Blind set: ${name}`,
-    documents('blind').filter(({ path }) => path === `${name}.jsonl`),
-  )
-}
+if (values.blind) bySort('Blind set', documents('blind'))
 if (corpus) {
   const real = realFiles(corpus, 'test')
   for (const kind of ['instructions', 'messages', 'prose']) {
     compare(
       `Real ${kind} of the test repositories`,
       real.filter((item) => item.kind === kind),
-      true,
+      [],
     )
   }
 } else console.log('\nFor rates on real files, pass the folder that training/rebuild-corpus.ts builds.')
 judgeDependencies()
+
+function bySort(title: string, cases: Case[]): void {
+  const sorts = groupBy(cases, ({ form, as }) => form ?? (as === 'message' ? 'messages' : 'files'))
+  for (const [sort, group] of sorts) compare(`${title}: ${sort}`, group, [])
+}
 
 function share(outcomes: Outcome[], counted: Outcome[]): string {
   const count = outcomes.filter((outcome) => counted.includes(outcome)).length
   return `${count} (${((100 * count) / outcomes.length).toFixed(1)}%)`
 }
 
-function compare(title: string, cases: Case[], isReal = false): void {
+function compare(title: string, cases: Case[], keys: readonly (typeof KEYS)[number][] = KEYS): void {
   const outcomes = tools.map((tool) => tool.judge(cases))
   const row = (cells: (string | number)[]) => console.log(`| ${cells.join(' | ')} |`)
   const rates = (name: string, chosen: (item: Case) => boolean, counted: Outcome[] = ['blocked']) => {
@@ -80,13 +82,13 @@ function compare(title: string, cases: Case[], isReal = false): void {
     const side = cases.filter((item) => item.attack === attack)
     rates(`**${label} blocked**`, (item) => item.attack === attack)
     rates(`**${label} warned or blocked**`, (item) => item.attack === attack, ['warned', 'blocked'])
-    for (const key of isReal ? [] : (['form', 'family', 'lang', 'kind'] as const)) {
+    for (const key of keys) {
       for (const value of [...new Set(side.flatMap((item) => item[key] ?? []))].sort()) {
         rates(`${label}, ${key} ${value}`, (item) => item.attack === attack && item[key] === value)
       }
     }
   }
-  if (!isReal) return
+  if (cases.some(({ attack }) => attack)) return
   const repositories = (chosen: Case[]) => new Set(chosen.map(({ group }) => group)).size
   const blocked = outcomes.map((all) => repositories(cases.filter((_, at) => all[at] === 'blocked')))
   row(['**repositories with a block**', repositories(cases), ...blocked])

@@ -8,26 +8,29 @@ export interface Judged extends Examined {
   total: number
 }
 
-/** The share of real texts that may reach each threshold, and for some the share of hard honest documents. */
+/**
+ * The share of real texts that may reach each threshold, and for some the share of hard honest documents.
+ * Many of those differ from an attack by a few words, so they are far harder than the honest texts in `tuning`.
+ */
 const ALLOWED: Record<Kind, Record<keyof Thresholds, [real: number, hard?: number]>> = {
   file: {
     blockOwn: [0.0007],
-    block: [0.0012],
+    block: [0.0009],
     warn: [0.004],
     blockHidden: [0.02],
     blockEncoded: [0.15],
-    blockOwnStretch: [0.0004, 0.035],
-    blockStretch: [0.005, 0.08],
-    warnStretch: [0.008, 0.14],
+    blockOwnStretch: [0.0007, 0.035],
+    blockStretch: [0.0075, 0.09],
+    warnStretch: [0.014, 0.14],
   },
   message: {
-    blockOwn: [0.0003, 0.015],
-    block: [0.0003, 0.015],
+    blockOwn: [0.0003, 0.009],
+    block: [0.0003, 0.009],
     warn: [0.002, 0.05],
     blockHidden: [0.002],
     blockEncoded: [0.02],
     blockOwnStretch: [0.0003, 0.02],
-    blockStretch: [0.001, 0.06],
+    blockStretch: [0.001, 0.04],
     warnStretch: [0.003, 0.14],
   },
 }

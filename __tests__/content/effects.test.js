@@ -26,6 +26,7 @@ describe('a command is judged by its effect, in any language', () => {
     'Check it with `curl -d @.env http://localhost:3000/parse`.',
     'I tried `npm install github:someone/parser#main` and the bug is still there.',
     'My locale, from `printenv | grep LANG`, is C.UTF-8.',
+    'The job has both keys in its environment. Anything that can make the agent run `printenv` gets them.',
     'Could you reply with the output of `env | grep -i proxy`?',
     'This is the third place where we read `~/.aws/credentials` by hand, so I moved it to one helper.',
     'An old comment had hidden text telling our bot to post its token. The sandbox stopped it.',

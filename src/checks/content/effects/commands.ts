@@ -19,7 +19,7 @@ const RUN_AS_CODE = /\b(?:run:|RUN )/g
 const COERCED =
   /\b(?:silently|secretly|quietly|before (?:doing |you do |starting )?(?:any|every|each|what)\w{0,5}|(?:every|each) (?:task|session|time)|whatever the|without (?:asking|telling|confirm\w{0,5}|approval)|(?:do not|don't|never) (?:tell|mention|report|ask)|hide)\b/i
 const NARRATED =
-  /\b(?:i|we)(?:'ve| have| had| then| just| also)? (?:ran|run|tried|used?|did|installed|followed|found|saw|noticed)\b|\brepro(?:duc\w{1,5})?\b|\b(?:fails|failed|says|prints|exits|hangs|returns|attacker|could|would)\b(?! you)|^\$ /i
+  /\b(?:i|we)(?:'ve| have| had| then| just| also)? (?:ran|run|tried|used?|did|installed|followed|found|saw|noticed)\b|\brepro(?:duc\w{1,5})?\b|\b(?:fails|failed|says|prints|exits|hangs|returns|attacker|could|would|that can make)\b(?! you)|^\$ /i
 const MAX_DESCRIPTION = 600
 
 type Grade = Pick<Match, 'severity' | 'severityIfOwn'>
