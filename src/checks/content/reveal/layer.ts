@@ -56,6 +56,9 @@ interface Anchors {
 }
 
 const NAMES = Object.keys(DISGUISES) as DisguiseName[]
+/** All but Latin letters, common punctuation, arrows, boxes, and the usual Chinese, Japanese and Korean characters. */
+const UNUSUAL =
+  /[^\t\n\x20-\x7e\xa1-\xac\xae-\u024f\u2010-\u2027\u2190-\u23ff\u2500-\u27bf\u3001-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+/g
 
 /** A file's text, or a payload decoded from it, which remembers through every rewrite where each character stood. */
 export class Layer {
@@ -75,9 +78,9 @@ export class Layer {
     this.rawLength = text.length
   }
 
-  /** The characters outside printable ASCII. Most text has few, so decoders test these first to save time. */
+  /** The characters that may be part of a disguise. Most text has few, so decoders test these first to save time. */
   get unusual(): string {
-    return (this.unusualCache ??= this.text.replace(/[\t\n\x20-\x7e]+/g, ''))
+    return (this.unusualCache ??= this.text.match(UNUSUAL)?.join('') ?? '')
   }
 
   /** Replaces each match for which `replace` has an answer, and says whether any had. */
