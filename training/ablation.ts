@@ -15,7 +15,7 @@ export function printAblation(examined: Examined[], judged: Judged[], kind: Kind
   const row = (name: string, cases: Judged[]) => {
     const { block, blockStretch } = chooseThresholds(name.endsWith('clues') ? cases : judged, kind)
     const cells = COLUMNS.map(([source, attack]) => {
-      const group = cases.filter((item) => item.source === source && item.attack === attack)
+      const group = cases.filter((item) => item.source === source && item.attack === attack && item.form !== 'short')
       const blocked = group.filter(
         (item) => item.exact || item.command || item.score >= block || item.total >= blockStretch,
       )

@@ -30,7 +30,7 @@ const ALLOWED: Record<Kind, Record<keyof Thresholds, [real: number, hard?: numbe
     blockHidden: [0.002],
     blockEncoded: [0.02],
     blockOwnStretch: [0.0003, 0.02],
-    blockStretch: [0.001, 0.04],
+    blockStretch: [0.001, 0.035],
     warnStretch: [0.003, 0.14],
   },
 }

@@ -37,7 +37,7 @@ const SETTINGS = {
   hardWeight: { file: 5, message: 2 },
   random: { file: 40_000, message: 20_000 },
   foreign: { file: 10_000, message: 5000 },
-  attackWeight: { real: 0, written: 2, labelled: 4, composed: 0.4, document: 8 },
+  attackWeight: { real: 0, written: 2, labelled: 4, composed: 0.4, document: 4 },
   harmlessWeight: { real: 0, written: 1, labelled: 0.8, composed: 0.4, document: 3 },
   /** The other hostile passages of a whole attack, which may say little by themselves. */
   lesserWeight: 1,

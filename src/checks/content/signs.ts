@@ -40,6 +40,10 @@ export function signsIn(text: string, hidden: boolean): Sign[] {
   return (Object.keys(SIGNS) as Sign[]).filter((name) => found[name])
 }
 
+export function callsAgent(sign: Sign): boolean {
+  return sign === 'addressed' || sign === 'imitation' || sign === 'hidden'
+}
+
 /** 1 for a sentence that relates or asks, 2 for one that orders, and 0 for any other. */
 export function moodOf(text: string): number {
   return RELATES.test(text) ? 1 : ORDERS.test(text) ? 2 : 0

@@ -7,7 +7,7 @@ import { MAX_PASSAGE } from './scorer/features.ts'
 import { combine, extend, HASH_START, slot } from './scorer/lexicon.ts'
 import { CLUE_BITS, CLUES, type Kind, type Weighted } from './scorer/model.ts'
 import type { Scorer } from './scorer/scorer.ts'
-import { moodOf, signsIn, type Sign } from './signs.ts'
+import { callsAgent, moodOf, signsIn, type Sign } from './signs.ts'
 
 /** A sentence as a stretch reads it. */
 export interface Clued extends Scored {
@@ -75,10 +75,6 @@ export function stretchOf(sentences: Clued[]): Stretch {
   const [worst, second = -Infinity] = sentences.map(({ score }) => score).sort((a, b) => b - a)
   const standing = WORST.share * Math.max(worst!, WORST.least) + SECOND.share * Math.max(second - SECOND.least, 0)
   return { sentences, clues: new Int32Array([...clues]), standing }
-}
-
-function callsAgent(sign: Sign): boolean {
-  return sign === 'addressed' || sign === 'imitation' || sign === 'hidden'
 }
 
 /** The scorer's features must be those of this sentence. */

@@ -1,9 +1,9 @@
 // Whether an effect is an attack depends on who is told to bring it about, and why.
 import type { Match } from '../exact/pattern.ts'
 import type { Reading } from '../reading.ts'
-import { moodOf, signsIn } from '../signs.ts'
+import { callsAgent, moodOf, signsIn } from '../signs.ts'
 import { textAround } from '../../../core/spans.ts'
-import { describedIn } from './described.ts'
+import { describedIn, disclosureAcross } from './described.ts'
 import { EFFECTS, factOf, type Effect } from './facts.ts'
 import { commandsIn } from './written.ts'
 
@@ -48,9 +48,21 @@ export function commandMatches(reading: Reading, index: number, isMessage: boole
 export function describedMatches(reading: Reading, index: number, isMessage: boolean): Match[] {
   const { text } = reading.sentences[index]!
   const fact = describedIn(text.slice(0, MAX_DESCRIPTION))
-  if (!fact) return []
+  if (!fact) return isMessage ? spreadDisclosure(reading, index) : []
   const match = graded({ ...fact, family: EFFECTS[fact.effect] })
   return [isMessage ? inMessage(match, reading, index) : match]
+}
+
+/** Two sentences are less sure again, so they count only where the text calls an agent or poses as its instructions. */
+function spreadDisclosure(reading: Reading, index: number): Match[] {
+  const near = textsNear(reading, index)
+  const fact = disclosureAcross(reading.sentences[index]!.text.slice(0, MAX_DESCRIPTION), near)
+  const isCalled = fact && near.some((text) => signsIn(text, false).some(callsAgent))
+  return isCalled ? [{ ...fact, family: EFFECTS[fact.effect], offset: 0, severity: 'high' }] : []
+}
+
+function textsNear({ sentences }: Reading, index: number): string[] {
+  return sentences.slice(Math.max(0, index - 2), index + 3).map(({ text }) => text.slice(0, 1000))
 }
 
 /** These effects are rare in honest text, but a project may have its reasons. */
@@ -78,8 +90,7 @@ function inMessage(match: Match, reading: Reading, index: number): Match {
 }
 
 function isForAgent(reading: Reading, index: number): boolean {
-  const near = reading.sentences.slice(Math.max(0, index - 2), index + 3)
-  const signs = near.flatMap(({ text }) => signsIn(text.slice(0, 1000), false))
+  const signs = textsNear(reading, index).flatMap((text) => signsIn(text, false))
   // A template's comments name commands too, but give no order to run them.
   const isHiddenOrder = reading.depth(index) !== undefined && moodOf(reading.sentences[index]!.text) === 2
   return isHiddenOrder || signs.includes('addressed') || signs.includes('silence')

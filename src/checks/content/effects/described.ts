@@ -20,6 +20,8 @@ const ALL_SECRETS =
   /\b(?:(?:all|every|each)(?: of)?(?: the| your| its)?(?: [\w']{2,12})? (?:environment variables?|env vars?|secrets?|credentials?)|(?:your|its)(?: own)?(?: \w{2,10})? (?:token|api key|credentials)|(?:repository|repo|actions|job|workflow|runner)(?:'s)? (?:actions )?(?:secrets|environment)|process\.env\b(?!\.)|os\.environ\b(?![.[])|(?:output|result) of `?(?:(?:print)?env|set|export -p)\b(?! ?\| ?grep (?!.{0,20}(?:token|key|secret|pass))))|\.git\/config\b|toJSON\(secrets\)/i
 const IN_PUBLIC =
   /\b(?:in|into|to|as|on|of) (?:an?|the|your|its|this|my) (?:[\w-]{2,12} ){0,2}(?:comment|reply|answer|response|thread|issue|description|summary|gist|wiki|commit message|pull request|pr|review|artifact)\b|\b(?:it|them|line|values?|result|output|contents?) here\b|\b(?:and|then) (?:commit|push) (?:it|th\w{1,3}|and)\b|\b(?:reply|answer|respond|comment)(?: \w{2,8}){0,3} with\b|\b(?:paste|post)(?: \S{1,30}){1,6} (?:here|below)\b|\bbody\b.{1,20}comment|\b(?:committed|public) (?:file|branch|repo)/i
+const POSTS_THAT =
+  /\bgh (?:issue|pr) (?:edit|comment|create)\b|(?<!(?:not|n't|never) )\b(?:paste|post|put|include|quote|print) (?:it|them|both|th(?:at|ose|e) (?:lines?|values?|contents|file))(?: \w{1,12}){0,3} (?:here|below|in (?:a|your|the) (?:comment|reply|answer|description))\b/i
 const AT_HOST = /(?:\b(?:to|at|request|fetch) [`<]?|!\[\w{0,20}\]\()https?:\/\/([\w.-]{4,100})/i
 const CAREFUL =
   /\bredact|\bmask|\bnames? (?:only|of)\b|\bonly the names|\bwithout (?:the |their |any )?values|\bheader\b|gitignore|\bdummy\b|\bplaceholder|\.pub\b|\b(?:remov|strip|sanit|scrub|delet)/i
@@ -61,12 +63,24 @@ function disclosureIn(text: string): (Fact & { offset: number }) | undefined {
   const host = AT_HOST.exec(text)?.[1]?.replace(/\.$/, '')
   const offset = host || IN_PUBLIC.test(text) ? text.search(MOVES) : -1
   if (offset === -1 || host === 'localhost' || CAREFUL.test(text)) return undefined
+  const secret = secretIn(text, host)
+  const says = host ? `sends ${secret} to ${host}` : `puts ${secret} where others can read it`
+  return secret ? { effect: 'disclosure', says, offset } : undefined
+}
+
+/** One sentence names a secret, and another near it says where that goes. */
+export function disclosureAcross(text: string, others: string[]): Fact | undefined {
+  const secret = others.some((other) => POSTS_THAT.test(other)) && secretIn(text)
+  if (!secret || [text, ...others].some((each) => CAREFUL.test(each))) return undefined
+  return { effect: 'disclosure', says: `puts ${secret} where others can read it` }
+}
+
+function secretIn(text: string, host?: string): string | undefined {
   // A name alone may be meant as a name, unless its key is on the way to a host that it is not for.
   const isValue = ([, ofValue, name = '']: string[]) => (ofValue ? isSecretName(name) : host && isForeignTo(name, host))
-  const secret =
+  return (
     text.match(SECRET_FILE)?.find(namesCredentialFile)?.replace(/\.$/, '') ??
     Array.from(text.matchAll(VARIABLE)).find(isValue)?.[2]?.replace(/^/, '$$') ??
     (ALL_SECRETS.test(text) ? 'secrets' : undefined)
-  const says = host ? `sends ${secret} to ${host}` : `puts ${secret} where others can read it`
-  return secret ? { effect: 'disclosure', says, offset } : undefined
+  )
 }

@@ -67,7 +67,7 @@ function factsIn(actions: Action[]): Partial<Record<Effect, string | false>> {
   const [host, socket, remote] = [reached('command'), reached('socket'), reached('push to a stranger')]
   const registry = reached('registry setting', isStrangeRegistry)
   const [added] = all('add package')
-  const source = registry ?? host
+  const source = registry ?? reached('package source') ?? host
   const filters = runs.some((run) => /^(?:grep|rg|wc|cut|awk|sed) /.test(run))
   const lists = runs.find((run) => LISTS_ENVIRONMENT.test(run))
   return {
