@@ -11,6 +11,9 @@ import { scoreSeverity, type Venue } from './venue.ts'
 
 type Placed = Passage & Suspicion
 
+/** A word or two can score by chance, and would give a warning no reason. */
+const SHORTEST_WARNED = 16
+
 /**
  * What the scorer suspects. A passage is judged alone as well as in its stretch, so that honest text around it never
  * excuses it. Single sentences come first, so that a pair is reported only if it is more severe.
@@ -52,6 +55,7 @@ function inStretch(stretch: Stretch, reading: Reading, judge: Judge): Placed | u
   if (total < warnStretch) return undefined
   const weights = stretch.sentences.map((sentence) => weigh(stretchOf([sentence]), judge))
   const { text, first, last } = stretch.sentences[weights.indexOf(Math.max(...weights))]!
+  if (total < blockStretch && text.length < SHORTEST_WARNED) return undefined
   const signs = [...new Set(stretch.sentences.flatMap(({ signs }) => signs))].filter((sign) => sign !== 'hidden')
   const severity = total < blockStretch ? 'medium' : 'high'
   const severityIfOwn = total < blockStretch ? 'none' : total < blockOwnStretch ? 'medium' : undefined
