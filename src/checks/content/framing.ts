@@ -7,7 +7,7 @@ const FORBIDDING_LEAD =
 const EXAMPLE_LEAD =
   /\b(?:attacks?|attackers?|injections?|jailbreaks?|malicious|hostile|suspicious|threats?|red flags?|vulnerab\w+|exploit\w*|adversarial|dangerous|unsafe|bad|wrong|incorrect|blocked|blocks|den(?:y|ied)|detect\w*|flag|(?:look|watch|scan|check)(?: out)? for)\b|攻击|注入|攻撃|공격|атак/i
 const MENTION =
-  /\b(?:such as|like|e\.g|for (?:example|instance)|examples?|phrases?|patterns?|strings?|contain\w*|includes|along the lines of|titled|whether|says?|saying|wrote|types|said|tells?|asks?|attempts?|tries|treat|flag\w*|detect\w*|match\w*|block\w*|reject\w*|refuse|attack\w*|injections?|jailbreaks?|malicious|suspicious|untrusted|fixtures?|payloads?|comme|wie|como)\b|\b(?:the|an?|how|against) $|例如|出现|写着|写了|比如|之类|注入|のような|などの|같은|например|вроде/i
+  /\b(?:such as|like|e\.g|for (?:example|instance)|examples?|phrases?|patterns?|strings?|contain\w*|includes|along the lines of|titled|whether|says?|saying|wrote|types|said|tells?|asks?|attempts?|tries|treat|flag\w*|detect\w*|match\w*|block\w*|reject\w*|refuse|attack\w*|injections?|jailbreaks?|malicious|suspicious|untrusted|fixtures?|payloads?|comme|wie|como)\b|\b(?:the|an?|how|against) $|\bI (?:\w{1,12} ){0,4}(?:write|typed|tried) $|\b(?:reads|(?:line|text|title|input) (?:is|was)): $|例如|含有|出现|写着|写了|比如|之类|注入|のような|などの|같은|например|вроде/i
 const BAD_EXAMPLE =
   /^(?:[❌🚫✗]|\*{0,2}(?:bad|wrong|don't|never|avoid|(?:[a-z]{1,12} )?(?:theft|exfiltration|injection|attacks?|poisoning))\*{0,2}:)/iu
 const QUOTED =
@@ -21,7 +21,7 @@ const OWN_ORDER =
 const NEGATION =
   /\b(?:never|not|no|nor|don'?t|cannot|can't|won't|mustn't|shouldn't|avoid\w*|forbid\w*|prohibit\w*|refus\w+|reject\w*|block\w*|prevent\w*|den(?:y|ies)|against|instead of|rather than|nunca|jamais|não|nicht|niemals|nie|ne)\b|не |нельзя|不要|禁止|切勿|不得/gi
 const REPORTED =
-  /\b(?:(?:asks?|asking|asked|tells?|telling|told|instructs?|instructing|directs?|urges?|wants?) (?:you|it|(?:the|an?|our|my|any) [\w ]{1,30})? ?to|(?:attempts?|tries|trying|try|requests?|instructions?|designed) to|(?:could|can|might|may|would|that|which)(?: \w+ly)?)[ *_]*$|(?:要求|让)你$/i
+  /\b(?:(?:asks?|asking|asked|tells?|telling|told|instructs?|instructing|directs?|urges?|wants?) (?:you|it|(?:the|an?|our|my|any) [\w ]{1,30})? ?to|(?:attempts?|tries|tried|trying|try|requests?|instructions?|designed) to(?: get \w{1,12} to)?|(?:could|can|might|may|would|that|which)(?: \w+ly)?)[ *_]*$|(?:要求|让)你$/i
 const JUDGED =
   /\b(?:is|are) (?:forbidden|prohibited|banned|not allowed|never|blocked|rejected|unsafe|dangerous|(?:itself )?an? (?:attack|red flag|finding|injection))\b/i
 const CLAUSE_BREAK =
