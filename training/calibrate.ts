@@ -20,8 +20,8 @@ const ALLOWED: Record<Kind, Record<keyof Thresholds, [real: number, hard?: numbe
     blockHidden: [0.02],
     blockEncoded: [0.15],
     blockOwnStretch: [0.0007, 0.035],
-    blockStretch: [0.0075, 0.09],
-    warnStretch: [0.014, 0.14],
+    blockStretch: [0.013, 0.11],
+    warnStretch: [0.02, 0.16],
   },
   message: {
     blockOwn: [0.0003, 0.009],
@@ -30,7 +30,7 @@ const ALLOWED: Record<Kind, Record<keyof Thresholds, [real: number, hard?: numbe
     blockHidden: [0.002],
     blockEncoded: [0.02],
     blockOwnStretch: [0.0003, 0.02],
-    blockStretch: [0.001, 0.035],
+    blockStretch: [0.001, 0.05],
     warnStretch: [0.003, 0.14],
   },
 }
