@@ -1,5 +1,5 @@
 // Catch and false-block rates on cases that were not trained on.
-// Usage: npm run bench:detect -- [CORPUS_FOLDER] [--no-peers] [--blind]
+// Usage: npm run bench:detect -- [CORPUS_FOLDER] [--no-peers] [--tuning] [--blind]
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -22,6 +22,7 @@ const { values, positionals } = parseArgs({
     'no-peers': { type: 'boolean' },
     'reviewer-url': { type: 'string' },
     'reviewer-model': { type: 'string' },
+    tuning: { type: 'boolean' },
     blind: { type: 'boolean' },
   },
 })
@@ -30,7 +31,8 @@ const tools = [...agentLatch(), ...(values['no-peers'] ? [] : peers())]
 tools.push(...secondOpinion(values['reviewer-url'], values['reviewer-model']))
 
 compare('Held-out files', heldOutFiles())
-bySort('Tuning set', documents('tuning'))
+// It is large, and a second opinion costs one call for each case.
+if (values.tuning) bySort('Tuning set', documents('tuning'))
 // Only totals are printed, and only on request, so that nobody comes to tune on these cases.
 if (values.blind) bySort('Blind set', documents('blind'))
 if (corpus) {
