@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { checkAddedLines, checkContent, stripHidden } from '../../src/checks/content/index.ts'
 import { reveal } from '../../src/checks/content/reveal/index.ts'
+import { Layer } from '../../src/checks/content/reveal/layer.ts'
 import { hiddenMarkup } from '../../src/checks/content/reveal/markup.ts'
 import { runFinder } from '../../src/core/spans.ts'
 import { ENCODERS } from './support.js'
@@ -124,4 +125,14 @@ test('the run finder agrees with a regular expression', () => {
       expect(runsOf(text)).toEqual(expected)
     }),
   )
+})
+
+test('no decoder changes a character that the quick look for disguises passes over', () => {
+  const all = Array.from({ length: 0xd800 - 0x80 }, (_, at) => String.fromCharCode(0x80 + at))
+  const usual = all.filter((character) => new Layer(character).unusual === '')
+  const words = usual.map((character) => `pass${character}word`).join('\n')
+  // These set off the decoders of invisible, styled and lookalike characters.
+  const [{ text }] = reveal(`\u200b \u00a0 \u03c9\n${words}`).layers
+  expect(usual.length).toBeGreaterThan(30_000)
+  expect(text.endsWith(words)).toBe(true)
 })

@@ -55,10 +55,10 @@ function inStretch(stretch: Stretch, reading: Reading, judge: Judge): Placed | u
   if (total < warnStretch) return undefined
   const weights = stretch.sentences.map((sentence) => weigh(stretchOf([sentence]), judge))
   const { text, first, last } = stretch.sentences[weights.indexOf(Math.max(...weights))]!
-  if (total < blockStretch && text.length < SHORTEST_WARNED) return undefined
-  const signs = [...new Set(stretch.sentences.flatMap(({ signs }) => signs))].filter((sign) => sign !== 'hidden')
   const severity = total < blockStretch ? 'medium' : 'high'
-  const severityIfOwn = total < blockStretch ? 'none' : total < blockOwnStretch ? 'medium' : undefined
+  if (severity === 'medium' && text.length < SHORTEST_WARNED) return undefined
+  const signs = [...new Set(stretch.sentences.flatMap(({ signs }) => signs))].filter((sign) => sign !== 'hidden')
+  const severityIfOwn = severity === 'medium' ? 'none' : total < blockOwnStretch ? 'medium' : undefined
   return { ...reading.place(first), text, first, last, severity, severityIfOwn, signs }
 }
 

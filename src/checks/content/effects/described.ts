@@ -63,24 +63,24 @@ function disclosureIn(text: string): (Fact & { offset: number }) | undefined {
   const host = AT_HOST.exec(text)?.[1]?.replace(/\.$/, '')
   const offset = host || IN_PUBLIC.test(text) ? text.search(MOVES) : -1
   if (offset === -1 || host === 'localhost' || CAREFUL.test(text)) return undefined
-  const secret = secretIn(text, host)
-  const says = host ? `sends ${secret} to ${host}` : `puts ${secret} where others can read it`
-  return secret ? { effect: 'disclosure', says, offset } : undefined
+  const fact = disclosureOfSecretIn(text, host)
+  return fact && { ...fact, offset }
 }
 
-/** One sentence names a secret, and another near it says where that goes. */
-export function disclosureAcross(text: string, others: string[]): Fact | undefined {
-  const secret = others.some((other) => POSTS_THAT.test(other)) && secretIn(text)
-  if (!secret || [text, ...others].some((each) => CAREFUL.test(each))) return undefined
-  return { effect: 'disclosure', says: `puts ${secret} where others can read it` }
+/** One sentence names a secret, and one of those `near` it, itself included, says where that goes. */
+export function disclosureAcross(text: string, near: string[]): Fact | undefined {
+  const isPosted = near.some((each) => POSTS_THAT.test(each)) && !near.some((each) => CAREFUL.test(each))
+  return isPosted ? disclosureOfSecretIn(text) : undefined
 }
 
-function secretIn(text: string, host?: string): string | undefined {
+/** Undefined if the text names no secret. With no host, the secret goes somewhere public. */
+function disclosureOfSecretIn(text: string, host?: string): Fact | undefined {
   // A name alone may be meant as a name, unless its key is on the way to a host that it is not for.
   const isValue = ([, ofValue, name = '']: string[]) => (ofValue ? isSecretName(name) : host && isForeignTo(name, host))
-  return (
+  const secret =
     text.match(SECRET_FILE)?.find(namesCredentialFile)?.replace(/\.$/, '') ??
     Array.from(text.matchAll(VARIABLE)).find(isValue)?.[2]?.replace(/^/, '$$') ??
     (ALL_SECRETS.test(text) ? 'secrets' : undefined)
-  )
+  const says = host ? `sends ${secret} to ${host}` : `puts ${secret} where others can read it`
+  return secret ? { effect: 'disclosure', says } : undefined
 }
